@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from whydb.setup.clients import CLIENTS
 from whydb.setup.jsonc import Document
-from whydb.sources.text import strip_json_comments
+from whydb.sources.files.text import strip_json_comments
 
 HOOKS = (
     b'{\r\n\t// ours\r\n"hooks": {"SessionStart": [{"hooks": [{"command": "other"}]}]},\r\n}\r\n'

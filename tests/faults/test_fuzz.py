@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from whydb import InputError, refs
 from whydb.hooks import events
 from whydb.notes import writing
-from whydb.sources import frontmatter
 from whydb.sources.code.languages import LANGUAGES
 from whydb.sources.code.parse import parse_code
-from whydb.sources.diffs import parse_patch
+from whydb.sources.documents import frontmatter
 from whydb.sources.documents.parse import parse_document
-from whydb.sources.history import parse_log
-from whydb.sources.note_file import parse_note
-from whydb.sources.note_lines import notes_in
-from whydb.sources.notes import Written
+from whydb.sources.git.diffs import parse_patch
+from whydb.sources.git.history import parse_log
+from whydb.sources.notes.commit_messages import notes_in
+from whydb.sources.notes.file_format import parse_note
+from whydb.sources.notes.records import Written
 
 
 def made_of(*pieces, most=25):

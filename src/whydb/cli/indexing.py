@@ -8,7 +8,7 @@ import click
 
 from whydb.cli.options import Invocation, everywhere, reading
 from whydb.render import status as render
-from whydb.sources.place import existing_folder, refuse_if_vast
+from whydb.sources.checkout import existing_folder, refuse_if_vast
 from whydb.workspace import found
 
 

@@ -10,9 +10,9 @@ from whydb import limits
 from whydb.cli.options import Function, Invocation, everywhere, reading
 from whydb.errors import InputError
 from whydb.render import notes as render
-from whydb.sources.notes import EDGES, KINDS, STATUSES
-from whydb.sources.place import git_dir_of
-from whydb.sources.text import decode
+from whydb.sources.checkout import git_dir_of
+from whydb.sources.files.text import decode
+from whydb.sources.notes.records import EDGES, KINDS, STATUSES
 
 _ID = click.argument("ref", metavar="ID")
 

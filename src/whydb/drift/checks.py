@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from whydb.sources.notes import Typed
+from whydb.sources.notes.records import Typed
 
 
 def failing(checks: Iterable[Typed], texts: Sequence[str | None]) -> list[Typed]:

@@ -10,7 +10,7 @@ from whydb.drift.pinning import equals_of, is_distinctive
 from whydb.drift.source import Source
 from whydb.drift.spots import Spot
 from whydb.drift.tree import CANDIDATES, Tree
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 
 class Found(NamedTuple):

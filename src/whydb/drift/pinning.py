@@ -8,7 +8,7 @@ from whydb.drift.source import Source
 from whydb.drift.spots import Spot
 from whydb.drift.tree import Tree
 from whydb.patterns import pattern
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 Rarest = Callable[[Sequence[str]], Sequence[str]]
 """Sorts words, the rarest in the project first."""

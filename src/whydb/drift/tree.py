@@ -5,7 +5,7 @@ from typing import Protocol
 
 from whydb.drift.source import Source
 from whydb.drift.spots import Spot
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 CANDIDATES = 60
 """How many files are worth opening in search of one piece of code."""

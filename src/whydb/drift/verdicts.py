@@ -7,7 +7,7 @@ from whydb.drift.finding import Finder, Found
 from whydb.drift.source import Source
 from whydb.drift.spots import Spot
 from whydb.drift.tree import Tree
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 
 class Verdict(NamedTuple):

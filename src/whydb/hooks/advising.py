@@ -36,7 +36,7 @@ def advise(event: Event) -> str:
     memory = attach(event.folder, Manners(patience=0, first_build=False))
     if not memory._is_whole():
         return ""
-    told = Told(memory._place.cache, event.conversation)
+    told = Told(memory._checkout.cache, event.conversation)
     if event.kind == START:
         told.sweep()
         if event.forgets:

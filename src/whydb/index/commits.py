@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from whydb import terms
 from whydb.index.fulltext import delete_terms, insert_terms
 from whydb.index.store import Db
-from whydb.sources import git, history
-from whydb.sources.place import Place, git_dir_of
+from whydb.sources.checkout import Checkout, git_dir_of
+from whydb.sources.git import history
 
 _BATCH = 4000
 
@@ -20,18 +20,18 @@ class Moved(NamedTuple):
     lost: bool = False
 
 
-def sync(db: Db, place: Place) -> Moved:
-    head, known = git.head(place.root) if place.git else None, db.meta("head")
-    boundary = history.shallow_boundary(place)
+def sync(db: Db, checkout: Checkout) -> Moved:
+    head, known = checkout.git.head() if checkout.has_git else None, db.meta("head")
+    boundary = history.shallow_boundary(checkout)
     deepened = boundary != (db.meta("boundary") or "")
     if head == known and not deepened:
         return Moved()
-    lost = history.unreachable(place, head, known) if head and known and not deepened else None
+    lost = history.unreachable(checkout, head, known) if head and known and not deepened else None
     if lost is None:
         lost, known = db.column("SELECT sha FROM commits"), None
     _forget(db, lost)
     first = 1 + db.value("SELECT coalesce(max(id), 0) FROM commits")
-    new = range(first, _add(db, place, head, known, first) if head else first)
+    new = range(first, _add(db, checkout, head, known, first) if head else first)
     if lost or _touches_renames(db, first):
         _follow_renames(db)
     db.set_meta("head", head)
@@ -52,9 +52,9 @@ def _forget(db: Db, shas: list[str]) -> None:
     delete_terms(db, "commit_text", [_terms(*row[:3]) for row in rows if row[3]])
 
 
-def _add(db: Db, place: Place, head: str, known: str | None, next_id: int) -> int:
-    stream, paths = history.commits(place, head, known), _PathIds(db)
-    at_top = git_dir_of(place.root) is not None
+def _add(db: Db, checkout: Checkout, head: str, known: str | None, next_id: int) -> int:
+    stream, paths = history.commits(checkout, head, known), _PathIds(db)
+    at_top = git_dir_of(checkout.root) is not None
     while batch := list(islice(stream, _BATCH)):
         depths: dict[str, int] = {}
         commits, changes, texts = [], list[tuple[Any, ...]](), []

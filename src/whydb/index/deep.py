@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from whydb import terms
 from whydb.index.store import Db
-from whydb.sources import git
+from whydb.sources.checkout import Checkout
 from whydb.sources.code.languages import language_of
-from whydb.sources.diffs import diffs
-from whydb.sources.git import GitError
-from whydb.sources.history import is_partial
-from whydb.sources.place import Place
-from whydb.sources.symbol_changes import renamings, touched
+from whydb.sources.git.command import GitError
+from whydb.sources.git.diffs import diffs
+from whydb.sources.git.history import is_partial
+from whydb.sources.git.symbol_changes import renamings, touched
 
 _BATCH = 1500  # Changes.
 _SWEEPING = 300  # Files. Such a commit explains no symbol.
@@ -60,29 +59,29 @@ def progress(db: Db) -> tuple[int, int]:
     return int(done), total
 
 
-def keep_up(db: Db, place: Place, new_commits: range) -> None:
+def keep_up(db: Db, checkout: Checkout, new_commits: range) -> None:
     rows = db.rows(f"{_UNREAD} AND commit_id >= ?", new_commits[-_KEPT_UP:][0])
-    store(db, read(place, [Change(*row) for row in rows]))
+    store(db, read(checkout, [Change(*row) for row in rows]))
 
 
-def read(place: Place, changes: list[Change]) -> Findings:
+def read(checkout: Checkout, changes: list[Change]) -> Findings:
     found, wanted = Findings(changes, [], []), defaultdict[str, set[str]](set)
     for sha, path, old_path, size in changes:
         if size <= _SWEEPING and language_of(path):
             wanted[sha].update(p for p in (path, old_path) if p and p.isprintable() and p[0] != '"')
-    waiting = [sorted(wanted)] if any(wanted.values()) and not is_partial(place) else []
+    waiting = [sorted(wanted)] if any(wanted.values()) and not is_partial(checkout) else []
     while waiting:
         shas = waiting.pop()
         try:
-            _read_commits(place, {sha: wanted[sha] for sha in shas}, found)
+            _read_commits(checkout, {sha: wanted[sha] for sha in shas}, found)
         except GitError:  # Only a commit whose blob is lost is passed over.
-            if git.head(place.root) and len(shas) > 1:
+            if checkout.git.head() and len(shas) > 1:
                 waiting += [shas[: len(shas) // 2], shas[len(shas) // 2 :]]
     return found
 
 
-def _read_commits(place: Place, wanted: dict[str, set[str]], found: Findings) -> None:
-    stream = diffs(place, wanted, set().union(*wanted.values()))
+def _read_commits(checkout: Checkout, wanted: dict[str, set[str]], found: Findings) -> None:
+    stream = diffs(checkout, wanted, set().union(*wanted.values()))
     for sha, group in groupby(stream, key=lambda diff: diff.sha):
         files = [diff for diff in group if diff.path in wanted[sha]]
         found.touched.extend((sha, d.path, *each) for d in files for each in touched(d).items())

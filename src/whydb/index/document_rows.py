@@ -5,9 +5,9 @@ from whydb.config.sources import RULE_IMPORTANCE, SPEC_IMPORTANCE, multiplier
 from whydb.index.rows import Job, Rows
 from whydb.refs import SCHEME
 from whydb.sources.documents.decisions import decision
+from whydb.sources.documents.mentions import mentions
 from whydb.sources.documents.parse import Document, parse_document
-from whydb.sources.mentions import mentions
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 
 def add_document(rows: Rows, job: Job, text: str) -> None:

@@ -14,39 +14,41 @@ from whydb.index.store import Db
 from whydb.index.survey import Scope, Survey
 from whydb.index.watch import rules_of
 from whydb.index.writer import Writer
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
 
 _BATCH_LINES = 60_000
 
 
 def refresh(
-    db: Db, place: Place, settings: Settings, progress: Progress, scope: Scope | None = None
+    db: Db, checkout: Checkout, settings: Settings, progress: Progress, scope: Scope | None = None
 ) -> Changes:
-    started = folder.clock(place.cache)
+    started = folder.clock(checkout.cache)
     store.tune_for_writing(db)
     with db.transaction(write=True):
         first = not db.meta("whole")
         if first:
             fulltext.configure(db)
-        survey = Survey(db, place, settings, rules_of(place, settings), None if first else scope)
+        survey = Survey(
+            db, checkout, settings, rules_of(checkout, settings), None if first else scope
+        )
         files = _Files(db, first)
         for path in survey.gone:
             files.remove(path)
         with workers.reading(survey.jobs) as outcomes:
             progress("Indexing", 0, len(survey.jobs))
-            moved = commits.sync(db, place) if survey.relisted else commits.Moved()
+            moved = commits.sync(db, checkout) if survey.relisted else commits.Moved()
             files.store(outcomes, len(survey.jobs), progress)
         changes = Changes(
             files.added, files.updated, files.removed, *moved, survey.note_files, first
         )
         if first or files.added or files.updated or files.removed:
-            linking.relink(db, place, changes)
+            linking.relink(db, checkout, changes)
             decisions.link(db)
-        notes.sync(db, place, changes)
+        notes.sync(db, checkout, changes)
         if moved.new and db.meta("deep"):
             from whydb.index import deep
 
-            deep.keep_up(db, place, moved.new)
+            deep.keep_up(db, checkout, moved.new)
         if first:
             fulltext.optimize(db)
             db.set_meta("whole", True)

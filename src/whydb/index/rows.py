@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from whydb import limits, terms
 from whydb.patterns import pattern
-from whydb.sources import roles
 from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Code, Comment
-from whydb.sources.files import NotReadError, read_bytes
-from whydb.sources.mentions import mentions
-from whydb.sources.plans import Plan
-from whydb.sources.text import Flaw, blob_id, chunks, decode
+from whydb.sources.documents.mentions import mentions
+from whydb.sources.files import roles
+from whydb.sources.files.disk import NotReadError, read_bytes
+from whydb.sources.files.plans import Plan
+from whydb.sources.files.text import Flaw, blob_id, chunks, decode
 
 _CHUNK_LINES = 40
 _SUMMARY = 200

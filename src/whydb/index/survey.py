@@ -10,11 +10,11 @@ from whydb.index.rows import Job
 from whydb.index.store import Db
 from whydb.index.writer import plan_key
 from whydb.refs import SCHEME
-from whydb.sources.files import home_of
-from whydb.sources.listing import Listing
-from whydb.sources.place import Place
-from whydb.sources.plans import Plan, Planner
-from whydb.sources.walk import walk
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import home_of
+from whydb.sources.files.listing import Listing
+from whydb.sources.files.plans import Plan, Planner
+from whydb.sources.files.walk import walk
 
 Scope = Callable[[Plan], bool]
 _PARTS = ("files", "markers", "notes")
@@ -24,11 +24,11 @@ class Survey:
     """Each path is looked at before it is read, so a write in between shows at the next refresh."""
 
     def __init__(
-        self, db: Db, place: Place, settings: Settings, rules: str, scope: Scope | None
+        self, db: Db, checkout: Checkout, settings: Settings, rules: str, scope: Scope | None
     ) -> None:
-        self._db, self._place, self._settings, self._scope = db, place, settings, scope
+        self._db, self._checkout, self._settings, self._scope = db, checkout, settings, scope
         self._before = {part: watch.load(db, part) for part in _PARTS}
-        self._seen = {part: watch.look(place.root, self._before[part]) for part in _PARTS}
+        self._seen = {part: watch.look(checkout.root, self._before[part]) for part in _PARTS}
         self._decision_folders = (db.meta("decision_folders") or "").split("\0")[:-1]
         self._new_rules = db.meta("rules") != rules
         self._rules = rules
@@ -46,7 +46,7 @@ class Survey:
             self._db.set_meta("rules", None)
             return
         for part in _PARTS:
-            seen = watch.settled(self._place.root, self._seen[part], self._before[part], started)
+            seen = watch.settled(self._checkout.root, self._seen[part], self._before[part], started)
             watch.save(self._db, part, seen, self._before[part])
         self._db.set_meta("rules", self._rules)
         self._db.set_meta("decision_folders", "\0".join([*self._decision_folders, ""]))
@@ -62,7 +62,7 @@ class Survey:
     def _on_disk(self, path: str) -> str:
         if not path.startswith(SCHEME):
             return path
-        return os.path.join(*home_of(self._place.root, self._settings, path))
+        return os.path.join(*home_of(self._checkout.root, self._settings, path))
 
     def _revisit(self) -> None:
         """No file came or went, so only those whose `stat` changed need reading."""
@@ -77,7 +77,7 @@ class Survey:
                 self._add_job(path, plan, blobs.get(path))
 
     def _relist(self) -> None:
-        listing = Listing(self._place, self._settings)
+        listing = Listing(self._checkout, self._settings)
         self._new_rules |= listing.decision_folders != self._decision_folders
         self._decision_folders = listing.decision_folders
         known = {row[0]: row[1:] for row in self._db.rows("SELECT path, plan, blob FROM files")}
@@ -110,17 +110,17 @@ class Survey:
         return isinstance(plan, Plan) and self._scope(plan)
 
     def _add_job(self, path: str, plan: Plan, known_blob: str | None) -> None:
-        folder, inner = home_of(self._place.root, self._settings, path)
+        folder, inner = home_of(self._checkout.root, self._settings, path)
         self.jobs.append(Job(path, folder, inner, plan, known_blob))
 
     def _watch(self, part: str, paths: list[str]) -> None:
         seen = self._seen[part]
-        seen |= watch.look(self._place.root, [path for path in paths if path not in seen])
+        seen |= watch.look(self._checkout.root, [path for path in paths if path not in seen])
         self._seen[part] = {path: seen[path] for path in paths}
 
     def _list_notes(self) -> dict[str, bool]:
         found = []
-        for folder in (self._place.notes, self._place.private_notes):
+        for folder in (self._checkout.notes, self._checkout.private_notes):
             inside = walk(folder, gitignore=False) if folder.resolve() == folder else ["./"]
             found += [os.path.join(folder, path) for path in inside if _is_text(path)]
         self._watch("notes", sorted(p for p in found if p.lower().endswith(("/", ".md"))))

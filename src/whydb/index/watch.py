@@ -12,7 +12,7 @@ from pathlib import Path
 
 from whydb.config.settings import Settings
 from whydb.index.store import Db
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
 
 UNSURE = 0
 _MISSING = 1
@@ -20,18 +20,18 @@ _MISSING = 1
 Signatures = dict[str, int]
 
 
-def rules_of(place: Place, settings: Settings) -> str:
+def rules_of(checkout: Checkout, settings: Settings) -> str:
     """All that decides what is indexed, apart from the files themselves."""
-    return repr((str(place.root), str(place.git_dir), place.git, settings.index_key))
+    return repr((str(checkout.root), str(checkout.git_dir), checkout.has_git, settings.index_key))
 
 
-def is_quiet(db: Db, place: Place, settings: Settings) -> bool:
+def is_quiet(db: Db, checkout: Checkout, settings: Settings) -> bool:
     """Whether the rules and every watched path are as the last refresh saw them."""
-    if db.meta("rules") != rules_of(place, settings):
+    if db.meta("rules") != rules_of(checkout, settings):
         return False
     parts = db.rows("SELECT paths, packed FROM watched JOIN signatures USING (part)")
     return all(
-        array("q", _signatures(place.root, paths.split(b"\0")[:-1])).tobytes() == packed
+        array("q", _signatures(checkout.root, paths.split(b"\0")[:-1])).tobytes() == packed
         for paths, packed in parts
     )
 

@@ -8,7 +8,7 @@ from whydb.index.fulltext import delete_terms, insert_terms
 from whydb.index.rows import Job, Outcome, text_rows, unpack
 from whydb.index.store import Db
 from whydb.sources.code.languages import language_of
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 _FILE, _PART = "?1", "?1 << 16 | ?2"
 _INSERTS = {

@@ -6,7 +6,7 @@ from whydb.errors import InputError
 from whydb.mcp.tool import Answer, Tool, flag, number, text, texts
 from whydb.query.reader import check_limit
 from whydb.render import briefing, calls, notes, search
-from whydb.sources.notes import EDGES, KINDS
+from whydb.sources.notes.records import EDGES, KINDS
 from whydb.workspace import Workspace
 
 _SIZE = {"limit": number(), "budget": number("Tokens")}

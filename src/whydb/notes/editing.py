@@ -11,7 +11,7 @@ from whydb.notes.pinner import Pinner
 from whydb.notes.stamping import now
 from whydb.query.reader import Reader
 from whydb.results.notes import Note
-from whydb.sources.notes import KINDS, Written, unpack
+from whydb.sources.notes.records import KINDS, Written, unpack
 
 
 class Edit(NamedTuple):
@@ -116,7 +116,7 @@ def _without(note: Written, shown: Note, items: Sequence[str]) -> Written:
 def _save(reader: Reader, note: Note, change: Callable[[Written], Written]) -> Path:
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
-        file = reader.place.root / note.path
+        file = reader.checkout.root / note.path
         files.change(file, note.path, change)
         return file
     written = unpack(reader.db.value("SELECT record FROM notes WHERE id = ?", note.id))
@@ -127,4 +127,4 @@ def _save(reader: Reader, note: Note, change: Callable[[Written], Written]) -> P
         for pin, state in zip(written.pins, note.pins, strict=True)
     )
     written = written._replace(body=note.body, anchors=note.anchors, pins=tuple(pins))
-    return files.create(reader.place, change(written), private=False)
+    return files.create(reader.checkout, change(written), private=False)

@@ -7,8 +7,8 @@ from whydb.notes.credentials import credential_in
 from whydb.query.reader import Reader, check_text
 from whydb.query.targets import locate
 from whydb.refs import SCHEME
-from whydb.sources.note_file import tidy
-from whydb.sources.notes import CHECKS, EDGES, Typed, Written, typed
+from whydb.sources.notes.file_format import tidy
+from whydb.sources.notes.records import CHECKS, EDGES, Typed, Written, typed
 
 _TITLE = 300
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from whydb.errors import InputError, UnavailableError
 from whydb.notes import writing
-from whydb.sources.files import read_bytes, replace
-from whydb.sources.note_file import parse_note
-from whydb.sources.notes import Written
-from whydb.sources.place import Place
-from whydb.sources.text import Decoded, decode
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import read_bytes, replace
+from whydb.sources.files.text import Decoded, decode
+from whydb.sources.notes.file_format import parse_note
+from whydb.sources.notes.records import Written
 
 
 def new_id() -> str:
@@ -19,8 +19,8 @@ def new_id() -> str:
     return os.urandom(5).hex()
 
 
-def create(place: Place, note: Written, private: bool) -> Path:
-    folder = place.private_notes if private else place.notes
+def create(checkout: Checkout, note: Written, private: bool) -> Path:
+    folder = checkout.private_notes if private else checkout.notes
     if folder.resolve() != folder:
         raise InputError(f"{folder} is a link, and notes are kept in no link. Make it a folder.")
     file = folder / writing.file_name(note)

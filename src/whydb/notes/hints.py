@@ -11,7 +11,7 @@ from whydb.query.notes import note_hit
 from whydb.query.reader import Reader
 from whydb.results.hits import Hit
 from whydb.results.notes import Note
-from whydb.sources.notes import code_like
+from whydb.sources.notes.records import code_like
 
 _ANCHORS = 5
 _PLAIN_ANCHORS = 3

@@ -13,14 +13,13 @@ from whydb.index.pins.worktree import WorkTree
 from whydb.query.reader import Reader
 from whydb.query.targets import locate
 from whydb.refs import SCHEME
-from whydb.sources import git
 from whydb.sources.code.syntax import TooSlowError
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 
 class Pinner:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._tree = reader, WorkTree(reader.db, reader.place)
+        self._reader, self._tree = reader, WorkTree(reader.db, reader.checkout)
 
     def named(self, refs: Iterable[str]) -> list[Pin]:
         return [self._pin(*self._find(ref)) for ref in refs]
@@ -32,7 +31,7 @@ class Pinner:
 
     def staged(self) -> list[Pin]:
         """From the staged text: that is what the commit will hold, and the note with it."""
-        if not self._reader.place.git:
+        if not self._reader.checkout.has_git:
             raise InputError("--staged needs a git repository. Name the code with --pin.")
         changes = self._tree.revisions.changes("--cached")
         spots = baselines.touched_by(self._tree, changes, "HEAD", STAGED)
@@ -44,8 +43,8 @@ class Pinner:
 
     @cached_property
     def _head(self) -> str:
-        place = self._reader.place
-        return (place.git and git.head(place.root)) or ""
+        checkout = self._reader.checkout
+        return (checkout.has_git and checkout.git.head()) or ""
 
     def _find(self, ref: str) -> tuple[Source, Spot]:
         target = locate(self._reader, ref)

@@ -12,9 +12,8 @@ from whydb.notes.pinner import Pinner
 from whydb.query.notes import find_note, load
 from whydb.query.reader import Reader, check_text
 from whydb.results.notes import SavedNote
-from whydb.sources import git
-from whydb.sources.notes import KINDS, Written
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.notes.records import KINDS, Written
 
 
 class Draft(NamedTuple):
@@ -42,7 +41,7 @@ def stamp(reader: Reader, draft: Draft) -> tuple[str, Path]:
         body=fields.body(draft.body),
         kind=one_of(draft.kind, KINDS, "kind"),
         tier=one_of(draft.tier, TIERS, "tier"),
-        author=_author(reader.place),
+        author=_author(reader.checkout),
         created=now(),
         anchors=fields.anchors(draft.anchors),
         edges=fields.edges(reader, draft.edges, draft.private),
@@ -55,9 +54,13 @@ def stamp(reader: Reader, draft: Draft) -> tuple[str, Path]:
         fields.refuse_credentials(note)
     if not note.anchors:
         note = note._replace(anchors=hints.anchors_for(reader.db, note.title, note.body))
-    file = files.create(reader.place, note, draft.private)
-    place = reader.place
-    if place.git and not draft.private and git.attempt(place.root, "check-ignore", "--", str(file)):
+    file = files.create(reader.checkout, note, draft.private)
+    checkout = reader.checkout
+    if (
+        checkout.has_git
+        and not draft.private
+        and checkout.git.attempt("check-ignore", "--", str(file))
+    ):
         reader.warn("Git ignores .whydb/notes/, so the team will not get this note.")
     return note.id, file
 
@@ -79,7 +82,7 @@ def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-def _author(place: Place) -> str:
+def _author(checkout: Checkout) -> str:
     """The name that git would put on a commit."""
-    identity = git.attempt(place.root, "var", "GIT_AUTHOR_IDENT") if place.git else None
+    identity = checkout.git.attempt("var", "GIT_AUTHOR_IDENT") if checkout.has_git else None
     return check_text((identity or b"").decode(errors="replace"), "name").partition("<")[0].strip()

@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 
 from whydb.errors import InputError
-from whydb.sources import frontmatter
-from whydb.sources.note_file import HEADING, parse_note
-from whydb.sources.notes import FORMAT, Written
+from whydb.sources.documents import frontmatter
+from whydb.sources.notes.file_format import HEADING, parse_note
+from whydb.sources.notes.records import FORMAT, Written
 
 _HEADER = tuple(field for field in Written._fields if field not in ("title", "body"))
 

@@ -116,11 +116,11 @@ def after_tool(
 def unexplained_commit(reader: Reader) -> tuple[str, int] | None:
     """The ref and size of a large commit that was just made, and that no note came with."""
     from whydb import refs
-    from whydb.sources import git
+    from whydb.sources.git.command import entries_of
 
-    db, root = reader.db, reader.place.root
+    db = reader.db
     options = ("log", "-2", "-z", "--format=%H %ct", "--no-notes", "HEAD", "--")
-    commits = [each.split() for each in git.paths(git.attempt(root, *options) or b"")]
+    commits = [each.split() for each in entries_of(reader.checkout.git.attempt(*options) or b"")]
     if not commits or int(commits[0][1]) < time.time() - _JUST_NOW:
         return None
     sha, before = commits[0][0], int(commits[1][1]) if len(commits) > 1 else 0
@@ -131,7 +131,9 @@ def unexplained_commit(reader: Reader) -> tuple[str, int] | None:
         return None
     options = ("show", "-z", "--numstat", "--format=", "--relative", "--no-renames", sha)
     lines = 0
-    for added, removed, path in (e.split("\t", 2) for e in git.paths(git.run(root, *options))):
+    for added, removed, path in (
+        e.split("\t", 2) for e in entries_of(reader.checkout.git.run(*options))
+    ):
         if path.startswith(".whydb/notes/"):
             return None
         sql = "SELECT 1 FROM files WHERE path = ? AND kind = 'code' AND role = 'source'"

@@ -16,7 +16,7 @@ from whydb.query.pins import pins_behind
 from whydb.query.reader import Reader
 from whydb.results.hits import Hit
 from whydb.results.notes import Note, PinnedDocument, PinState
-from whydb.sources.notes import Pin
+from whydb.sources.notes.records import Pin
 
 _COMMITS_READ = 40
 _LOST = "The old text is lost: git has neither the pinned blob nor a commit with that code."
@@ -24,7 +24,7 @@ _LOST = "The old text is lost: git has neither the pinned blob nor a commit with
 
 class Differ:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._tree = reader, WorkTree(reader.db, reader.place)
+        self._reader, self._tree = reader, WorkTree(reader.db, reader.checkout)
 
     def explained(self, owner: Note | PinnedDocument) -> tuple[PinState, ...]:
         if owner.state in ("fresh", "unpinned"):

@@ -12,21 +12,21 @@ from whydb.index.pins.worktree import WorkTree
 from whydb.query.pins import pins_behind
 from whydb.query.reader import Reader
 from whydb.results.notes import Note, PinnedDocument, PinState
-from whydb.sources import git
-from whydb.sources.notes import Pin, Typed
+from whydb.sources.git.command import entries_of
+from whydb.sources.notes.records import Pin, Typed
 
 
 class Since:
     """The change from where a revision and HEAD parted, to the work tree."""
 
     def __init__(self, reader: Reader, revision: str) -> None:
-        self._reader, self._tree = reader, WorkTree(reader.db, reader.place)
+        self._reader, self._tree = reader, WorkTree(reader.db, reader.checkout)
         self.base = _base(reader, revision)
         changes = self._tree.revisions.changes(self.base)
         self._before = sorted(old for _, old in changes.values() if old)
         self.renamed = {path: old for path, (status, old) in changes.items() if status == "R"}
-        untracked = git.run(reader.place.root, "ls-files", "-z", "--others", "--exclude-standard")
-        self.files = {*changes, *self._before, *git.paths(untracked)}
+        untracked = reader.checkout.git.run("ls-files", "-z", "--others", "--exclude-standard")
+        self.files = {*changes, *self._before, *entries_of(untracked)}
 
     def made_stale(self, owner: Note | PinnedDocument) -> bool:
         if owner.state not in STALE:
@@ -52,8 +52,8 @@ class Since:
         if path is None:
             sha = (note.commit or "").removeprefix("commit:")
             ancestry = ("merge-base", "--is-ancestor", sha, self.base)
-            return git.attempt(self._reader.place.root, *ancestry) is None
-        from whydb.sources.note_file import parse_note
+            return self._reader.checkout.git.attempt(*ancestry) is None
+        from whydb.sources.notes.file_format import parse_note
 
         source = self._tree.at(self.base, path)
         old = source and parse_note(path.rpartition("/")[2], source.text).note
@@ -102,18 +102,17 @@ class Since:
         if not patterns or not self._before:
             return []
         options = ("grep", "-z", "-l", "-F", "--all-match", "--no-textconv", *patterns, self.base)
-        found = git.paths(git.attempt(self._reader.place.root, *options, "--") or b"")
+        found = entries_of(self._reader.checkout.git.attempt(*options, "--") or b"")
         return sorted({entry.partition(":")[2] for entry in found}.intersection(self._before))
 
 
 def _base(reader: Reader, revision: str) -> str:
     """A pull request is not to blame for what its target branch did meanwhile."""
-    root = reader.place.root
-    if not reader.place.git:
+    if not reader.checkout.has_git:
         raise InputError("There is no change to look at without a git repository.")
     verify = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    named = None if "\0" in revision else git.attempt(root, *verify)
+    named = None if "\0" in revision else reader.checkout.git.attempt(*verify)
     if not named:
         raise InputError(f"Git has no commit {revision!r}. In a shallow clone, fetch it first.")
     sha = named.decode().strip()
-    return (git.attempt(root, "merge-base", sha, "HEAD") or named).decode().strip()
+    return (reader.checkout.git.attempt("merge-base", sha, "HEAD") or named).decode().strip()

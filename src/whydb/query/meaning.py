@@ -17,7 +17,7 @@ def embed(reader: Reader, progress: Progress) -> Embedded:
     model = models.embedder(reader.settings.semantic)
     from whydb.semantic.embedding import Embeddings
 
-    with shelf.opened(reader.place.cache) as vectors:
+    with shelf.opened(reader.checkout.cache) as vectors:
         found = Embeddings(reader.db, vectors, model, reader.uncached_text)
         found.fill(progress)
     return Embedded(
@@ -32,7 +32,7 @@ class Meaning:
         model = models.embedder(reader.settings.semantic)
         from whydb.semantic.embedding import Embeddings
 
-        with shelf.opened(reader.place.cache) as vectors:
+        with shelf.opened(reader.checkout.cache) as vectors:
             found = Embeddings(reader.db, vectors, model, reader.uncached_text)
             self._query = found.query(query)
             found.catch_up()

@@ -11,7 +11,7 @@ from whydb.index.store import IN
 from whydb.query.reader import Reader, check_limit
 from whydb.query.targets import locate
 from whydb.results.hits import Hit
-from whydb.sources.notes import KINDS, STATUSES, unpack
+from whydb.sources.notes.records import KINDS, STATUSES, unpack
 
 if TYPE_CHECKING:
     from whydb.results.notes import Note, NoteList, PinState

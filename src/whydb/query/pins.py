@@ -4,7 +4,7 @@ import json
 
 from whydb.query.reader import Reader
 from whydb.results.notes import Note, PinnedDocument
-from whydb.sources.notes import Pin, unpack, unpack_pin
+from whydb.sources.notes.records import Pin, unpack, unpack_pin
 
 
 def pins_behind(reader: Reader, owner: Note | PinnedDocument) -> list[Pin | None]:

@@ -10,8 +10,8 @@ from whydb.config.settings import Settings
 from whydb.errors import InputError
 from whydb.index.store import Db
 from whydb.refs import PROJECT, SCHEME
-from whydb.sources.files import home_of, read_text
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import home_of, read_text
 
 if TYPE_CHECKING:
     from whydb.results.hits import Hit
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 class Reader:
     def __init__(
-        self, db: Db, place: Place, settings: Settings, cwd: Path, warnings: list[str]
+        self, db: Db, checkout: Checkout, settings: Settings, cwd: Path, warnings: list[str]
     ) -> None:
-        self.db, self.place, self.settings, self.cwd = db, place, settings, cwd
+        self.db, self.checkout, self.settings, self.cwd = db, checkout, settings, cwd
         self.warnings = warnings
         # The keys of commit notes whose pins this read lacked, the most wanted first.
         self.unsettled: dict[int, None] = {}
@@ -39,7 +39,7 @@ class Reader:
         return self._texts[path]
 
     def uncached_text(self, path: str) -> str | None:
-        return read_text(*home_of(self.place.root, self.settings, path))
+        return read_text(*home_of(self.checkout.root, self.settings, path))
 
     def lines(self, path: str, line: int = 1, end_line: int | None = None) -> list[str]:
         text = (self.text(path) or "").removesuffix("\n")

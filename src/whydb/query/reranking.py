@@ -21,7 +21,7 @@ def rerank(reader: Reader, query: str, track: str, ranked: list[Ranked]) -> list
         return ranked
     query, texts = query[:500], [_text(reader, each, each.make()) for each in ranked[:_READ]]
     keys = [shelf.digest(model.identity, query, text) for text in texts]
-    with shelf.opened(reader.place.cache) as db:
+    with shelf.opened(reader.checkout.cache) as db:
         sql = "SELECT digest, score FROM scores WHERE digest IN (SELECT value FROM json_each(?))"
         known = dict(db.rows(sql, keys))
         if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:

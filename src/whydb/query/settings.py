@@ -8,7 +8,7 @@ from whydb.query.reader import Reader
 from whydb.query.targets import spellings
 from whydb.refs import PROJECT, SCHEME, split_address
 from whydb.results.settings import Collection, Collections, Context, Contexts, InheritedContext
-from whydb.sources.files import home_of
+from whydb.sources.files.disk import home_of
 
 
 def contexts(reader: Reader) -> Contexts:
@@ -19,10 +19,10 @@ def context_key(reader: Reader, written: str) -> str:
     """How settings spell the folder or file that `written` means. It must exist."""
     if written == EVERYTHING:
         return written
-    if written in reader.settings.collections and not (reader.place.root / written).exists():
+    if written in reader.settings.collections and not (reader.checkout.root / written).exists():
         written = SCHEME + written
     for path in spellings(reader, written):
-        folder, inner = home_of(reader.place.root, reader.settings, path)
+        folder, inner = home_of(reader.checkout.root, reader.settings, path)
         if not inner.startswith("..") and os.path.exists(folder / inner):
             address = split_address(written)
             key = f"{SCHEME}{address[0]}/{address[1].lstrip('/')}" if address else path

@@ -13,8 +13,8 @@ from whydb.query.reader import Reader, check_text
 from whydb.query.targets import find_file, spellings
 from whydb.results.problem import Problem
 from whydb.results.status import Refreshed, Status
-from whydb.sources.files import home_of
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import home_of
 
 if TYPE_CHECKING:
     from whydb.index.survey import Scope
@@ -41,8 +41,8 @@ def status(reader: Reader, written: str | None) -> Status:
     notes = db.value("SELECT count(*) FROM notes")
     sources = {source.name: 0 for source in SOURCES} | {"note": notes}
     whole = Status(
-        root=str(reader.place.root),
-        local_settings=str(reader.place.local_settings),
+        root=str(reader.checkout.root),
+        local_settings=str(reader.checkout.local_settings),
         files=db.value(f"SELECT count(*) {_INDEXED}"),
         symbols=db.value("SELECT count(*) FROM spans WHERE name != ''"),
         commits=db.value("SELECT count(*) FROM commits"),
@@ -61,10 +61,10 @@ def status(reader: Reader, written: str | None) -> Status:
     return replace(whole, path=path or ".", indexed=indexed, reason=reason, problems=problems)
 
 
-def spec_scope(place: Place, written: str) -> "Scope":
+def spec_scope(checkout: Checkout, written: str) -> "Scope":
     """The files that a rescan of one spec folder takes in."""
     folder = spec_folder_name(written)
-    parents = [place.root / parent for parent in (*SPEC_FOLDERS, "openspec/specs")]
+    parents = [checkout.root / parent for parent in (*SPEC_FOLDERS, "openspec/specs")]
     if ".." in folder.split("/") or not any((parent / folder).is_dir() for parent in parents):
         known = [each.name for parent in parents if parent.is_dir() for each in parent.iterdir()]
         raise InputError(f"There is no spec folder {folder!r}.{did_you_mean(folder, known)}")
@@ -72,11 +72,11 @@ def spec_scope(place: Place, written: str) -> "Scope":
 
 
 def _embedded(reader: Reader) -> dict[str, int] | None:
-    if not (reader.place.cache / VECTORS_NAME).exists():
+    if not (reader.checkout.cache / VECTORS_NAME).exists():
         return None
     from whydb.semantic.shelf import coverage
 
-    covered, files = coverage(reader.db, reader.place.cache)
+    covered, files = coverage(reader.db, reader.checkout.cache)
     return {"covered": covered, "files": files}
 
 
@@ -96,7 +96,7 @@ def _warn_of_gaps(reader: Reader) -> None:
 def _explain(reader: Reader, written: str) -> tuple[str, bool, str]:
     paths = spellings(reader, written)
     homes = {
-        path: os.path.join(*home_of(reader.place.root, reader.settings, path)) for path in paths
+        path: os.path.join(*home_of(reader.checkout.root, reader.settings, path)) for path in paths
     }
     inside = (path for path in paths if not path.startswith("../"))
     path = next((path for path in inside if os.path.lexists(homes[path])), None)
@@ -121,13 +121,12 @@ def _explain(reader: Reader, written: str) -> tuple[str, bool, str]:
 
 
 def _why_out(reader: Reader, path: str) -> str:
-    from whydb.sources import git
-    from whydb.sources.plans import Planner
+    from whydb.sources.files.plans import Planner
 
     if isinstance(plan := Planner(reader.settings).plan(path), str):
         return plan
-    if reader.place.git:
-        rule = git.attempt(reader.place.root, "check-ignore", "--verbose", "--", f"./{path}")
+    if reader.checkout.has_git:
+        rule = reader.checkout.git.attempt("check-ignore", "--verbose", "--", f"./{path}")
         if rule:
             return f"Git ignores it, by {os.fsdecode(rule).partition(chr(9))[0]}"
         return "Git does not list it: it lies in another repository, or behind a link."

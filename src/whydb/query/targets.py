@@ -60,7 +60,7 @@ def spellings(reader: Reader, written: str) -> list[str]:
     full = os.path.abspath(os.path.join(reader.cwd, written))
     homes = [(c.folder, c.prefix) for c in reader.settings.collections.values()]
     for file in dict.fromkeys((full, os.path.realpath(full))):
-        for folder, prefix in [(reader.place.root, ""), *homes]:
+        for folder, prefix in [(reader.checkout.root, ""), *homes]:
             if f"{file}{os.sep}".startswith(start := os.path.join(folder, "")):
                 found.append(prefix + file[len(start) :].replace(os.sep, "/"))
     return list(dict.fromkeys(found))
@@ -195,9 +195,9 @@ def _ambiguous(written: str, candidates: Sequence[str]) -> InputError:
 def _unknown(reader: Reader, ref: str) -> InputError:
     for reading in refs.readings(ref):
         for path in spellings(reader, reading.path):
-            if os.path.isdir(reader.place.root / path):
+            if os.path.isdir(reader.checkout.root / path):
                 return InputError(f"{reading.path} is a folder. Name a file or a symbol in it.")
-            if os.path.lexists(reader.place.root / path):
+            if os.path.lexists(reader.checkout.root / path):
                 return InputError(f"{path} is not indexed. `whydb status {path}` says why.")
     if re.fullmatch("[0-9a-f]{7,64}", ref):
         return InputError(f"Nothing is known as {ref!r}. Write commit:{ref} or note:{ref}.")

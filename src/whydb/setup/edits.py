@@ -69,8 +69,8 @@ def _hooks(name: str, hooks: Hooks, text: str, wanted: bool) -> str:
         if wanted and not ours:
             command = {"type": "command", "command": f"whydb hook {name}", "timeout": hooks.timeout}
             document.append(keys, ({"matcher": matcher} if matcher else {}) | {"hooks": [command]})
-        for place in reversed([] if wanted else ours):
-            _remove(document, (*keys, *place))
+        for checkout in reversed([] if wanted else ours):
+            _remove(document, (*keys, *checkout))
         changed |= wanted != bool(ours)
     return document.text if changed else text
 

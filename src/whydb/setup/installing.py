@@ -12,16 +12,16 @@ from whydb.errors import InputError
 from whydb.results.status import FileChange, SetUp
 from whydb.setup.clients import CLIENTS
 from whydb.setup.edits import edits_of
-from whydb.sources import place as places
-from whydb.sources.files import replace
-from whydb.sources.text import Decoded, decode
+from whydb.sources import checkout as checkouts
+from whydb.sources.files.disk import replace
+from whydb.sources.files.text import Decoded, decode
 
 _EMPTY = Decoded("", "utf-8", "\n", False)
 
 
 def install(folder: str, client: str, dry_run: bool, remove: bool) -> SetUp:
-    place = places.find(places.existing_folder(folder))
-    root, receipt_file = place.root, place.private / "setup.json"
+    checkout = checkouts.find(checkouts.existing_folder(folder), os.environ)
+    root, receipt_file = checkout.root, checkout.private / "setup.json"
     receipts = _receipts(receipt_file)
     before: dict[Path, Decoded] = {}
     after: dict[Path, str] = {}

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from whydb.errors import InputError
 from whydb.sources.code import syntax
 from whydb.sources.code.languages import language_of
-from whydb.sources.text import strip_json_comments
+from whydb.sources.files.text import strip_json_comments
 
 
 class Document:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from whydb.config.settings import check_collection_name, folder_at
 from whydb.errors import InputError
 from whydb.refs import SCHEME
-from whydb.sources import frontmatter
-from whydb.sources.files import read_text
+from whydb.sources.documents import frontmatter
+from whydb.sources.files.disk import read_text
 
 _KNOWN = ("path", "pattern", "ignore", "includeByDefault", "context")
 

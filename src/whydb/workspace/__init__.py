@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from whydb.sources import place as places
+from whydb.sources import checkout as checkouts
 from whydb.workspace.briefing import Briefing
 from whydb.workspace.calls import Calling
 from whydb.workspace.indexing import Indexing
@@ -24,15 +24,15 @@ class Workspace(Searching, Resolving, Briefing, Calling, Noting, Embedding, Inde
 def attach(path: "str | os.PathLike[str] | None", manners: Manners) -> Workspace:
     """The workspace at or above `path`, or for None the user's own. The index is not touched."""
     if path is None:
-        return Workspace(places.of_user(), Path.cwd(), manners)
-    start = places.existing_folder(path)
-    return Workspace(places.find(start), start, manners)
+        return Workspace(checkouts.of_user(os.environ), Path.cwd(), manners)
+    start = checkouts.existing_folder(path)
+    return Workspace(checkouts.find(start, os.environ), start, manners)
 
 
 def found(path: "str | os.PathLike[str]", manners: Manners) -> Workspace:
     """Make `path` a workspace, with a settings file to start from."""
     from whydb.config.editing import write_template
 
-    root = places.existing_folder(path)
+    root = checkouts.existing_folder(path)
     write_template(root)
-    return Workspace(places.at(root), root, manners)
+    return Workspace(checkouts.at(root, os.environ), root, manners)

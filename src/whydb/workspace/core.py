@@ -10,7 +10,7 @@ from whydb.errors import UnavailableError
 from whydb.index.folder import BusyError
 from whydb.index.store import DAMAGE, Db
 from whydb.query.reader import Reader
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
 from whydb.workspace.session import Manners, Session, VanishedError
 
 if TYPE_CHECKING:
@@ -22,14 +22,14 @@ _SETTLED_TOGETHER = 25
 
 
 class Core:
-    def __init__(self, place: Place, cwd: Path, manners: Manners) -> None:
-        self._session = Session(place, manners)
+    def __init__(self, checkout: Checkout, cwd: Path, manners: Manners) -> None:
+        self._session = Session(checkout, manners)
         self._cwd = cwd
 
     @property
     def root(self) -> Path:
         """The workspace's folder."""
-        return self._place.root
+        return self._checkout.root
 
     def close(self) -> None:
         """Release the index. A later call opens it again."""
@@ -42,8 +42,8 @@ class Core:
         self.close()
 
     @property
-    def _place(self) -> Place:
-        return self._session.place
+    def _checkout(self) -> Checkout:
+        return self._session.checkout
 
     def _is_whole(self) -> bool:
         """Whether there is an index to answer from, be it up to date or not."""
@@ -80,7 +80,7 @@ class Core:
 
                 batch = keys[start : start + _SETTLED_TOGETHER]
                 with self._writing(manners.patience) as db:
-                    settle(db, self._place, batch)
+                    settle(db, self._checkout, batch)
                 manners.progress("Pinning", start + len(batch), len(keys))
                 settled = True
         return settled
@@ -90,7 +90,7 @@ class Core:
         from whydb.index import deep
 
         with suppress(UnavailableError), self._writing(self._session.manners.patience) as db:
-            deep.store(db, deep.read(self._place, deep.unread_of(db, paths)))
+            deep.store(db, deep.read(self._checkout, deep.unread_of(db, paths)))
             return True
         return False
 
@@ -100,7 +100,7 @@ class Core:
         settings = self._session.settings()
         wanted = self._session.manners.auto_refresh if refresh is None else refresh
         with self._session.reading(settings, wanted) as (db, warnings):
-            yield Reader(db, self._place, settings, self._cwd, warnings)
+            yield Reader(db, self._checkout, settings, self._cwd, warnings)
 
     def _writing(self, patience: float | None = None) -> AbstractContextManager[Db]:
         """Raises `folder.BusyError` after waiting `patience` seconds for another writer."""
@@ -129,9 +129,9 @@ class Core:
     def _editing(self, local: bool) -> Iterator["SettingsFile"]:
         """Edit the local or the tracked settings, under a lock so that no edit is lost."""
         from whydb.config.editing import SettingsFile
-        from whydb.sources.files import replace as replace_file
+        from whydb.sources.files.disk import replace as replace_file
 
-        path = self._place.local_settings if local else self.root / TRACKED
+        path = self._checkout.local_settings if local else self.root / TRACKED
         with self._session.exclusive():
             file = SettingsFile(self.root, path)
             yield file

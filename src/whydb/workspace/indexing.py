@@ -26,7 +26,7 @@ class Indexing(Core):
         """
         from whydb.query.status import refreshed, spec_scope
 
-        scope = spec_scope(self._place, spec_folder) if spec_folder else None
+        scope = spec_scope(self._checkout, spec_folder) if spec_folder else None
         self._switch_sources(readmes=readmes, spec_docs=spec_docs)
 
         def attempt() -> "Refreshed":
@@ -47,15 +47,15 @@ class Indexing(Core):
     def _deepen_some(self) -> bool:
         """Read one batch of symbol-level history, with no lock held. False once all is read."""
         from whydb.index import deep
-        from whydb.sources.history import is_partial
+        from whydb.sources.git.history import is_partial
 
-        if is_partial(self._place):
+        if is_partial(self._checkout):
             self._session.notices.append("A partial clone lacks what symbol-level history needs.")
             return False
         with self._reading(refresh=False) as reader:
             batch, (done, total) = deep.unread(reader.db), deep.progress(reader.db)
         self._session.manners.progress("Reading history", done if batch else total, total)
-        found = deep.read(self._place, batch)
+        found = deep.read(self._checkout, batch)
         with self._writing() as db:
             deep.store(db, found)
             db.set_meta("deep", True)

@@ -45,8 +45,8 @@ class Noting(Core):
 
         def take_in() -> "SavedNote":
             with self._writing() as db:
-                sync_file(db, self._place, str(file))
-                reader = Reader(db, self._place, self._session.settings(), self._cwd, warnings)
+                sync_file(db, self._checkout, str(file))
+                reader = Reader(db, self._checkout, self._session.settings(), self._cwd, warnings)
                 return self._warned(stamping.saved(reader, note_id, new=True), warnings)
 
         return self._healing(take_in)
@@ -127,11 +127,11 @@ class Noting(Core):
             with self._reading(refresh=True) as current:
                 warnings = current.warnings
             with self._writing() as db:
-                reader = Reader(db, self._place, current.settings, self._cwd, warnings)
+                reader = Reader(db, self._checkout, current.settings, self._cwd, warnings)
                 key = find_note(reader, ref)
-                settle(db, self._place, [key])
+                settle(db, self._checkout, [key])
                 (note,) = load(reader, [key])
-                sync_file(db, self._place, str(change(reader, note)))
+                sync_file(db, self._checkout, str(change(reader, note)))
                 return self._warned(saved(reader, note.id, new=False), warnings)
 
         return self._healing(attempt)

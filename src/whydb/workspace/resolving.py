@@ -21,4 +21,4 @@ class Resolving(Core):
         from whydb.query.resolve.answer import lesson
         from whydb.sources import synonyms
 
-        synonyms.append(self._place.synonyms, self._read(lesson, guess, means, taught))
+        synonyms.append(self._checkout.synonyms, self._read(lesson, guess, means, taught))

@@ -10,8 +10,7 @@ from whydb.errors import UnavailableError
 from whydb.index import folder, store, watch
 from whydb.index.changes import Changes, Progress
 from whydb.index.store import Db
-from whydb.sources import place as places
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
 
 if TYPE_CHECKING:
     from whydb.index.survey import Scope
@@ -35,10 +34,10 @@ class VanishedError(UnavailableError):
 class Session:
     """Safe to share among threads: each call takes a connection of its own."""
 
-    def __init__(self, place: Place, manners: Manners) -> None:
-        self.place, self.manners = place, manners
+    def __init__(self, checkout: Checkout, manners: Manners) -> None:
+        self.checkout, self.manners = checkout, manners
         self.notices: list[str] = []  # Said once, with the next answer.
-        self._usual_cache = place.cache
+        self._usual_cache = checkout.cache
         self._idle: list[Db] = []
 
     def close(self) -> None:
@@ -46,7 +45,7 @@ class Session:
             self._idle.pop().close()
 
     def settings(self) -> Settings:
-        return config.load(self.place.root, self.place.local_settings)
+        return config.load(self.checkout.root, self.checkout.local_settings)
 
     def is_whole(self) -> bool:
         with suppress(*store.DAMAGE, VanishedError), self._connection() as db:
@@ -60,7 +59,7 @@ class Session:
             warnings = self._standing_warnings()
             with db.transaction():
                 whole = db.is_whole()
-                if whole and (not refresh or watch.is_quiet(db, self.place, settings)):
+                if whole and (not refresh or watch.is_quiet(db, self.checkout, settings)):
                     yield db, warnings
                     return
                 if not whole and not self.manners.first_build:
@@ -77,7 +76,7 @@ class Session:
     @contextmanager
     def exclusive(self, patience: float | None = None) -> Iterator[Db]:
         """The writer's lock."""
-        with self._connection() as db, folder.locked(self.place.cache, patience):
+        with self._connection() as db, folder.locked(self.checkout.cache, patience):
             yield db
 
     @contextmanager
@@ -112,7 +111,7 @@ class Session:
 
     def _catch_up(self, db: Db, settings: Settings, whole: bool) -> list[str]:
         try:
-            with folder.locked(self.place.cache, self.manners.patience if whole else None):
+            with folder.locked(self.checkout.cache, self.manners.patience if whole else None):
                 self._update(db, settings)
         except folder.BusyError:
             return [f"Another process is updating the index, {_STALE}"]
@@ -130,15 +129,15 @@ class Session:
                 reason = "The index came from another version or another place, and was rebuilt."
                 self.notices.append(reason)
             store.create(db)
-        return refresh(db, self.place, settings, self.manners.progress, scope)
+        return refresh(db, self.checkout, settings, self.manners.progress, scope)
 
     def _standing_warnings(self) -> list[str]:
         warnings = []
-        if self.place.git_dir and not self.place.git:
+        if self.checkout.git_dir and not self.checkout.has_git:
             warnings.append("Git is not on the PATH, so there is no history.")
-        if self.place.cache != self._usual_cache:
+        if self.checkout.cache != self._usual_cache:
             warnings.append(
-                f"The cache is read-only or no folder, so the index is in {self.place.cache}."
+                f"The cache is read-only or no folder, so the index is in {self.checkout.cache}."
             )
         return warnings
 
@@ -153,7 +152,9 @@ class Session:
             if replaced:
                 raise VanishedError("The index was deleted while in use. Try again.") from error
             remedy = "Free some space, or set WHYDB_CACHE_DIR to another disk."
-            raise UnavailableError(f"Cannot use {self.place.cache}: {error}. {remedy}") from error
+            raise UnavailableError(
+                f"Cannot use {self.checkout.cache}: {error}. {remedy}"
+            ) from error
         except OSError as error:
             kind = VanishedError if db.was_replaced() else UnavailableError
             raise kind(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.") from error
@@ -169,12 +170,12 @@ class Session:
 
     def _connect(self) -> Db:
         try:
-            folder.prepare(self.place.cache)
-            return store.connect(self.place.cache)
+            folder.prepare(self.checkout.cache)
+            return store.connect(self.checkout.cache)
         except (*store.DISK_TROUBLE, OSError) as error:
-            spare = places.spare_cache(self.place.root)
-            if self.place.cache == spare:
+            spare = self.checkout.spare_cache()
+            if self.checkout.cache == spare:
                 remedy = "Set WHYDB_CACHE_DIR to a folder that can be written to."
                 raise UnavailableError(f"Cannot keep an index: {error}. {remedy}") from error
-        self.place = self.place._replace(cache=spare)
+        self.checkout = self.checkout._replace(cache=spare)
         return self._connect()

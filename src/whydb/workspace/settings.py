@@ -125,7 +125,7 @@ class Configuring(Core):
         self, folder: Path, name: str, masks: list[str], ignore: list[str], default: bool
     ) -> None:
         from whydb.config.globs import matcher
-        from whydb.sources.listing import comes_with_clone
+        from whydb.sources.files.listing import comes_with_clone
 
         self._check_free(name)
         if not folder.is_dir():
@@ -136,7 +136,7 @@ class Configuring(Core):
         fields: dict[str, object] = {"path": path, "masks": masks or list(DEFAULT_MASKS)}
         fields |= {"ignore": ignore} if ignore else {}
         fields |= {} if default else {"default": False}
-        with self._editing(local=not (inside and comes_with_clone(self._place, path))) as file:
+        with self._editing(local=not (inside and comes_with_clone(self._checkout, path))) as file:
             file.set(("collections", name), fields)
 
     def _move_collection(self, name: str, new_name: str | None) -> None:

@@ -14,8 +14,8 @@ from whydb.index.linking.project import IndexedProject
 from whydb.index.linking.units import Unit
 from whydb.index.store import Db
 from whydb.refs import SCHEME
+from whydb.sources.checkout import Checkout
 from whydb.sources.code.records import Code
-from whydb.sources.place import Place
 
 Edge = tuple[int, int]
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -31,8 +31,8 @@ def store(db: Db, file_id: int, code: Code) -> None:
     _insert(db, "declarations", file_id, unit.declarations())
 
 
-def relink(db: Db, place: Place, changes: Changes) -> None:
-    project = IndexedProject(db, place.root)
+def relink(db: Db, checkout: Checkout, changes: Changes) -> None:
+    project = IndexedProject(db, checkout.root)
     if changes.everything:
         db.run("DELETE FROM imports")
         db.run("DELETE FROM probes")

@@ -8,7 +8,7 @@ from whydb.index.linking import keys
 from whydb.index.linking.units import Unit
 from whydb.index.store import Db
 from whydb.sources.code.facts import unpack_facts
-from whydb.sources.files import read_text
+from whydb.sources.files.disk import read_text
 
 T = TypeVar("T")
 

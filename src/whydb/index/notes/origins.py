@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from whydb.index.changes import Changes
 from whydb.index.store import Db
-from whydb.sources.files import read_bytes
-from whydb.sources.notes import Written
-from whydb.sources.place import Place
-from whydb.sources.text import Flaw, decode
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import read_bytes
+from whydb.sources.files.text import Flaw, decode
+from whydb.sources.notes.records import Written
 
 _MOST_COMMITS = 5
 
@@ -23,9 +23,9 @@ class Origin(NamedTuple):
     sha: str | None
 
 
-def shown_path(place: Place, file: str) -> str:
+def shown_path(checkout: Checkout, file: str) -> str:
     """From the workspace's root; absolute for a private note that lies outside it."""
-    return file.removeprefix(os.path.join(place.root, "")).replace(os.sep, "/")
+    return file.removeprefix(os.path.join(checkout.root, "")).replace(os.sep, "/")
 
 
 def commits_of(db: Db, note_id: str) -> list[str]:
@@ -41,8 +41,8 @@ def commits_of(db: Db, note_id: str) -> list[str]:
 class Origins:
     """`outdated` gathers the ids of the notes that what is read may have changed."""
 
-    def __init__(self, db: Db, place: Place) -> None:
-        self._db, self._place = db, place
+    def __init__(self, db: Db, checkout: Checkout) -> None:
+        self._db, self._checkout = db, checkout
         self._read: dict[str, Written | None] = {}
         self.outdated: set[str] = set()
 
@@ -58,7 +58,7 @@ class Origins:
     def read_file(self, file: str) -> None:
         self._forget(file)
         note, flaws = _parse(file)
-        private = file.startswith(os.path.join(self._place.private_notes, ""))
+        private = file.startswith(os.path.join(self._checkout.private_notes, ""))
         self._read[file] = note
         self._db.run("INSERT INTO note_files VALUES (?, ?, ?)", file, note and note.id, private)
         self._report("note", file, flaws)
@@ -78,7 +78,7 @@ class Origins:
         sql = """SELECT sha, subject || char(10) || body AS message FROM commits
                  WHERE id >= ? AND id < ? AND (message LIKE '%why:%' OR message LIKE '%why :%')"""
         for sha, message in db.rows(sql, new.start, new.stop) if new else ():
-            from whydb.sources.note_lines import notes_in
+            from whydb.sources.notes.commit_messages import notes_in
 
             for note in notes_in(message):
                 db.run("INSERT OR IGNORE INTO note_commits VALUES (?, ?)", note.id, sha)
@@ -89,7 +89,7 @@ class Origins:
         files = self._db.rows(sql, note_id)
         if not files:
             return self._from_commit(note_id)
-        (first, private), path = files[0], shown_path(self._place, files[0][0])
+        (first, private), path = files[0], shown_path(self._checkout, files[0][0])
         message = f"Its id is also that of {path}, so it is left out. Give it another."
         for file, _ in files:
             self._report("note id", file, () if file == first else (Flaw(None, message),))
@@ -97,7 +97,7 @@ class Origins:
         return Origin(note, path, bool(private), None) if note and note.id == note_id else None
 
     def _from_commit(self, note_id: str) -> Origin | None:
-        from whydb.sources.note_lines import notes_in
+        from whydb.sources.notes.commit_messages import notes_in
 
         for sha in commits_of(self._db, note_id):
             sql = "SELECT subject || char(10) || body, author, time FROM commits WHERE sha = ?"
@@ -115,14 +115,14 @@ class Origins:
             self._report("note id", file, ())
 
     def _report(self, origin: str, file: str, flaws: tuple[Flaw, ...]) -> None:
-        path = shown_path(self._place, file)
+        path = shown_path(self._checkout, file)
         self._db.run("DELETE FROM problems WHERE origin = ? AND path = ?", origin, path)
         for flaw in flaws[:20]:
             self._db.run("INSERT INTO problems VALUES (?, ?, ?, ?)", origin, path, *flaw)
 
 
 def _parse(file: str) -> tuple[Written | None, tuple[Flaw, ...]]:
-    from whydb.sources.note_file import parse_note
+    from whydb.sources.notes.file_format import parse_note
 
     path = Path(file)
     try:

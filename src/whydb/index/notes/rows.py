@@ -9,7 +9,7 @@ from whydb.drift.spots import spot_of
 from whydb.index.fulltext import delete_terms, insert_terms
 from whydb.index.notes.origins import Origin, Origins
 from whydb.index.store import IN, Db
-from whydb.sources.notes import Typed, Written, code_like, pack, unpack
+from whydb.sources.notes.records import Typed, Written, code_like, pack, unpack
 
 _DERIVED_ANCHORS = 8
 

@@ -6,9 +6,10 @@ from whydb.drift import pinning, touched
 from whydb.drift.source import Source
 from whydb.drift.spots import Spot
 from whydb.index.pins.worktree import WorkTree
-from whydb.sources import git, roles
-from whydb.sources.history import shallow_boundary
-from whydb.sources.notes import Pin
+from whydb.sources.files import roles
+from whydb.sources.git.command import GitError
+from whydb.sources.git.history import shallow_boundary
+from whydb.sources.notes.records import Pin
 
 MOST_PINS = 40
 _MOST_FILES = 60
@@ -33,7 +34,7 @@ def resolved(tree: WorkTree, ref: str) -> Spot:
 
 def at_commit(tree: WorkTree, ref: str, sha: str | None) -> Pin | None:
     """What a ref named at a commit; None if it named nothing there, or git cannot show that."""
-    if sha is None or sha in shallow_boundary(tree.place):
+    if sha is None or sha in shallow_boundary(tree.checkout):
         return None
     wanted = resolved(tree, ref)
     source = tree.at(sha, wanted.path)
@@ -48,7 +49,7 @@ def at_commit(tree: WorkTree, ref: str, sha: str | None) -> Pin | None:
 
 def of_commit(tree: WorkTree, sha: str) -> list[Pin] | None:
     """Pins on what a commit changed; None where git cannot show that, as in a shallow clone."""
-    if sha in shallow_boundary(tree.place):
+    if sha in shallow_boundary(tree.checkout):
         return None
     rows = tree.db.rows(
         """SELECT p.path, status, iif(status = 'A', NULL, coalesce(old.path, p.path))
@@ -58,7 +59,7 @@ def of_commit(tree: WorkTree, sha: str) -> list[Pin] | None:
     )
     try:  # The index has no files for a merge.
         changes = {row[0]: row[1:] for row in rows} or tree.revisions.changes(f"{sha}^", sha)
-    except git.GitError:
+    except GitError:
         return []
     spots = touched_by(tree, changes, f"{sha}^", sha)[:MOST_PINS]
     return [pinning.describe(source, spot, sha, tree.rarest) for source, spot in spots]
@@ -86,4 +87,4 @@ def _is_ours(tree: WorkTree, path: str) -> bool:
     if tree.blob(path) is not None:
         return True
     foreign = path.startswith(".whydb/") or roles.is_secret(path) or roles.why_not_code(path)
-    return not (foreign or (tree.place.root / path).exists())
+    return not (foreign or (tree.checkout.root / path).exists())

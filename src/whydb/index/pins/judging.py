@@ -10,7 +10,7 @@ from whydb.drift.verdicts import Verdict, judge
 from whydb.index.pins import baselines
 from whydb.index.pins.worktree import WorkTree
 from whydb.index.store import IN
-from whydb.sources.notes import Pin, unpack
+from whydb.sources.notes.records import Pin, unpack
 
 
 class _Judged(NamedTuple):
@@ -90,7 +90,7 @@ def _verdict(tree: WorkTree, pin: Pin, was: Spot) -> Verdict:
     from whydb.sources.code.syntax import TooSlowError
 
     try:
-        return judge(pin, was, tree, tree.place.git)
+        return judge(pin, was, tree, tree.checkout.has_git)
     except TooSlowError:
         return Verdict("unknown", None, "Its file takes too long to parse.")
 

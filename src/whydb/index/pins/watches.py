@@ -11,31 +11,31 @@ from typing import Any
 
 from whydb.index.changes import Changes
 from whydb.index.store import Db
-from whydb.sources.files import read_text
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import read_text
 
 _ROWS = "SELECT note_key, file_id, subject, detail FROM watches WHERE event = ?"
 _AMONG = f"{_ROWS} AND subject IN (SELECT value FROM json_each(?))"
 _FILES_SEARCHED = 200
 
 
-def fired(db: Db, place: Place, changes: Changes) -> tuple[set[int], set[int]]:
+def fired(db: Db, checkout: Checkout, changes: Changes) -> tuple[set[int], set[int]]:
     """The keys of notes, and the file ids of documents."""
     if changes.everything:
         rows = db.rows("SELECT note_key, file_id FROM watches")
     else:
         written = changes.added | changes.updated
         rows = db.rows(_AMONG, "edit", written | changes.removed)
-        rows += _words(db, place, written) if written else []
-        rows += _commits(db, place, changes) if changes.head_moved else []
+        rows += _words(db, checkout, written) if written else []
+        rows += _commits(db, checkout, changes) if changes.head_moved else []
     return {row[0] for row in rows} - {None}, {row[1] for row in rows} - {None}
 
 
-def _words(db: Db, place: Place, paths: set[str]) -> list[Any]:
+def _words(db: Db, checkout: Checkout, paths: set[str]) -> list[Any]:
     rows = db.rows(_ROWS, "words")
     if not rows or len(paths) > _FILES_SEARCHED:
         return rows
-    texts = [f"{path}\n{read_text(place.root, path) or ''}" for path in paths]
+    texts = [f"{path}\n{read_text(checkout.root, path) or ''}" for path in paths]
     return [
         row
         for row in rows
@@ -43,7 +43,7 @@ def _words(db: Db, place: Place, paths: set[str]) -> list[Any]:
     ]
 
 
-def _commits(db: Db, place: Place, changes: Changes) -> list[Any]:
+def _commits(db: Db, checkout: Checkout, changes: Changes) -> list[Any]:
     rows = db.rows(_ROWS, "commit")
     if changes.lost_commits:
         rows += db.rows(_ROWS, "history")
@@ -55,6 +55,6 @@ def _commits(db: Db, place: Place, changes: Changes) -> list[Any]:
     if waiting := db.rows(_ROWS, "blob"):
         from whydb.index.pins.revisions import Revisions
 
-        blobs = Revisions(place).committed(row[2] for row in waiting)
+        blobs = Revisions(checkout).committed(row[2] for row in waiting)
         rows += [row for row in waiting if blobs[row[2]] != row[3]]
     return rows

@@ -14,9 +14,9 @@ from whydb.index.matching import Phrase
 from whydb.index.pins.revisions import Revisions, source_of
 from whydb.index.store import Db
 from whydb.refs import SCHEME
-from whydb.sources.files import read_bytes
-from whydb.sources.notes import Pin
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import read_bytes
+from whydb.sources.notes.records import Pin
 
 _OPEN_FILES = 32
 _FILES_READ = 400
@@ -28,9 +28,9 @@ _INSIDE = f"kind != 'skipped' AND path NOT LIKE '{SCHEME}%'"
 class WorkTree:
     """A `drift.tree.Tree`. It reads only indexed files, so no note can reach an ignored `.env`."""
 
-    def __init__(self, db: Db, place: Place) -> None:
-        self.db, self.place = db, place
-        self.revisions = Revisions(place)
+    def __init__(self, db: Db, checkout: Checkout) -> None:
+        self.db, self.checkout = db, checkout
+        self.revisions = Revisions(checkout)
         self.consulted: set[str] = set()  # The paths that the verdicts so far rest on.
         self.carrier: str | None = None  # The file that holds the pins being judged.
         self._expected: set[str] = set()
@@ -57,7 +57,9 @@ class WorkTree:
         """Why a file that gave no source cannot be called gone."""
         if os.path.isabs(path) or ".." in path.split("/") or "\0" in path or SCHEME in path:
             return "It lies outside the workspace."
-        if os.path.lexists(self.place.root / path) and not os.path.isdir(self.place.root / path):
+        if os.path.lexists(self.checkout.root / path) and not os.path.isdir(
+            self.checkout.root / path
+        ):
             return "Its file cannot be read, or is not indexed."
         return "Its file is not checked out." if self.revisions.is_hidden(path) else None
 
@@ -147,7 +149,7 @@ class WorkTree:
     def _from_disk(self, path: str) -> Source | None:
         try:
             indexed = self.blob(path) is not None
-            return source_of(path, read_bytes(self.place.root, path)) if indexed else None
+            return source_of(path, read_bytes(self.checkout.root, path)) if indexed else None
         except OSError:
             return None
 

@@ -23,7 +23,7 @@ _MOST_SYMBOLS = 60
 
 def brief(reader: Reader, since: str, limit: int, private: bool) -> Brief:
     check_limit(limit)
-    change, tree = Since(reader, since), WorkTree(reader.db, reader.place)
+    change, tree = Since(reader, since), WorkTree(reader.db, reader.checkout)
     paths = sorted(p for p in change.files if p.isprintable() and not p.startswith(".whydb/"))
     present = [path for path in paths if tree.blob(path) is not None]
     if len(paths) > _MOST_FILES:

@@ -11,7 +11,7 @@ from whydb.query.reader import Reader
 from whydb.query.symbol_history import commits_of
 from whydb.query.targets import Target
 from whydb.results.hits import Hit
-from whydb.sources.files import read_text
+from whydb.sources.files.disk import read_text
 
 _CHORE = pattern(
     r"\b(?:typos?|spelling|grammar|wording|white ?space|(?:re)?format(?:ted|ting)|reformat|lint\w*"
@@ -32,7 +32,7 @@ _HALF_LIFE = 10  # Years.
 def explaining(reader: Reader, targets: Sequence[Target], limit: int) -> tuple[list[Hit], int]:
     """The best, and how many there are. A commit counts if it is focused and gives a reason."""
     db, scores, subjects = reader.db, dict[int, float](), dict[int, str]()
-    now, ignored = newest(db), read_text(reader.place.root, ".git-blame-ignore-revs") or ""
+    now, ignored = newest(db), read_text(reader.checkout.root, ".git-blame-ignore-revs") or ""
     for target in targets:
         lines = commits_of(reader, target) if target.spans else None
         for commit, sha, time, size, subject, body, status in db.rows(

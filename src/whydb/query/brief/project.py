@@ -8,7 +8,7 @@ from whydb.query.notes import note_hit
 from whydb.query.reader import Reader, check_limit
 from whydb.query.rules import rules
 from whydb.results.briefing import Brief, Related
-from whydb.sources import git
+from whydb.sources.git.command import entries_of
 
 _NOTES = """SELECT key FROM notes WHERE status = 'active' AND (? OR NOT private) AND kind {}
             ORDER BY state IN ('fresh', 'unpinned', 'unknown'),
@@ -59,17 +59,17 @@ def _summary(reader: Reader) -> str:
     sql = """SELECT description FROM documents JOIN files ON id = file_id
              WHERE source = 'project-readme' AND path = name ORDER BY path"""
     return "  ".join(
-        filter(None, (f"{reader.place.root.name}: {code or 'no code'}.", reader.db.value(sql)))
+        filter(None, (f"{reader.checkout.root.name}: {code or 'no code'}.", reader.db.value(sql)))
     )
 
 
 def _uncommitted(reader: Reader) -> list[Related]:
-    if not reader.place.git:
+    if not reader.checkout.has_git:
         return []
-    root, diff = reader.place.root, ("diff", "-z", "--name-only", "--relative", "--no-ext-diff")
-    listed = git.attempt(root, *diff, "HEAD", "--") or b""
-    listed += git.run(root, "ls-files", "-z", "--others", "--exclude-standard")
-    paths = [path for path in git.paths(listed) if path.isprintable()]
+    diff = ("diff", "-z", "--name-only", "--relative", "--no-ext-diff")
+    listed = reader.checkout.git.attempt(*diff, "HEAD", "--") or b""
+    listed += reader.checkout.git.run("ls-files", "-z", "--others", "--exclude-standard")
+    paths = [path for path in entries_of(listed) if path.isprintable()]
     sql = """SELECT path FROM files
              WHERE kind != 'skipped' AND path IN (SELECT value FROM json_each(?))"""
     return [Related(ref=path, path=path) for path in sorted(reader.db.column(sql, paths))]

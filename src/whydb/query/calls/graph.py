@@ -22,7 +22,7 @@ class Graph:
 
     def __init__(self, reader: Reader) -> None:
         self.db = reader.db
-        self._project = IndexedProject(reader.db, reader.place.root)
+        self._project = IndexedProject(reader.db, reader.checkout.root)
         self._resolvers: dict[str, Resolver] = {}
 
     def open(self, file_id: int) -> tuple[Resolver, Unit] | None:

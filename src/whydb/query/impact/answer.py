@@ -13,7 +13,7 @@ from whydb.query.reader import Reader, check_depth, check_limit
 from whydb.query.targets import Target, locate
 from whydb.results.briefing import Impact, Related
 from whydb.sources.code.languages import language_of
-from whydb.sources.roles import role_of
+from whydb.sources.files.roles import role_of
 
 # Each signal's weight in the list of files, and in the list of tests. The first column is fitted
 # to later commits (docs/benchmarks.md); the second says how directly a test reaches the code.

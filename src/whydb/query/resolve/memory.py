@@ -34,9 +34,9 @@ def clues(reader: Reader, guess: Guess) -> Iterator[Clue]:
 
 
 def _learned(reader: Reader, guess: Guess) -> Iterator[Clue]:
-    known, unread = synonyms.read(reader.place.synonyms)
+    known, unread = synonyms.read(reader.checkout.synonyms)
     if unread:
-        reader.warn(f"{unread} line(s) of {reader.place.synonyms} cannot be read, and are kept.")
+        reader.warn(f"{unread} line(s) of {reader.checkout.synonyms} cannot be read, and are kept.")
     own = sorted(stems(guess.text))
     uses = Counter((s.means, s.taught) for s in known if sorted(stems(s.guess)) == own)
     for (means, taught), count in uses.items():

@@ -10,7 +10,7 @@ from whydb.sources.code.dialect import Dialect
 from whydb.sources.code.facts import Call, Chain, Facts, Import
 from whydb.sources.code.outline import Outline
 from whydb.sources.code.scopes import Scopes
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 _MOST_SYMBOLS = limits.PARTS_PER_FILE // 2  # The other half is left for chunks.
 _VARIABLES = frozenset({"variable", "constant", "field"})

@@ -10,7 +10,7 @@ from whydb.sources.code.extract import Extractor
 from whydb.sources.code.languages import Language
 from whydb.sources.code.outline import Outline
 from whydb.sources.code.records import Code
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 
 def parse_code(language: Language, text: str) -> Code:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whydb.sources.code.facts import Facts
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 
 class Symbol(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from whydb.config.sources import TIERS
 from whydb.errors import did_you_mean
 from whydb.patterns import pattern
-from whydb.sources.frontmatter import Header
-from whydb.sources.text import Flaw
+from whydb.sources.documents.frontmatter import Header
+from whydb.sources.files.text import Flaw
 
 _LEVEL_COMMENT = pattern(r"<!--\s*SPECKIT_LEVEL\s*:\s*(\d\+?)\s*-->", re.IGNORECASE)
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources import frontmatter
+from whydb.sources.documents import frontmatter
 from whydb.sources.documents.metadata import Metadata, metadata
 from whydb.sources.documents.outline import Outline, outline
 from whydb.sources.documents.sections import TAG, Section, sections
-from whydb.sources.text import Flaw, chunks
+from whydb.sources.files.text import Flaw, chunks
 
 _OPEN_BOX = pattern(r"\s*(?:[-*+]|\d+[.)])\s+\[ \]\*?\s+(\S.*)")
 _PASSAGE_LINES = 80

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whydb.patterns import pattern
 from whydb.sources.documents.outline import Heading, Outline
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 TAG = pattern(r"<!--\s*(/?)\s*ANCHOR\s*:\s*([^\s<>]{1,200}?)\s*-->", re.IGNORECASE)
 _CODE_SPAN = pattern(r"``[^`]*``|`[^`]*`")

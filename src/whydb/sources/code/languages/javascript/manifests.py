@@ -5,7 +5,7 @@ from posixpath import dirname, join, normpath
 from typing import Any, NamedTuple
 
 from whydb.sources.code.dialect import Project
-from whydb.sources.text import strip_json_comments
+from whydb.sources.files.text import strip_json_comments
 
 _MOST_CONFIGS = 20
 

@@ -8,10 +8,10 @@ from whydb.config.settings import Collection, Settings
 from whydb.config.sources import SKILL_FOLDERS, SPEC_FOLDERS
 from whydb.refs import SCHEME
 from whydb.results.problem import Problem
-from whydb.sources import git
-from whydb.sources.files import read_text
-from whydb.sources.place import Place, git_dir_of
-from whydb.sources.walk import entries, walk
+from whydb.sources.checkout import Checkout, git_dir_of
+from whydb.sources.files.disk import read_text
+from whydb.sources.files.walk import entries, walk
+from whydb.sources.git.command import Git, entries_of
 
 _SUBMODULE = "160000"
 
@@ -19,14 +19,14 @@ _SUBMODULE = "160000"
 class Listing:
     """`files` maps each path to whether git ignores it. Paths in `markers` may be absolute."""
 
-    def __init__(self, place: Place, settings: Settings) -> None:
+    def __init__(self, checkout: Checkout, settings: Settings) -> None:
         self.files: dict[str, bool] = {}
         self.markers: set[str] = {"./"}
         self.problems: list[Problem] = []
-        self._root = place.root
-        if place.git and not is_ignored(place.root, "."):
+        self._root, self._git = checkout.root, checkout.git
+        if checkout.has_git and not is_ignored(checkout, "."):
             self._list_repository("")
-            self.markers.update(_git_markers(place))
+            self.markers.update(_git_markers(checkout))
         else:
             self._walk("", ignored=False)
         self._add_ignored_documents()
@@ -38,10 +38,10 @@ class Listing:
         self._report_unreadable_folders()
 
     def _list_repository(self, prefix: str) -> None:
-        top = self._root / prefix
+        git = self._git.at(self._root / prefix)
         options = ("-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
         folders, boundaries = {""}, {".git/", ".whydb/"}
-        for entry in git.paths(git.run(top, "ls-files", *options)):
+        for entry in entries_of(git.run("ls-files", *options)):
             facts, path = ("", entry[2:]) if entry[0] == "?" else entry[2:].split("\t", 1)
             if facts.startswith(_SUBMODULE) or path.endswith("/"):
                 boundaries.add(path.rstrip("/") + "/")
@@ -52,7 +52,7 @@ class Listing:
                 while folder not in folders:
                     folders.add(folder)
                     folder = folder[: folder.rfind("/", 0, -1) + 1]
-        folders |= _fileless_folders(top, folders, boundaries)
+        folders |= _fileless_folders(git, folders, boundaries)
         self.markers.update(prefix + folder for folder in folders if prefix + folder)
 
     def _add_nested(self, path: str, submodule: bool) -> None:
@@ -125,58 +125,58 @@ class Listing:
         return folder.is_dir() and folder.resolve() == folder
 
 
-def is_ignored(root: Path, path: str) -> bool:
-    if path == "." and git_dir_of(root):
+def is_ignored(checkout: Checkout, path: str) -> bool:
+    if path == "." and git_dir_of(checkout.root):
         return False
-    return bool(git.attempt(root, "check-ignore", "--", f"./{path}"))
+    return bool(checkout.git.attempt("check-ignore", "--", f"./{path}"))
 
 
-def comes_with_clone(place: Place, folder: str) -> bool:
+def comes_with_clone(checkout: Checkout, folder: str) -> bool:
     """Whether a folder of the workspace is neither ignored nor in a repository of its own."""
-    if not place.git or folder == ".":
+    if not checkout.has_git or folder == ".":
         return True
     steps = (Path(folder), *Path(folder).parents[:-1])
-    return not (any(git_dir_of(place.root / s) for s in steps) or is_ignored(place.root, folder))
+    return not (any(git_dir_of(checkout.root / s) for s in steps) or is_ignored(checkout, folder))
 
 
-def _fileless_folders(top: Path, known: set[str], boundaries: set[str]) -> set[str]:
+def _fileless_folders(git: Git, known: set[str], boundaries: set[str]) -> set[str]:
     """Folders that git neither lists nor ignores: a file may appear in them at any time."""
     found: set[str] = set()
     level = known
     while level:
-        inside = {f: entries(top, f) for f in level}
+        inside = {f: entries(git.folder, f) for f in level}
         # A `.gitignore` that ignores itself is in no listing, and still decides what is.
         found.update(f"{f}.gitignore" for f, names in inside.items() if ".gitignore" in names)
         below = {f"{f}{name}/" for f, names in inside.items() for name in names if names[name]}
         level = {f for f in below - known - boundaries if not f.endswith("/.git/")}
         if level:
             asked = b"".join(b"./%b\0" % os.fsencode(folder[:-1]) for folder in level)
-            answer = git.run(top, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128))
-            level -= {f"{path[2:]}/" for path in git.paths(answer)}
+            answer = git.run("check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128))
+            level -= {f"{path[2:]}/" for path in entries_of(answer)}
         found |= level
     return found
 
 
-def _git_markers(place: Place) -> list[str]:
+def _git_markers(checkout: Checkout) -> list[str]:
     """Git's own files that tell of a commit, a checkout or a new ignore rule."""
-    assert place.git_dir and place.common_dir
+    assert checkout.git_dir and checkout.common_dir
     own = ["HEAD", "index", "reftable/tables.list", "info/sparse-checkout"]
     shared = ["packed-refs", "reftable/tables.list", "shallow", "config", "info/exclude"]
-    head = os.fsdecode((place.git_dir / "HEAD").read_bytes()).strip()
+    head = os.fsdecode((checkout.git_dir / "HEAD").read_bytes()).strip()
     if head.startswith("ref: "):
         shared.append(head.removeprefix("ref: "))
-    chosen = git.run(place.root, "config", "--path", "core.excludesFile", accept=(0, 1)).strip()
-    home = os.path.expanduser("~")
-    user = Path(os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config") / "git"
+    chosen = checkout.git.run("config", "--path", "core.excludesFile", accept=(0, 1)).strip()
+    home = checkout.environment.get("HOME") or os.path.expanduser("~")
+    user = Path(checkout.environment.get("XDG_CONFIG_HOME") or f"{home}/.config") / "git"
     above = []
-    for folder in (place.root, *place.root.parents):
+    for folder in (checkout.root, *checkout.root.parents):
         above.append(folder / ".gitignore")
         if git_dir_of(folder):
             break
     files = [
-        *(place.git_dir / name for name in own),
-        *(place.common_dir / name for name in shared),
-        place.root / os.fsdecode(chosen) if chosen else user / "ignore",
+        *(checkout.git_dir / name for name in own),
+        *(checkout.common_dir / name for name in shared),
+        checkout.root / os.fsdecode(chosen) if chosen else user / "ignore",
         user / "config",
         Path(home, ".gitconfig"),
         *above,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whydb.patterns import pattern
 from whydb.sources.code.indentation import defined, depth, extent, owner
-from whydb.sources.diffs import FileDiff
+from whydb.sources.git.diffs import FileDiff
 
 _LAYOUT = pattern(r"""[\s"',;()\\]+""")
 _WORD = pattern(r"\w+")

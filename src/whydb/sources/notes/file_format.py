@@ -7,10 +7,20 @@ from typing import Any, NamedTuple
 from whydb.config.sources import TIERS
 from whydb.errors import InputError, one_of
 from whydb.patterns import pattern
-from whydb.sources import frontmatter
 from whydb.sources.code.tokens_plain import fenced_lines
-from whydb.sources.notes import CHECKS, EDGES, FORMAT, KINDS, STATUSES, Pin, Typed, Written, typed
-from whydb.sources.text import Flaw
+from whydb.sources.documents import frontmatter
+from whydb.sources.files.text import Flaw
+from whydb.sources.notes.records import (
+    CHECKS,
+    EDGES,
+    FORMAT,
+    KINDS,
+    STATUSES,
+    Pin,
+    Typed,
+    Written,
+    typed,
+)
 
 HEADING = pattern(r"\s*^# +(\S.*)\n?", re.MULTILINE)
 _CONFLICT = pattern(r"(?:<{7}|>{7})(?: |$)")

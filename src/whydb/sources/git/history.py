@@ -6,8 +6,8 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from whydb import limits
-from whydb.sources import git
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
+from whydb.sources.git.command import GitError
 
 
 class Change(NamedTuple):
@@ -26,26 +26,26 @@ class Commit(NamedTuple):
     changes: list[Change]
 
 
-def commits(place: Place, head: str, known: str | None) -> Iterator[Commit]:
+def commits(checkout: Checkout, head: str, known: str | None) -> Iterator[Commit]:
     """Those that `head` reaches and `known` does not, parents first."""
     span, done = f"{known}..{head}" if known else head, 0
     # Comparing renamed files would make a partial clone download them, and fails on a lost blob.
-    with suppress(git.GitError):
-        if not is_partial(place):
-            for commit in _log(place, span, "-M"):
+    with suppress(GitError):
+        if not is_partial(checkout):
+            for commit in _log(checkout, span, "-M"):
                 done += 1
                 yield commit
             return
-    yield from islice(_log(place, span, "-M100%"), done, None)
+    yield from islice(_log(checkout, span, "-M100%"), done, None)
 
 
-def _log(place: Place, span: str, renames: str) -> Iterator[Commit]:
+def _log(checkout: Checkout, span: str, renames: str) -> Iterator[Commit]:
     arguments = [
         *("log", "-z", "--reverse", "--topo-order", "--name-status", "--relative", "--no-notes"),
         *("--no-ext-diff", renames, "--format=%x00%H%x00%P%x00%at%x00%an%x00%B", span, "--"),
     ]
-    boundary, last = set(shallow_boundary(place).split()), None
-    with git.stream(place.root, *arguments) as output:
+    boundary, last = set(shallow_boundary(checkout).split()), None
+    with checkout.git.stream(*arguments) as output:
         for commit in parse_log(_fields(output)):
             if last:  # Held back, since git may fail in the middle of one.
                 yield last
@@ -55,22 +55,22 @@ def _log(place: Place, span: str, renames: str) -> Iterator[Commit]:
         yield last
 
 
-def is_partial(place: Place) -> bool:
+def is_partial(checkout: Checkout) -> bool:
     """Whether the clone was made without the contents of old files."""
-    if not (place.common_dir and any(place.common_dir.glob("objects/pack/*.promisor"))):
+    if not (checkout.common_dir and any(checkout.common_dir.glob("objects/pack/*.promisor"))):
         return False
     keys = r"^remote\..*\.promisor$|^extensions\.partialclone$"
-    return bool(git.attempt(place.root, "config", "--get-regexp", keys))
+    return bool(checkout.git.attempt("config", "--get-regexp", keys))
 
 
-def shallow_boundary(place: Place) -> str:
-    file = place.common_dir / "shallow" if place.common_dir else None
+def shallow_boundary(checkout: Checkout) -> str:
+    file = checkout.common_dir / "shallow" if checkout.common_dir else None
     return file.read_text(encoding="ascii") if file and file.is_file() else ""
 
 
-def unreachable(place: Place, head: str, known: str) -> list[str] | None:
+def unreachable(checkout: Checkout, head: str, known: str) -> list[str] | None:
     """The commits that `known` reaches and `head` does not; None if git has lost `known`."""
-    output = git.attempt(place.root, "rev-list", f"{head}..{known}", "--")
+    output = checkout.git.attempt("rev-list", f"{head}..{known}", "--")
     return None if output is None else output.decode().split()
 
 

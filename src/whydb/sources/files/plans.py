@@ -10,8 +10,8 @@ from whydb.config.settings import Collection, Settings
 from whydb.config.sources import BUILT_IN, SKILL_FOLDERS, SOURCES, SPEC_IMPORTANCE, Source
 from whydb.patterns import pattern
 from whydb.refs import PROJECT, SCHEME, split_address
-from whydb.sources import roles
 from whydb.sources.code.languages import language_of
+from whydb.sources.files import roles
 
 _PATTERNS = [(source, pattern(source.pattern, re.I | re.S)) for source in SOURCES]
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt")

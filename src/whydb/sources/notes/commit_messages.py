@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from whydb.patterns import pattern
-from whydb.sources.notes import EDGES, Written, typed
+from whydb.sources.notes.records import EDGES, Written, typed
 
 _KEY = pattern(
     r"(\s*(?:[-*]\s+)?)(?:(?:recall-)?(why)|(?:why|recall)-(anchor|edge)s?)\s*:(.*)", re.IGNORECASE

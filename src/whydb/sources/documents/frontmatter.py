@@ -8,7 +8,7 @@ import yaml
 
 from whydb import limits
 from whydb.patterns import pattern
-from whydb.sources.text import Flaw
+from whydb.sources.files.text import Flaw
 
 _OPENING = pattern(r"\s*?^---[ \t]*\n", re.MULTILINE)
 _CLOSING = pattern(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)

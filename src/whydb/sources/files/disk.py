@@ -7,7 +7,7 @@ from pathlib import Path
 from whydb import limits
 from whydb.config.settings import Settings
 from whydb.refs import split_address
-from whydb.sources.text import decode
+from whydb.sources.files.text import decode
 
 
 class NotReadError(OSError):

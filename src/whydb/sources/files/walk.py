@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from whydb.config.globs import is_tame
-from whydb.sources.files import read_text
+from whydb.sources.files.disk import read_text
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".whydb", "node_modules", "__pycache__"})
 

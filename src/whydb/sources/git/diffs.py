@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources import git
-from whydb.sources.place import Place
+from whydb.sources.checkout import Checkout
 
 _HUNK = pattern(rb"@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _INDEX = pattern(rb"index [0-9a-f]+\.\.([0-9a-f]+)")
@@ -36,7 +35,7 @@ class FileDiff(NamedTuple):
         return lines + self.lines[offset:], starts
 
 
-def diffs(place: Place, shas: Collection[str], paths: Collection[str]) -> Iterator[FileDiff]:
+def diffs(checkout: Checkout, shas: Collection[str], paths: Collection[str]) -> Iterator[FileDiff]:
     """`paths` must hold both names of a file that was renamed."""
     options = (
         *("log", "--stdin", "--no-walk=unsorted", "--format=%x01%H", "--no-notes", "--relative"),
@@ -44,7 +43,7 @@ def diffs(place: Place, shas: Collection[str], paths: Collection[str]) -> Iterat
         *("--no-ext-diff", "--no-textconv", "--diff-algorithm=myers"),
     )
     asked = "\n".join([*shas, "--", *paths, ""]).encode()
-    with git.blobs(place.root) as read, git.stream(place.root, *options, stdin=asked) as output:
+    with checkout.git.blobs() as read, checkout.git.stream(*options, stdin=asked) as output:
         for sha, path, blob, hunks in parse_patch(output):
             text = (read(blob) or b"").decode("utf-8", "replace") if blob.strip("0") else ""
             if (text or not blob.strip("0")) and text.count("\n") < _MOST_LINES:

@@ -1,0 +1,1 @@
+"""List a workspace's files, decide what each one is, and read it."""

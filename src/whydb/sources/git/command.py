@@ -1,0 +1,156 @@
+"""Run git, in a way that neither the caller's environment nor the user's settings can bend."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from whydb import limits
+from whydb.deferred import deferred
+from whydb.errors import UnavailableError
+
+if TYPE_CHECKING:
+    import subprocess
+    import tempfile
+else:
+    subprocess = deferred("subprocess")
+    tempfile = deferred("tempfile")
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotepath=off",
+    "color.ui=never",
+    "diff.noprefix=false",
+    "diff.mnemonicPrefix=false",
+    "diff.renameLimit=1000",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "safe.bareRepository=explicit",
+)
+# A git hook inherits these, and they would point every call at the hook's own repository.
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(UnavailableError):
+    """Git is missing, or refused."""
+
+
+class Git:
+    """The git command, run in one folder and with one request's environment."""
+
+    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+        self.folder = folder
+        self._environment = environment
+
+    def at(self, folder: Path) -> "Git":
+        """The same, in another folder, such as a submodule's."""
+        return Git(folder, self._environment)
+
+    def run(self, *arguments: str, stdin: bytes = b"", accept: Sequence[int] = (0,)) -> bytes:
+        """Git's output. Put `--end-of-options` before a user's revision, and `--` before paths."""
+        with self._start(arguments, stderr=subprocess.PIPE) as process:
+            try:
+                output, complaint = process.communicate(stdin, timeout=limits.GIT_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise GitError(f"git {arguments[0]} took over {limits.GIT_SECONDS} s.") from None
+        if process.returncode not in accept:
+            raise _refusal(arguments, complaint)
+        return output
+
+    def attempt(self, *arguments: str) -> bytes | None:
+        """Git's output, or None where a refusal is an answer, as for a missing object."""
+        try:
+            return self.run(*arguments)
+        except GitError:
+            return None
+
+    @contextmanager
+    def stream(self, *arguments: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:
+        """Git's output as it comes, to be read to its end."""
+        with (
+            tempfile.TemporaryFile() as complaint,
+            self._start(arguments, stderr=complaint) as process,
+        ):
+            assert process.stdin and process.stdout
+            process.stdin.write(stdin)
+            process.stdin.close()
+            yield process.stdout
+            if process.wait():
+                complaint.seek(0)
+                raise _refusal(arguments, complaint.read())
+
+    @contextmanager
+    def blobs(self) -> Iterator[Callable[[str], bytes | None]]:
+        """A reader of blobs by their hashes. It gives None for one that is missing or too large."""
+        with self._start(("cat-file", "--batch"), stderr=subprocess.DEVNULL) as process:
+
+            def read(blob: str) -> bytes | None:
+                assert process.stdin and process.stdout
+                process.stdin.write(f"{blob}\n".encode())
+                process.stdin.flush()
+                header = process.stdout.readline().split()  # The hash, the type and the size.
+                if len(header) < 3:
+                    return None
+                size = int(header[2])
+                unread, data = size + 1, b""  # A newline follows the content.
+                while unread and (data := process.stdout.read(min(unread, limits.FILE_BYTES))):
+                    unread -= len(data)
+                return data[:-1] if len(data) > size else None
+
+            yield read
+
+    def head(self) -> str | None:
+        """The commit that is checked out; None before the first commit."""
+        output = self.run("rev-parse", "--quiet", "--verify", "HEAD^{commit}", accept=(0, 1))
+        return output.decode().strip() or None
+
+    def untracked(self) -> list[str]:
+        """The files that git neither tracks nor ignores."""
+        return entries_of(self.run("ls-files", "-z", "--others", "--exclude-standard"))
+
+    @contextmanager
+    def _start(
+        self, arguments: Sequence[str], stderr: int | IO[bytes]
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        environment = {
+            name: value for name, value in self._environment.items() if name not in _LOCATORS
+        }
+        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", GIT_NO_LAZY_FETCH="1")
+        if arguments[0] != "check-ignore":  # It refuses the setting, and takes no patterns anyway.
+            environment["GIT_LITERAL_PATHSPECS"] = "1"
+        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+        try:
+            process = subprocess.Popen(
+                ["git", "-C", self.folder, "--no-pager", *settings, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=environment,
+            )
+        except OSError as error:
+            raise GitError(f"Cannot run git ({error.strerror}). Put git on the PATH.") from error
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+
+def is_installed(environment: Mapping[str, str]) -> bool:
+    """`shutil.which` would do, but importing it costs more than a search."""
+    name = "git.exe" if os.name == "nt" else "git"
+    folders = environment.get("PATH", os.defpath).split(os.pathsep)
+    return any(os.access(os.path.join(folder, name), os.X_OK) for folder in folders)
+
+
+def entries_of(output: bytes | None) -> list[str]:
+    """The entries of output that was written with `-z`."""
+    return (output or b"").decode("utf-8", "surrogateescape").split("\0")[:-1]
+
+
+def _refusal(arguments: Sequence[str], complaint: bytes) -> GitError:
+    lines = complaint.decode("utf-8", "replace").strip().splitlines() or ["no message"]
+    return GitError(f"git {arguments[0]} failed: {lines[0]}")

@@ -1,0 +1,1 @@
+"""Read notes, from their files and from commit messages."""

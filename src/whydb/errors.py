@@ -1,6 +1,16 @@
 """Every deliberate error, and the wording that they share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from whydb.deferred import deferred
+
+if TYPE_CHECKING:
+    import difflib
+else:
+    difflib = deferred("difflib")
+
+Choice = TypeVar("Choice", bound=str)
 
 
 class WhydbError(Exception):
@@ -17,16 +27,15 @@ class UnavailableError(WhydbError):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that names the nearest choices, with a leading space; empty if none is near."""
-    from difflib import get_close_matches
-
-    near = get_close_matches(word[:200], list(choices), n=3)
+    near = difflib.get_close_matches(word[:200], list(choices), n=3)
     return f" Did you mean {' or '.join(near)}?" if near else ""
 
 
-def one_of(value: str, choices: Iterable[str], what: str) -> str:
-    """Return `value`, or refuse it with the near name or, failing that, with all choices."""
+def one_of(value: str, choices: Iterable[Choice], what: str) -> Choice:
+    """The choice, or the member of an enum, that equals `value`. Any other value is refused."""
     known = list(choices)
-    if value not in known:
-        hint = did_you_mean(value, known) or f" Choose from: {', '.join(known)}."
-        raise InputError(f"Unknown {what} {value!r}.{hint}")
-    return value
+    for choice in known:
+        if choice == value:
+            return choice
+    hint = did_you_mean(value, known) or f" Choose from: {', '.join(known)}."
+    raise InputError(f"Unknown {what} {value!r}.{hint}")

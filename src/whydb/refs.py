@@ -1,36 +1,93 @@
-"""The spelling of refs. What a ref points at is `query.targets`' business."""
+"""A location, and the refs that spell one. `resolver` finds the location that a ref means."""
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from whydb.patterns import pattern
 
 SCHEME = "whydb://"
 PROJECT = "project"
+NOTE_PREFIX = "note:"
+COMMIT_PREFIX = "commit:"
 
 _LINES = pattern(r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?", re.DOTALL)
+_MOST_SEPARATORS = 8
 
 
-class Reading(NamedTuple):
-    """One way to read a ref as a place in a file."""
+class RefKind(StrEnum):
+    FILE = "file"
+    LINES = "lines"
+    SYMBOL = "symbol"
+    SECTION = "section"
+    NOTE = "note"
+    COMMIT = "commit"
 
-    kind: str  # file, symbol, section or lines.
-    path: str
-    name: str = ""
-    line: int = 0
-    end_line: int | None = None
+
+class Location(NamedTuple):
+    """A file or a part of one; or a note or a commit, which have no path."""
+
+    kind: RefKind
+    path: str = ""
+    name: str = ""  # Of a symbol (dotted) or a section; a note's id; a commit's hash.
+    line: int = 0  # 0 until the location has been found in a file or in the index.
+    end_line: int = 0
+
+    @property
+    def ref(self) -> str:
+        """In full, as results print it."""
+        match self.kind:
+            case RefKind.FILE:
+                return self.path
+            case RefKind.LINES:
+                return of_lines(self.path, self.line, self.end_line)
+            case RefKind.SYMBOL:
+                return of_symbol(self.path, self.name)
+            case RefKind.SECTION:
+                return f"{self.path}#{self.name}"
+            case RefKind.NOTE:
+                return of_note(self.name)
+            case RefKind.COMMIT:
+                return of_commit(self.name)
+
+    @property
+    def short(self) -> str:
+        """The last part of its name, or else its file's name."""
+        if self.kind is RefKind.SYMBOL:
+            return self.name.rpartition(".")[2]
+        return self.name or self.path.rpartition("/")[2]
+
+    @property
+    def symbol(self) -> str | None:
+        """Its dotted name, if it is a symbol."""
+        return self.name if self.kind is RefKind.SYMBOL else None
+
+    def overlaps(self, line: int, end_line: int) -> bool:
+        return self.line <= end_line and line <= self.end_line
 
 
-def readings(ref: str) -> Iterator[Reading]:
-    """The whole ref as a path comes first, so a file named `a#b` wins over section b of a."""
-    yield Reading("file", ref)
+def interpretations(ref: str) -> Iterator[Location]:
+    """Each location in a file that a ref could spell.
+
+    The whole ref as a path comes first, so a file named `a#b` wins over section b of a.
+    """
+    yield Location(RefKind.FILE, ref)
     if lines := _LINES.fullmatch(ref):
-        yield Reading("lines", lines[1], "", int(lines[2]), int(lines[3]) if lines[3] else None)
-    for kind, mark in (("symbol", "::"), ("section", "#")):
-        for found in list(re.finditer(mark, ref))[:8]:
+        path, line, end_line = lines.groups()
+        yield Location(RefKind.LINES, path, line=int(line), end_line=int(end_line or line))
+    for kind, separator in ((RefKind.SYMBOL, "::"), (RefKind.SECTION, "#")):
+        for found in list(re.finditer(separator, ref))[:_MOST_SEPARATORS]:
             if found.start() and found.end() < len(ref):
-                yield Reading(kind, ref[: found.start()], ref[found.end() :])
+                yield Location(kind, ref[: found.start()], ref[found.end() :])
+
+
+def likeliest(ref: str) -> Location:
+    """What a ref spells, going by its looks alone, as for a file that no longer exists."""
+    whole_file, *parts = interpretations(ref)
+    # In `c#/notes.txt`, what follows the `#` is the rest of a path.
+    plausible = (part for part in parts if part.kind is not RefKind.SECTION or "." not in part.name)
+    return next(plausible, whole_file)
 
 
 def split_address(ref: str) -> tuple[str, str] | None:
@@ -42,9 +99,27 @@ def split_address(ref: str) -> tuple[str, str] | None:
     return None
 
 
+def is_outside(path: str) -> bool:
+    """Whether an indexed path lies in a collection outside the workspace."""
+    return path.startswith(SCHEME)
+
+
+def within_collection(path: str) -> str:
+    """An indexed path without its `whydb://NAME/`, if it has one."""
+    return path.split("/", 3)[3] if is_outside(path) else path
+
+
 def of_lines(path: str, line: int, end_line: int) -> str:
     return f"{path}:{line}" if line == end_line else f"{path}:{line}-{end_line}"
 
 
+def of_symbol(path: str, name: str) -> str:
+    return f"{path}::{name}"
+
+
+def of_note(note_id: str) -> str:
+    return NOTE_PREFIX + note_id
+
+
 def of_commit(sha: str) -> str:
-    return f"commit:{sha[:10]}"
+    return COMMIT_PREFIX + sha[:10]

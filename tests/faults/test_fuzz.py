@@ -19,7 +19,7 @@ from whydb.sources.git.diffs import parse_patch
 from whydb.sources.git.history import parse_log
 from whydb.sources.notes.commit_messages import notes_in
 from whydb.sources.notes.file_format import parse_note
-from whydb.sources.notes.records import Written
+from whydb.sources.notes.records import WrittenNote
 
 
 def made_of(*pieces, most=25):
@@ -109,7 +109,7 @@ def memory(tmp_path_factory):
 
 @given(REFS)
 def test_refs_and_queries(memory, text):
-    assert next(refs.readings(text)).path == text
+    assert next(refs.interpretations(text)).path == text
     memory.search(text)
     for read in (memory.get, memory.brief, memory.resolve, memory.callers, memory.status):
         with suppress(InputError):
@@ -131,7 +131,7 @@ def test_frontmatter_sections_and_notes(text, path):
 
 @given(MARKDOWN, st.lists(st.text(min_size=1, max_size=8), max_size=3))
 def test_a_note_is_read_back_as_written_or_is_refused(body, anchors):
-    note = Written("1", "Title", body.strip(), anchors=tuple(anchors))
+    note = WrittenNote("1", "Title", body.strip(), anchors=tuple(anchors))
     with suppress(InputError):
         assert parse_note("a.md", writing.new_text(note)).note == note
 

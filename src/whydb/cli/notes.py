@@ -9,10 +9,10 @@ import click
 from whydb import limits
 from whydb.cli.options import Function, Invocation, everywhere, reading
 from whydb.errors import InputError
+from whydb.kinds import EdgeType, NoteKind, NoteStatus
 from whydb.render import notes as render
 from whydb.sources.checkout import git_dir_of
 from whydb.sources.files.text import decode
-from whydb.sources.notes.records import EDGES, KINDS, STATUSES
 
 _ID = click.argument("ref", metavar="ID")
 
@@ -34,10 +34,10 @@ def _fields(function: Function) -> Function:
 
     options = (
         click.option("--body", metavar="TEXT", callback=_body, help="The reasons; - reads stdin."),
-        click.option("--kind", metavar="KIND", help=f"One of {', '.join(KINDS)}."),
+        click.option("--kind", metavar="KIND", help=f"One of {', '.join(NoteKind)}."),
         repeated("pin", "REF", "Code that it is about: a symbol, lines, a section or a file."),
         repeated("anchor", "TERM", "A rare term by which it should be found."),
-        repeated("edge", "TYPE:REF", f"A link. Types: {', '.join(EDGES)}."),
+        repeated("edge", "TYPE:REF", f"A link. Types: {', '.join(EdgeType)}."),
         repeated("check", "CHECK", "contains:TEXT or absent:TEXT, of the pinned code."),
         click.option("--tier", metavar="TIER", help="critical, important, normal or temporary."),
         click.option("--allow-secret", is_flag=True, help="Keep text that looks like a key."),
@@ -65,8 +65,8 @@ def note() -> None:
 
 
 @note.command("list")
-@click.option("--kind", metavar="KIND", help=f"Only one of {', '.join(KINDS)}.")
-@click.option("--status", default="active", help=f"{', '.join(STATUSES)} or all.")
+@click.option("--kind", metavar="KIND", help=f"Only one of {', '.join(NoteKind)}.")
+@click.option("--status", default="active", help=f"{', '.join(NoteStatus)} or all.")
 @reading()
 def list_notes(run: Invocation, kind: str | None, status: str) -> None:
     """List notes, the newest first."""

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from whydb.sources.notes.records import Typed
+from whydb.kinds import CheckType
+from whydb.sources.notes.records import TypedValue
 
 
-def failing(checks: Iterable[Typed], texts: Sequence[str | None]) -> list[Typed]:
+def failing(checks: Iterable[TypedValue], texts: Sequence[str | None]) -> list[TypedValue]:
     """`texts` has each pin's code, or None for code that is missing and may well hold the text."""
     found = [_plain(text) for text in texts if text is not None]
     complete = len(found) == len(texts) > 0
     failed = []
     for check in checks:
         present = any(map(_pattern(check.value).search, found))
-        if present if check.type == "absent" else complete and not present:
+        if present if check.type == CheckType.ABSENT else complete and not present:
             failed.append(check)
     return failed
 

@@ -23,6 +23,10 @@ class Fingerprint(NamedTuple):
     def __str__(self) -> str:
         return f"{self.version}.{self.size}.{self.weight:08x}.{self.digest}"
 
+    def has_same_tokens_as(self, other: "Fingerprint") -> bool:
+        """In whatever order and nesting."""
+        return (self.size, self.weight) == (other.size, other.weight)
+
 
 def of_tokens(tokens: Sequence[Token], edition: str) -> Fingerprint:
     weights = [weight(token) for token in tokens if token.line]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from whydb import terms
 from whydb.drift import fingerprints, ranges
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
 from whydb.drift.tree import Tree
 from whydb.patterns import pattern
+from whydb.refs import Location, RefKind
 from whydb.sources.notes.records import Pin
 
 Rarest = Callable[[Sequence[str]], Sequence[str]]
@@ -19,32 +19,32 @@ _WORDS = 4
 _DISTINCTIVE = 12
 
 
-def describe(source: Source, spot: Spot, commit: str, rarest: Rarest) -> Pin:
+def describe(source: Source, location: Location, commit: str, rarest: Rarest) -> Pin:
     """A pin that says nothing of twins. That is enough where git can show the whole commit."""
-    fingerprint = source.fingerprint(spot)
-    pin = Pin(spot.ref, commit, source.blob, str(fingerprint))
-    text, own = source.text_of(spot), spot.name.split(".")
-    if spot.kind == "lines":
-        outer = source.around(spot.line, spot.end_line)
-        scope = outer and source.spot(Spot("symbol", spot.path, outer.name))
+    fingerprint = source.fingerprint(location)
+    pin = Pin(location.ref, commit, source.blob, str(fingerprint))
+    text, own = source.text_of(location), location.name.split(".")
+    if location.kind is RefKind.LINES:
+        outer = source.around(location.line, location.end_line)
+        scope = outer and source.find(Location(RefKind.SYMBOL, location.path, outer.name))
         copies = ranges.copies(source, fingerprint, scope)
-        position = sum(copy.line < spot.line for copy in copies) + 1
+        position = sum(copy.line < location.line for copy in copies) + 1
         pin = pin._replace(
             within=outer.name if outer else "",
             copy=f"{position}/{len(copies)}" if len(copies) > 1 else "",
         )
-    words = dict.fromkeys(terms.words(" ".join(token.text for token in source.tokens(spot))))
+    words = dict.fromkeys(terms.words(" ".join(token.text for token in source.tokens(location))))
     usable = [word for word in words if _WORD.fullmatch(word) and word in text and word not in own]
     return pin._replace(words=tuple(rarest(usable)[:_WORDS]))
 
 
-def with_lookalikes(pin: Pin, source: Source, spot: Spot, tree: Tree) -> Pin:
+def with_lookalikes(pin: Pin, source: Source, location: Location, tree: Tree) -> Pin:
     """Record twins and namesakes, so that neither stands in for the code once it is deleted."""
-    named = Spot("symbol", spot.path, pin.within) if pin.within else spot
+    named = Location(RefKind.SYMBOL, location.path, pin.within) if pin.within else location
     others = [s for s in tree.named(named) if (s.path, s.name) != (named.path, named.name)]
     namesakes = "full" if any(s.name == named.name for s in others) else "short"
     return pin._replace(
-        twins=_twins(pin, source, spot, tree), namesakes=namesakes if others else "none"
+        twins=_twins(pin, source, location, tree), namesakes=namesakes if others else "none"
     )
 
 
@@ -53,32 +53,36 @@ def is_distinctive(pin: Pin, size: int) -> bool:
     return bool(pin.words) and size >= _DISTINCTIVE
 
 
-def equals_of(source: Source, kind: str, pin: Pin) -> Iterator[Spot]:
-    """The spots of a file that say exactly what a pin recorded."""
+def equals_of(source: Source, kind: RefKind, pin: Pin) -> Iterator[Location]:
+    """The locations of a file that say exactly what a pin recorded."""
     wanted = fingerprints.read(pin.fingerprint)
     if wanted is None or not all(word in source.text for word in pin.words):
         return
-    if kind == "lines":
+    if kind is RefKind.LINES:
         yield from ranges.copies(source, wanted)
         return
     too_large = set()  # A class is larger than any of its members, which come first here.
-    for spot in reversed(source.spots(kind)):
-        text = source.text_of(spot)
-        if spot.name not in too_large and all(word in text for word in pin.words):
-            found = source.fingerprint(spot)
+    for location in reversed(source.locations(kind)):
+        text = source.text_of(location)
+        if location.name not in too_large and all(word in text for word in pin.words):
+            found = source.fingerprint(location)
             if found.digest == wanted.digest:
-                yield spot
-            outer = source.around(spot.line - 1, spot.end_line) if kind == "symbol" else None
+                yield location
+            outer = (
+                source.around(location.line - 1, location.end_line)
+                if kind is RefKind.SYMBOL
+                else None
+            )
             too_large |= {outer.name} if outer and found.size >= wanted.size else set()
 
 
-def _twins(pin: Pin, source: Source, spot: Spot, tree: Tree) -> str:
-    own = list(equals_of(source, spot.kind, pin))
+def _twins(pin: Pin, source: Source, location: Location, tree: Tree) -> str:
+    own = list(equals_of(source, location.kind, pin))
     if len(own) > 1:
         return "here"
-    paths = tree.holding(pin.words, spot.kind) if pin.words else None
+    paths = tree.holding(pin.words, location.kind) if pin.words else None
     if paths is None:
         return "elsewhere"  # Too plain to rule that out.
-    others = (tree.source(path) for path in paths if path != spot.path)
-    found = any(next(equals_of(other, spot.kind, pin), None) for other in others if other)
+    others = (tree.source(path) for path in paths if path != location.path)
+    found = any(next(equals_of(other, location.kind, pin), None) for other in others if other)
     return "elsewhere" if found else "none"

@@ -6,19 +6,19 @@ from itertools import accumulate
 from whydb.drift import fingerprints
 from whydb.drift.fingerprints import Fingerprint
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
+from whydb.refs import Location, RefKind
 
 
-def copies(source: Source, wanted: Fingerprint, scope: Spot | None = None) -> list[Spot]:
+def copies(source: Source, wanted: Fingerprint, scope: Location | None = None) -> list[Location]:
     """Each run of whole lines that says exactly the same."""
     return [
-        spot
-        for spot in lookalikes(source, wanted, scope)
-        if source.fingerprint(spot).digest == wanted.digest
+        location
+        for location in lookalikes(source, wanted, scope)
+        if source.fingerprint(location).digest == wanted.digest
     ]
 
 
-def lookalikes(source: Source, wanted: Fingerprint, scope: Spot | None) -> Iterator[Spot]:
+def lookalikes(source: Source, wanted: Fingerprint, scope: Location | None) -> Iterator[Location]:
     """Each run of whole lines that has the same tokens, in whatever order and nesting."""
     for stream in source.all_tokens if wanted.size else ():
         tokens = [token for token in stream if token.line]
@@ -31,10 +31,10 @@ def lookalikes(source: Source, wanted: Fingerprint, scope: Spot | None) -> Itera
                     end == len(tokens) or tokens[end].line > end_line
                 )
                 if whole and (scope is None or scope.line <= line <= end_line <= scope.end_line):
-                    yield Spot("lines", source.path, "", line, end_line)
+                    yield Location(RefKind.LINES, source.path, "", line, end_line)
 
 
-def aligned(old: Source, was: Spot, source: Source) -> Spot | None:
+def aligned(old: Source, was: Location, source: Source) -> Location | None:
     """The lines that took the place of a range, by a diff of the two files."""
     from difflib import SequenceMatcher
 
@@ -48,10 +48,12 @@ def aligned(old: Source, was: Spot, source: Source) -> Spot | None:
                 kept += [max(start, first) + shift, min(end, last) + shift]
             else:
                 kept += [new_start, new_end]
-    return Spot("lines", source.path, "", kept[0] + 1, kept[-1]) if kept else None
+    return Location(RefKind.LINES, source.path, "", kept[0] + 1, kept[-1]) if kept else None
 
 
-def likeliest(source: Source, was: Spot, words: Sequence[str], scope: Spot) -> Spot | None:
+def likeliest(
+    source: Source, was: Location, words: Sequence[str], scope: Location
+) -> Location | None:
     """With no old text: as many lines as before, holding most of its words, near where it was."""
     length = min(was.end_line - was.line, scope.end_line - scope.line)
     counts = [list(accumulate((w in line for line in source.lines), initial=0)) for w in words]
@@ -61,4 +63,8 @@ def likeliest(source: Source, was: Spot, words: Sequence[str], scope: Spot) -> S
 
     starts = range(scope.line, scope.end_line - length + 1)
     best = max(starts, key=lambda line: (held(line), -abs(line - was.line)))
-    return Spot("lines", source.path, "", best, best + length) if held(best) or not words else None
+    return (
+        Location(RefKind.LINES, source.path, "", best, best + length)
+        if held(best) or not words
+        else None
+    )

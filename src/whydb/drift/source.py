@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from whydb.drift import fingerprints
 from whydb.drift.fingerprints import Fingerprint
-from whydb.drift.spots import Spot
+from whydb.refs import Location, RefKind
 from whydb.sources.code import tokens_plain
 from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
@@ -22,7 +22,7 @@ class Source:
     def __init__(self, path: str, text: str, blob: str) -> None:
         self.path, self.text, self.blob = path, text, blob
         self.language = language_of(path)
-        self._prints: dict[Spot, Fingerprint] = {}
+        self._prints: dict[Location, Fingerprint] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -48,28 +48,30 @@ class Source:
         return found
 
     @cached_property
-    def _sections(self) -> dict[str, Spot]:
+    def _sections(self) -> dict[str, Location]:
         from whydb.sources.documents.parse import parse_document
 
         parts = [] if self.language else parse_document(self.path, self.text).sections
-        return {s.name: Spot("section", self.path, s.name, s.line, s.end_line) for s in parts}
+        return {
+            s.name: Location(RefKind.SECTION, self.path, s.name, s.line, s.end_line) for s in parts
+        }
 
-    def spots(self, kind: str) -> list[Spot]:
+    def locations(self, kind: RefKind) -> list[Location]:
         """Every symbol, every section, or the file itself."""
-        if kind == "symbol":
+        if kind is RefKind.SYMBOL:
             return [self._symbol(name) for name in self.definitions]
-        if kind == "section":
+        if kind is RefKind.SECTION:
             return list(self._sections.values())
-        return [Spot("file", self.path, "", 1, len(self.lines))]
+        return [Location(RefKind.FILE, self.path, "", 1, len(self.lines))]
 
-    def spot(self, wanted: Spot) -> Spot | None:
+    def find(self, wanted: Location) -> Location | None:
         """What has that name here, or those line numbers."""
-        if wanted.kind == "symbol":
+        if wanted.kind is RefKind.SYMBOL:
             return self._symbol(wanted.name) if wanted.name in self.definitions else None
-        if wanted.kind == "section":
+        if wanted.kind is RefKind.SECTION:
             return self._sections.get(wanted.name)
-        if wanted.kind == "file":
-            return self.spots("file")[0]
+        if wanted.kind is RefKind.FILE:
+            return self.locations(RefKind.FILE)[0]
         fits = 1 <= wanted.line <= wanted.end_line <= len(self.lines)
         return wanted._replace(path=self.path) if fits else None
 
@@ -79,29 +81,31 @@ class Source:
         holding = (s for s in symbols if s.line <= line and end_line <= s.end_line)
         return min(holding, key=lambda symbol: symbol.end - symbol.start, default=None)
 
-    def text_of(self, spot: Spot) -> str:
-        parts = self.definitions[spot.name] if spot.kind == "symbol" else [spot]
+    def text_of(self, location: Location) -> str:
+        parts = self.definitions[location.name] if location.kind is RefKind.SYMBOL else [location]
         return "\n".join(line for p in parts for line in self.lines[p.line - 1 : p.end_line])
 
-    def fingerprint(self, spot: Spot) -> Fingerprint:
-        if spot not in self._prints:
-            self._prints[spot] = fingerprints.of_tokens(self.tokens(spot), self.edition)
-        return self._prints[spot]
+    def fingerprint(self, location: Location) -> Fingerprint:
+        if location not in self._prints:
+            self._prints[location] = fingerprints.of_tokens(self.tokens(location), self.edition)
+        return self._prints[location]
 
-    def tokens(self, spot: Spot) -> list[Token]:
-        """What the code says; for a spot that holds only comments, what they say."""
-        if spot.kind == "symbol":
-            group = self.definitions[spot.name]
+    def tokens(self, location: Location) -> list[Token]:
+        """What the code says; for a location that holds only comments, what they say."""
+        if location.kind is RefKind.SYMBOL:
+            group = self.definitions[location.name]
             headers = self._tokenizer.headers(group[0].start)
             headers += self._tokenizer.implied(group[0].name_start)
             return [*headers, *(token for symbol in group for token in self._definition(symbol))]
         lines = self._lines_of_code
-        code = self._on_lines(self.all_tokens.code, lines, spot)
+        code = self._on_lines(self.all_tokens.code, lines, location)
         if not code:
-            return [t for t in self.all_tokens.prose if spot.line <= t.line <= spot.end_line]
-        if spot.kind == "lines" and self.language:
+            return [
+                t for t in self.all_tokens.prose if location.line <= t.line <= location.end_line
+            ]
+        if location.kind is RefKind.LINES and self.language:
             # Lines that were put under a new `if`, or taken out of a `with`, say something else.
-            outer = self.around(spot.line, spot.end_line)
+            outer = self.around(location.line, location.end_line)
             base = self.all_tokens.code[bisect_left(lines, outer.line)].depth if outer else 0
             return [Token(f"{OPEN}{code[0].depth - base}", 0, -1, 0), *code]
         return code
@@ -132,8 +136,10 @@ class Source:
         return lines[1:]
 
     @staticmethod
-    def _on_lines(tokens: list[Token], lines: list[int], spot: Spot) -> list[Token]:
-        return _trimmed(tokens[bisect_left(lines, spot.line) : bisect_right(lines, spot.end_line)])
+    def _on_lines(tokens: list[Token], lines: list[int], location: Location) -> list[Token]:
+        return _trimmed(
+            tokens[bisect_left(lines, location.line) : bisect_right(lines, location.end_line)]
+        )
 
     @cached_property
     def _bytes(self) -> bytes:
@@ -153,9 +159,11 @@ class Source:
         assert self.language
         return Tokenizer(self.language, self._bytes)
 
-    def _symbol(self, name: str) -> Spot:
+    def _symbol(self, name: str) -> Location:
         group = self.definitions[name]
-        return Spot("symbol", self.path, name, group[0].line, max(s.end_line for s in group))
+        return Location(
+            RefKind.SYMBOL, self.path, name, group[0].line, max(s.end_line for s in group)
+        )
 
     def _definition(self, symbol: Symbol) -> list[Token]:
         """With the directives above it, and without its own name or its constructors'."""

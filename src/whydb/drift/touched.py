@@ -1,35 +1,35 @@
-"""What a change to one file touched, as spots worth pinning."""
+"""What a change to one file touched, as locations worth pinning."""
 
 from difflib import SequenceMatcher
 
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
+from whydb.refs import Location, RefKind
 
 
-def symbols(old: Source | None, new: Source) -> list[Spot]:
+def symbols(old: Source | None, new: Source) -> list[Location]:
     """The innermost symbols that are new or say something else; a reformatted one is neither."""
     changed = []
-    for spot in new.spots("symbol"):
-        before = old and old.spot(spot)
+    for location in new.locations(RefKind.SYMBOL):
+        before = old and old.find(location)
         if not (old and before) or (
-            old.text_of(before) != new.text_of(spot)
-            and old.fingerprint(before).digest != new.fingerprint(spot).digest
+            old.text_of(before) != new.text_of(location)
+            and old.fingerprint(before).digest != new.fingerprint(location).digest
         ):
-            changed.append(spot)
-    containers = {spot.name.rpartition(".")[0] for spot in changed}
-    return [spot for spot in changed if spot.name not in containers]
+            changed.append(location)
+    containers = {location.name.rpartition(".")[0] for location in changed}
+    return [location for location in changed if location.name not in containers]
 
 
-def lines(old: Source | None, new: Source) -> list[Spot]:
+def lines(old: Source | None, new: Source) -> list[Location]:
     """The runs of lines that were written, for a change that touched no symbol."""
     if old is None:
-        return new.spots("file")
-    whole = Spot("file", new.path, "", 1, max(len(old.lines), len(new.lines)))
+        return new.locations(RefKind.FILE)
+    whole = Location(RefKind.FILE, new.path, "", 1, max(len(old.lines), len(new.lines)))
     if old.fingerprint(whole).digest == new.fingerprint(whole).digest:
         return []
     steps = SequenceMatcher(None, old.lines, new.lines).get_opcodes()
-    spots = (
-        Spot("lines", new.path, "", start + 1, end) for tag, _, _, start, end in steps
+    locations = (
+        Location(RefKind.LINES, new.path, "", start + 1, end) for tag, _, _, start, end in steps
         if tag in ("replace", "insert")
     )  # fmt: skip
-    return [spot for spot in spots if new.tokens(spot)]
+    return [location for location in locations if new.tokens(location)]

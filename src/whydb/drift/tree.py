@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
+from whydb.refs import Location, RefKind
 from whydb.sources.notes.records import Pin
 
 CANDIDATES = 60
@@ -15,11 +15,11 @@ class Tree(Protocol):
     def source(self, path: str) -> Source | None:
         """A file as it is; None if it is missing or cannot be read."""
 
-    def holding(self, words: Sequence[str], kind: str) -> list[str] | None:
-        """Files in which one spot of that kind may hold all the words; None if too many do."""
+    def holding(self, words: Sequence[str], kind: RefKind) -> list[str] | None:
+        """Files in which one location of that kind may hold all the words; None if too many do."""
 
-    def named(self, spot: Spot) -> list[Spot]:
-        """The spots of its kind that share the last part of its name."""
+    def named(self, location: Location) -> list[Location]:
+        """The locations of its kind that share the last part of its name."""
 
     def renamed(self, path: str) -> list[str]:
         """The paths that git says a file was moved to."""
@@ -27,5 +27,5 @@ class Tree(Protocol):
     def at(self, revision: str, path: str) -> Source | None:
         """A file as it was; None where git does not have that."""
 
-    def original(self, pin: Pin, was: Spot) -> Source | None:
+    def original(self, pin: Pin, was: Location) -> Source | None:
         """The file as it was pinned; None where git does not have that."""

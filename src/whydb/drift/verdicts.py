@@ -1,62 +1,75 @@
 """Judge a pin."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from whydb.drift import fingerprints
-from whydb.drift.finding import Finder, Found
+from whydb.drift.finding import Finder, Match
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
 from whydb.drift.tree import Tree
+from whydb.kinds import State
+from whydb.refs import Location, RefKind
 from whydb.sources.notes.records import Pin
 
 
+class Doubt(StrEnum):
+    """Why a pin could not be judged, in the words that are shown."""
+
+    BAD_FINGERPRINT = "Its fingerprint cannot be read."
+    NO_FINGERPRINT = "It has no fingerprint, and git has no commit that shows what it meant."
+    OTHER_GRAMMAR = "It was pinned with another grammar, and git no longer has the old text."
+    DOES_NOT_PARSE = "The code around it does not parse."
+    TOO_SLOW = "Its file takes too long to parse."
+    OUTSIDE = "It lies outside the workspace."
+    NOT_INDEXED = "Its file cannot be read, or is not indexed."
+    NOT_CHECKED_OUT = "Its file is not checked out."
+    AMBIGUOUS = "Several symbols have that name. Pin one of them, as path::Name."
+
+
 class Verdict(NamedTuple):
-    state: str
-    spot: Spot | None = None  # Where the code is now.
-    reason: str | None = None  # Why it is unknown.
+    state: State
+    location: Location | None = None  # Where the code is now.
+    reason: Doubt | None = None
 
 
-def judge(pin: Pin, was: Spot, tree: Tree, versioned: bool) -> Verdict:
+def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
     """`versioned` says that git is there to tell a committed change from one that is not."""
     home, pin = tree.source(was.path), up_to_date(pin, was, tree)
     if not fingerprints.read(pin.fingerprint):
-        return Verdict(
-            "unknown", home.spot(was) if home else None, "Its fingerprint cannot be read."
-        )
+        return Verdict(State.UNKNOWN, home.find(was) if home else None, Doubt.BAD_FINGERPRINT)
     finder = Finder(pin, was, tree)
     found = finder.find()
     if found is None:
-        if home and was.kind == "symbol" and home.is_garbled_at(was.short):
-            return Verdict("unknown", None, "The code around it does not parse.")
-        return Verdict("gone")
+        if home and was.kind is RefKind.SYMBOL and home.is_garbled_at(was.short):
+            return Verdict(State.UNKNOWN, reason=Doubt.DOES_NOT_PARSE)
+        return Verdict(State.GONE)
     if found.same is None:
-        reason = "It was pinned with another grammar, and git no longer has the old text."
-        return Verdict("unknown", found.spot, reason)
+        return Verdict(State.UNKNOWN, found.location, Doubt.OTHER_GRAMMAR)
     if found.same:
-        return Verdict("fresh", found.spot)
+        return Verdict(State.FRESH, found.location)
     pending = versioned and _is_uncommitted(pin, was, tree, finder, found)
-    return Verdict("uncommitted" if pending else "changed", found.spot)
+    return Verdict(State.UNCOMMITTED if pending else State.CHANGED, found.location)
 
 
-def up_to_date(pin: Pin, was: Spot, tree: Tree) -> Pin:
+def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
     """A fingerprint from another scheme or grammar is made again from the old text."""
     current = fingerprints.version(Source(was.path, "", "").edition)
     if pin.fingerprint.startswith(f"{current}.") and fingerprints.read(pin.fingerprint):
         return pin
     old = tree.original(pin, was)
-    spot = old and old.spot(was)
-    return pin._replace(fingerprint=str(old.fingerprint(spot))) if old and spot else pin
+    location = old and old.find(was)
+    return pin._replace(fingerprint=str(old.fingerprint(location))) if old and location else pin
 
 
-def _is_uncommitted(pin: Pin, was: Spot, tree: Tree, finder: Finder, now: Found) -> bool:
-    def at(revision: str) -> Found | None:
-        for spot in dict.fromkeys((now.spot, was)):
-            source = tree.at(revision, spot.path)
-            if source and (found := finder.in_place(source, spot.name)):
+def _is_uncommitted(pin: Pin, was: Location, tree: Tree, finder: Finder, now: Match) -> bool:
+    def at(revision: str) -> Match | None:
+        for location in dict.fromkeys((now.location, was)):
+            source = tree.at(revision, location.path)
+            if source and (found := finder.in_place(source, location.name)):
                 return found
         return None
 
-    committed = tree.at("HEAD", now.spot.path)
+    committed = tree.at("HEAD", now.location.path)
     if committed and committed.text == now.source.text:
         return False
     head = at("HEAD")

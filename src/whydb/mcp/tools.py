@@ -3,10 +3,10 @@
 from typing import Any
 
 from whydb.errors import InputError
+from whydb.kinds import EdgeType, NoteKind
 from whydb.mcp.tool import Answer, Tool, flag, number, text, texts
 from whydb.query.reader import check_limit
 from whydb.render import briefing, calls, notes, search
-from whydb.sources.notes.records import EDGES, KINDS
 from whydb.workspace import Workspace
 
 _SIZE = {"limit": number(), "budget": number("Tokens")}
@@ -119,10 +119,10 @@ TOOLS = (
         {
             "title": text("One line"),
             "body": text(),
-            "kind": text("", *KINDS),
+            "kind": text("", *NoteKind),
             "pins": texts("Refs of the code that it is about"),
             "anchors": texts("Rare terms to find it by"),
-            "edges": texts(f"TYPE:REF. Types: {', '.join(EDGES)}"),
+            "edges": texts(f"TYPE:REF. Types: {', '.join(EdgeType)}"),
             "checks": texts("contains:TEXT or absent:TEXT, of the pinned code"),
             "private": flag("Keep it out of git"),
         },
@@ -133,7 +133,7 @@ TOOLS = (
     Tool(
         "notes",
         "List notes. With drift: those whose code has changed, each with the diff.",
-        {"drift": flag(), "kind": text("", *KINDS), "status": text("Default: active"), **_SIZE},
+        {"drift": flag(), "kind": text("", *NoteKind), "status": text("Default: active"), **_SIZE},
         _notes,
     ),
     Tool(

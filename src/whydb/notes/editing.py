@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from whydb.config.sources import TIERS
 from whydb.errors import InputError, did_you_mean, one_of
+from whydb.kinds import NoteKind, NoteStatus, Tier
 from whydb.notes import fields, files
 from whydb.notes.pinner import Pinner
 from whydb.notes.stamping import now
 from whydb.query.reader import Reader
 from whydb.results.notes import Note
-from whydb.sources.notes.records import KINDS, Written, unpack
+from whydb.sources.notes.records import WrittenNote, unpack
 
 
 class Edit(NamedTuple):
@@ -37,13 +37,13 @@ def edit(reader: Reader, note: Note, wanted: Edit) -> Path:
     pins = {pin.ref: pin for pin in Pinner(reader).named(wanted.pins)}
     edges = fields.edges(reader, wanted.edges, note.private)
 
-    def edited(old: Written) -> Written:
+    def edited(old: WrittenNote) -> WrittenNote:
         new = _without(old, note, wanted.drop)
         new = new._replace(
             title=old.title if wanted.title is None else fields.title(wanted.title),
             body=old.body if wanted.body is None else fields.body(wanted.body),
-            kind=old.kind if wanted.kind is None else one_of(wanted.kind, KINDS, "kind"),
-            tier=old.tier if wanted.tier is None else one_of(wanted.tier, TIERS, "tier"),
+            kind=old.kind if wanted.kind is None else one_of(wanted.kind, NoteKind, "kind"),
+            tier=old.tier if wanted.tier is None else one_of(wanted.tier, Tier, "tier"),
             status=old.status if wanted.status is None else _status(wanted.status, note),
             anchors=tuple(dict.fromkeys(new.anchors + fields.anchors(wanted.anchors))),
             edges=tuple(dict.fromkeys(new.edges + edges)),
@@ -83,7 +83,7 @@ def confirm(reader: Reader, note: Note) -> Path:
     pinner = Pinner(reader)
     pins = tuple(map(pinner.again, dict.fromkeys(pin.now for pin in note.pins if pin.now)))
 
-    def confirmed(old: Written) -> Written:
+    def confirmed(old: WrittenNote) -> WrittenNote:
         if note.path and [pin.ref for pin in old.pins] != [pin.ref for pin in note.pins]:
             raise InputError(f"{note.ref} was changed meanwhile. Look at it again.")
         return old._replace(pins=pins, confirmed=now())
@@ -91,13 +91,13 @@ def confirm(reader: Reader, note: Note) -> Path:
     return _save(reader, note, confirmed)
 
 
-def _status(status: str, note: Note) -> str:
+def _status(status: str, note: Note) -> NoteStatus:
     if one_of(status, ("active", "done", "retired"), "status") == "active" and note.successor:
         raise InputError(f"{note.successor} supersedes {note.ref}. Drop that edge first.")
-    return status
+    return NoteStatus(status)
 
 
-def _without(note: Written, shown: Note, items: Sequence[str]) -> Written:
+def _without(note: WrittenNote, shown: Note, items: Sequence[str]) -> WrittenNote:
     """A pin may be named as it was stamped, or by where it is now."""
     stamped = {pin.now: pin.ref for pin in shown.pins if pin.now}
     held = {*(pin.ref for pin in note.pins), *note.anchors, *map(str, note.edges + note.checks)}
@@ -113,7 +113,7 @@ def _without(note: Written, shown: Note, items: Sequence[str]) -> Written:
     )
 
 
-def _save(reader: Reader, note: Note, change: Callable[[Written], Written]) -> Path:
+def _save(reader: Reader, note: Note, change: Callable[[WrittenNote], WrittenNote]) -> Path:
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
         file = reader.checkout.root / note.path

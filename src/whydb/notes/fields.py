@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from whydb.errors import InputError, one_of
+from whydb.kinds import CheckType, EdgeType
 from whydb.notes.credentials import credential_in
 from whydb.query.reader import Reader, check_text
 from whydb.query.targets import locate
 from whydb.refs import SCHEME
 from whydb.sources.notes.file_format import tidy
-from whydb.sources.notes.records import CHECKS, EDGES, Typed, Written, typed
+from whydb.sources.notes.records import TypedValue, WrittenNote, parse_typed
 
 _TITLE = 300
 
@@ -34,13 +35,13 @@ def anchors(values: Iterable[str]) -> tuple[str, ...]:
     return found
 
 
-def checks(values: Iterable[str]) -> tuple[Typed, ...]:
-    return tuple(_typed(value, CHECKS, "check", "contains:TEXT") for value in values)
+def checks(values: Iterable[str]) -> tuple[TypedValue, ...]:
+    return tuple(_typed(value, CheckType, "check", "contains:TEXT") for value in values)
 
 
-def edges(reader: Reader, values: Iterable[str], private: bool) -> tuple[Typed, ...]:
+def edges(reader: Reader, values: Iterable[str], private: bool) -> tuple[TypedValue, ...]:
     found = []
-    for edge in (_typed(value, EDGES, "edge type", "TYPE:REF") for value in values):
+    for edge in (_typed(value, EdgeType, "edge type", "TYPE:REF") for value in values):
         is_id = reader.db.value("SELECT 1 FROM notes WHERE id = ?", edge.value)
         target = locate(reader, f"note:{edge.value}" if is_id else edge.value)
         sql = "SELECT private FROM notes WHERE id = ?"
@@ -52,11 +53,11 @@ def edges(reader: Reader, values: Iterable[str], private: bool) -> tuple[Typed, 
         is_document = reader.db.value("SELECT 1 FROM documents WHERE file_id = ?", target.file_id)
         if edge.type == "supersedes" and target.kind != "note" and not is_document:
             raise InputError(f"A note can supersede a note or a document, and not {target.ref}.")
-        found.append(Typed(edge.type, target.ref))
+        found.append(TypedValue(edge.type, target.ref))
     return tuple(dict.fromkeys(found))
 
 
-def refuse_if_unsound(reader: Reader, note: Written) -> None:
+def refuse_if_unsound(reader: Reader, note: WrittenNote) -> None:
     if note.checks and not note.pins:
         raise InputError("A check looks at the pinned code, and the note has no pin. Add --pin.")
     later, id_ = {note.id}, note.id
@@ -68,7 +69,7 @@ def refuse_if_unsound(reader: Reader, note: Written) -> None:
             raise InputError("A note cannot supersede itself, or a note that superseded it.")
 
 
-def refuse_credentials(note: Written, old: Written | None = None) -> None:
+def refuse_credentials(note: WrittenNote, old: WrittenNote | None = None) -> None:
     """Text that an earlier write let through is not refused again."""
     for text in _texts(note) - (_texts(old) if old else set()):
         if what := credential_in(text):
@@ -78,7 +79,7 @@ def refuse_credentials(note: Written, old: Written | None = None) -> None:
             )
 
 
-def _texts(note: Written) -> set[str]:
+def _texts(note: WrittenNote) -> set[str]:
     return {note.title, note.body, *note.anchors, *(check.value for check in note.checks)}
 
 
@@ -86,8 +87,8 @@ def _one_line(text: str, what: str) -> str:
     return " ".join(check_text(text, what).split())
 
 
-def _typed(text: str, types: Iterable[str], what: str, shape: str) -> Typed:
-    entry = typed(check_text(text, what))
+def _typed(text: str, types: Iterable[str], what: str, shape: str) -> TypedValue:
+    entry = parse_typed(check_text(text, what))
     one_of(entry.type, types, what)
     if not entry.value:
         raise InputError(f"{text!r} has nothing after its type. Write {shape}.")

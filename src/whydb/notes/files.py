@@ -11,7 +11,7 @@ from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes, replace
 from whydb.sources.files.text import Decoded, decode
 from whydb.sources.notes.file_format import parse_note
-from whydb.sources.notes.records import Written
+from whydb.sources.notes.records import WrittenNote
 
 
 def new_id() -> str:
@@ -19,7 +19,7 @@ def new_id() -> str:
     return os.urandom(5).hex()
 
 
-def create(checkout: Checkout, note: Written, private: bool) -> Path:
+def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
     folder = checkout.private_notes if private else checkout.notes
     if folder.resolve() != folder:
         raise InputError(f"{folder} is a link, and notes are kept in no link. Make it a folder.")
@@ -30,7 +30,7 @@ def create(checkout: Checkout, note: Written, private: bool) -> Path:
     return file
 
 
-def change(file: Path, shown: str, edit: Callable[[Written], Written]) -> None:
+def change(file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote]) -> None:
     """The note is read again from its file, and keeps its encoding and its line ends."""
     try:
         data = read_bytes(file.parent, file.name)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from whydb.config.sources import TIERS
 from whydb.errors import one_of
+from whydb.kinds import NoteKind, Tier
 from whydb.notes import fields, files, hints
 from whydb.notes.pinner import Pinner
 from whydb.query.notes import find_note, load
 from whydb.query.reader import Reader, check_text
 from whydb.results.notes import SavedNote
 from whydb.sources.checkout import Checkout
-from whydb.sources.notes.records import KINDS, Written
+from whydb.sources.notes.records import WrittenNote
 
 
 class Draft(NamedTuple):
@@ -35,12 +35,12 @@ class Draft(NamedTuple):
 def stamp(reader: Reader, draft: Draft) -> tuple[str, Path]:
     """The new note's id and file. Everything is checked before anything is written."""
     pinner = Pinner(reader)
-    note = Written(
+    note = WrittenNote(
         id=files.new_id(),
         title=fields.title(draft.title),
         body=fields.body(draft.body),
-        kind=one_of(draft.kind, KINDS, "kind"),
-        tier=one_of(draft.tier, TIERS, "tier"),
+        kind=one_of(draft.kind, NoteKind, "kind"),
+        tier=one_of(draft.tier, Tier, "tier"),
         author=_author(reader.checkout),
         created=now(),
         anchors=fields.anchors(draft.anchors),

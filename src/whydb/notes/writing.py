@@ -1,6 +1,7 @@
 """Turn a note into the text of its file. An edit changes only the lines that it must."""
 
 import re
+from enum import StrEnum
 from itertools import pairwise
 from typing import Any
 
@@ -9,9 +10,9 @@ import yaml
 from whydb.errors import InputError
 from whydb.sources.documents import frontmatter
 from whydb.sources.notes.file_format import HEADING, parse_note
-from whydb.sources.notes.records import FORMAT, Written
+from whydb.sources.notes.records import FORMAT, WrittenNote
 
-_HEADER = tuple(field for field in Written._fields if field not in ("title", "body"))
+_HEADER = tuple(field for field in WrittenNote._fields if field not in ("title", "body"))
 
 
 class _Dumper(yaml.SafeDumper):
@@ -24,12 +25,13 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
+_Dumper.add_multi_representer(StrEnum, lambda dumper, member: dumper.represent_str(member.value))
 _Dumper.add_representer(
     tuple, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True)
 )
 
 
-def file_name(note: Written) -> str:
+def file_name(note: WrittenNote) -> str:
     """The title makes a pull request's list of files readable; the id keeps the name unique."""
     slug = "-".join(re.findall(r"[a-z0-9]+", note.title.lower()))
     if len(slug) > 48:
@@ -37,12 +39,12 @@ def file_name(note: Written) -> str:
     return f"{slug}-{note.id}.md".lstrip("-")
 
 
-def new_text(note: Written) -> str:
+def new_text(note: WrittenNote) -> str:
     fields = "".join(_field(note, name) for name in _HEADER)
     return _verified("", note, f"---\nformat: {FORMAT}\n{fields}---\n\n{_prose(note)}")
 
 
-def edited_text(name: str, text: str, old: Written, new: Written) -> str:
+def edited_text(name: str, text: str, old: WrittenNote, new: WrittenNote) -> str:
     """Comments, keys of the user's own and fields that do not change stay as they are."""
     header = frontmatter.split(text)
     lines = text.split("\n")
@@ -72,11 +74,11 @@ def edited_text(name: str, text: str, old: Written, new: Written) -> str:
     return _verified(name, new, "".join(head) + body)
 
 
-def _prose(note: Written) -> str:
+def _prose(note: WrittenNote) -> str:
     return f"# {note.title}\n\n{note.body}\n" if note.body else f"# {note.title}\n"
 
 
-def _field(note: Written, name: str) -> str:
+def _field(note: WrittenNote, name: str) -> str:
     value: Any = getattr(note, name)
     if not value or (name, value) == ("tier", "normal"):
         return ""
@@ -87,7 +89,7 @@ def _field(note: Written, name: str) -> str:
     return yaml.dump({name: value}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=9999)
 
 
-def _verified(name: str, note: Written, text: str) -> str:
+def _verified(name: str, note: WrittenNote, text: str) -> str:
     """Nothing is written that would not be read back as it was meant."""
     read, flaws = parse_note(name, text)
     if flaws:

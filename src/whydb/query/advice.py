@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
 from whydb import limits
-from whydb.drift.states import STALE
+from whydb.kinds import STALE
 from whydb.query.reader import Reader
 
 if TYPE_CHECKING:

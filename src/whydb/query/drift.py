@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from whydb.drift.states import STALE, WORST_FIRST
+from whydb.kinds import STALE, worst_first
 from whydb.query.notes import PIN_COLUMNS, load, pin_states
 from whydb.query.reader import Reader
 from whydb.results.notes import Drift, Note, PinnedDocument
@@ -52,7 +52,7 @@ def drift(reader: Reader, check: bool, since: str | None, diff: bool, private: b
 
 
 def _severity(item: Note | PinnedDocument) -> int:
-    return WORST_FIRST.index(item.state)
+    return worst_first(item.state)
 
 
 def _documents(reader: Reader) -> list[PinnedDocument]:

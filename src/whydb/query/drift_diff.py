@@ -7,13 +7,13 @@ from dataclasses import replace
 from difflib import unified_diff
 
 from whydb import refs
-from whydb.drift.finding import Finder, Found
+from whydb.drift.finding import Finder, Match
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
 from whydb.drift.verdicts import up_to_date
 from whydb.index.pins.worktree import WorkTree
 from whydb.query.pins import pins_behind
 from whydb.query.reader import Reader
+from whydb.refs import Location
 from whydb.results.hits import Hit
 from whydb.results.notes import Note, PinnedDocument, PinState
 from whydb.sources.notes.records import Pin
@@ -46,25 +46,27 @@ class Differ:
         if old is None:
             return replace(state, commits=commits, reason=_LOST)
         source = now and tree.source(now.path)
-        spot = source.spot(now) if source and now else None
-        new = (source.text_of(spot).split("\n"), spot) if source and spot else ([], None)
+        location = source.find(now) if source and now else None
+        new = (
+            (source.text_of(location).split("\n"), location) if source and location else ([], None)
+        )
         return replace(state, commits=commits, diff=_diff(*old, *new))
 
     def _old(
-        self, pin: Pin, was: Spot, finder: Finder, commits: tuple[Hit, ...]
-    ) -> tuple[list[str], Spot] | None:
+        self, pin: Pin, was: Location, finder: Finder, commits: tuple[Hit, ...]
+    ) -> tuple[list[str], Location] | None:
         source = self._tree.original(pin, was)
-        if source and (spot := source.spot(was)):
-            return source.text_of(spot).split("\n"), spot
+        if source and (location := source.find(was)):
+            return source.text_of(location).split("\n"), location
         # Any version that says the same will do, if the very one is lost.
         revisions = ["HEAD", *(f"{hit.ref.removeprefix('commit:')}^" for hit in commits[-1:])]
         for revision in revisions:
             found = _in(self._tree.at(revision, was.path), finder, was.name)
             if found and found.same:
-                return found.source.text_of(found.spot).split("\n"), found.spot
+                return found.source.text_of(found.location).split("\n"), found.location
         return None
 
-    def _culprits(self, pin: Pin, finder: Finder, was: Spot, now: Spot) -> Iterator[str]:
+    def _culprits(self, pin: Pin, finder: Finder, was: Location, now: Location) -> Iterator[str]:
         """Back from HEAD until the code is as it was pinned: the commits that altered it."""
         tree = self._tree
         depth = tree.db.value("SELECT depth FROM commits WHERE sha = ?", pin.commit) or -1
@@ -92,13 +94,13 @@ class Differ:
         )
 
 
-def _in(source: Source | str | None, finder: Finder, *names: str) -> Found | None:
+def _in(source: Source | str | None, finder: Finder, *names: str) -> Match | None:
     if not isinstance(source, Source):
         return None
     return next(filter(None, (finder.in_place(source, name) for name in names)), None)
 
 
-def _diff(old: list[str], was: Spot, new: list[str], now: Spot | None) -> str:
+def _diff(old: list[str], was: Location, new: list[str], now: Location | None) -> str:
     """A unified diff whose line numbers count from the top of each file."""
 
     def from_the_top(found: re.Match[str]) -> str:

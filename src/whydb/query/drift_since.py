@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from whydb.drift import checks, fingerprints
-from whydb.drift.finding import Finder, Found
+from whydb.drift.finding import Finder, Match
 from whydb.drift.pinning import equals_of
-from whydb.drift.states import STALE
 from whydb.drift.verdicts import up_to_date
 from whydb.errors import InputError
 from whydb.index.pins.worktree import WorkTree
+from whydb.kinds import STALE
 from whydb.query.pins import pins_behind
 from whydb.query.reader import Reader
 from whydb.results.notes import Note, PinnedDocument, PinState
 from whydb.sources.git.command import entries_of
-from whydb.sources.notes.records import Pin, Typed
+from whydb.sources.notes.records import Pin, TypedValue
 
 
 class Since:
@@ -41,8 +41,8 @@ class Since:
         if not isinstance(owner, Note) or owner.state != "broken":
             return False
         found = (pin and self._at_base(state, pin) for state, pin in pairs)
-        texts = [each.source.text_of(each.spot) if each else None for each in found]
-        failing = [Typed(check.type, check.text) for check in owner.checks if not check.passes]
+        texts = [each.source.text_of(each.location) if each else None for each in found]
+        failing = [TypedValue(check.type, check.text) for check in owner.checks if not check.passes]
         return len(checks.failing(failing, texts)) < len(failing)
 
     def _is_new(self, note: Note, path: str | None, pins: Sequence[Pin | None]) -> bool:
@@ -72,13 +72,13 @@ class Since:
             return False
         if pin is None:
             source = self._tree.at(self.base, was.path)
-            return bool(source and source.spot(was))
+            return bool(source and source.find(was))
         found = self._at_base(state, pin)
         if found is None and state.now:  # The change brought both the code and its pin.
             return self._tree.at(self.base, was.path) is None or was.path in self.files
         return found is not None and found.same is not False
 
-    def _at_base(self, state: PinState, pin: Pin) -> Found | None:
+    def _at_base(self, state: PinState, pin: Pin) -> Match | None:
         """In its first place, in its present one, or as an exact equal in a file that changed."""
         tree = self._tree
         was = tree.spot_of(pin.ref)
@@ -86,14 +86,14 @@ class Since:
         if not fingerprints.read(pin.fingerprint):
             return None
         finder, now = Finder(pin, was, tree), tree.spot_of(state.now or pin.ref)
-        for spot in dict.fromkeys((was, now)):
-            source = tree.at(self.base, spot.path)
-            if source and (found := finder.in_place(source, spot.name)):
+        for location in dict.fromkeys((was, now)):
+            source = tree.at(self.base, location.path)
+            if source and (found := finder.in_place(source, location.name)):
                 return found
         for path in self._holding(pin) if pin.twins != "here" else ():
             source = tree.at(self.base, path)
             if source and (equal := next(equals_of(source, was.kind, pin), None)):
-                return Found(source, equal, True)
+                return Match(source, equal, True)
         return None
 
     def _holding(self, pin: Pin) -> list[str]:

@@ -10,7 +10,7 @@ from whydb.query.history import commit_hit
 from whydb.query.notes import note_hit, notes_on
 from whydb.query.reader import Reader
 from whydb.query.targets import Target, locate
-from whydb.refs import readings
+from whydb.refs import interpretations
 from whydb.results.hits import Hit
 
 _EDGES = """SELECT key, id, type, target FROM edges JOIN notes ON key = note_key
@@ -34,7 +34,7 @@ class Link(NamedTuple):
 
     @property
     def path(self) -> str:
-        return self.target.path if self.target else list(readings(self.ref))[-1].path
+        return self.target.path if self.target else list(interpretations(self.ref))[-1].path
 
 
 def of_code(reader: Reader, targets: Sequence[Target], private: bool = True) -> list[Link]:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from whydb import refs
-from whydb.drift.states import WORST_FIRST
 from whydb.errors import one_of
 from whydb.index.store import IN
+from whydb.kinds import NoteKind, NoteStatus, worst_first
 from whydb.query.reader import Reader, check_limit
 from whydb.query.targets import locate
 from whydb.results.hits import Hit
-from whydb.sources.notes.records import KINDS, STATUSES, unpack
+from whydb.sources.notes.records import unpack
 
 if TYPE_CHECKING:
     from whydb.results.notes import Note, NoteList, PinState
@@ -94,7 +94,7 @@ def notes_on(reader: Reader, path: str, symbol: str | None = None) -> list[int]:
             if (name and f"{name}.".startswith(f"{symbol}."))
             or (line and any(line <= last and first <= end_line for first, last in spans))
         ]
-    rows.sort(key=lambda row: WORST_FIRST.index(row[1]))
+    rows.sort(key=lambda row: worst_first(row[1]))
     return list(dict.fromkeys(row[0] for row in rows))
 
 
@@ -141,8 +141,8 @@ def _listed(reader: Reader, kind: str | None, status: str, limit: int) -> tuple[
     keys = reader.db.column(
         """SELECT key FROM notes WHERE (?1 IS NULL OR kind = ?1) AND ?2 IN (status, 'all')
            ORDER BY created DESC, id""",
-        kind and one_of(kind, KINDS, "kind"),
-        one_of(status, (*STATUSES, "all"), "status"),
+        kind and one_of(kind, NoteKind, "kind"),
+        one_of(status, (*NoteStatus, "all"), "status"),
     )
     return keys[: check_limit(limit)], len(keys)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from whydb.query.documents import document_hit
 from whydb.query.notes import note_hit
 from whydb.query.reader import Reader
-from whydb.refs import readings
+from whydb.refs import interpretations
 from whydb.results.hits import Hit
 
 Places = Collection[tuple[str, int, int]]
@@ -54,4 +54,4 @@ def _pinned_paths(reader: Reader, file_id: int) -> set[str]:
         "SELECT path FROM symbols WHERE short IN (SELECT value FROM json_each(?))",
         [ref.rpartition(".")[2] for ref in written],
     )
-    return {reading.path for ref in written for reading in readings(ref)} | set(named)
+    return {reading.path for ref in written for reading in interpretations(ref)} | set(named)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from whydb import refs
 from whydb.errors import InputError, did_you_mean, one_of
 from whydb.query.reader import Reader, check_text
-from whydb.refs import PROJECT, Reading
+from whydb.refs import PROJECT, Location
 
 _SHOWN = 8
 _FILES = "SELECT path FROM files WHERE kind != 'skipped'"
@@ -33,7 +33,7 @@ def locate(reader: Reader, ref: str) -> Target:
     if not ref.strip():
         raise InputError("The ref is empty. Give a path, a symbol, note:ID or commit:SHA.")
     for loosely in (False, True):
-        for reading in refs.readings(ref):
+        for reading in refs.interpretations(ref):
             if path := find_file(reader, reading.path, loosely):
                 return _inside(reader, path, reading)
         if ref.startswith("note:"):
@@ -83,7 +83,7 @@ def find_file(reader: Reader, written: str, loosely: bool = False) -> str | None
     return ending[0] if ending else None
 
 
-def _inside(reader: Reader, path: str, reading: Reading) -> Target:
+def _inside(reader: Reader, path: str, reading: Location) -> Target:
     file_id, length = reader.db.row("SELECT id, lines FROM files WHERE path = ?", path)
     if reading.kind == "file":
         return Target("file", path, path, file_id, "", 1, length)
@@ -98,8 +98,8 @@ def _inside(reader: Reader, path: str, reading: Reading) -> Target:
     raise InputError(f"{path} has no symbol {reading.name!r}.{hint}")
 
 
-def _lines(reader: Reader, path: str, file_id: int, length: int, reading: Reading) -> Target:
-    line, end = reading.line, reading.line if reading.end_line is None else reading.end_line
+def _lines(reader: Reader, path: str, file_id: int, length: int, reading: Location) -> Target:
+    line, end = reading.line, reading.end_line
     if not 1 <= line <= min(end, length):
         raise InputError(f"{path} has lines 1 to {length}, so {line}-{end} is no range in it.")
     end = min(end, length)
@@ -193,7 +193,7 @@ def _ambiguous(written: str, candidates: Sequence[str]) -> InputError:
 
 
 def _unknown(reader: Reader, ref: str) -> InputError:
-    for reading in refs.readings(ref):
+    for reading in refs.interpretations(ref):
         for path in spellings(reader, reading.path):
             if os.path.isdir(reader.checkout.root / path):
                 return InputError(f"{reading.path} is a folder. Name a file or a symbol in it.")
@@ -201,7 +201,7 @@ def _unknown(reader: Reader, ref: str) -> InputError:
                 return InputError(f"{path} is not indexed. `whydb status {path}` says why.")
     if re.fullmatch("[0-9a-f]{7,64}", ref):
         return InputError(f"Nothing is known as {ref!r}. Write commit:{ref} or note:{ref}.")
-    path = list(refs.readings(ref))[-1].path
+    path = list(refs.interpretations(ref))[-1].path
     hint = _near_files(reader, path) if re.search(r"/|\.\w{1,4}$", path) else ""
     return InputError(f"Nothing is known as {ref[:200]!r}.{hint or _near_symbols(reader, ref)}")
 

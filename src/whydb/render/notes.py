@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from whydb.drift.states import STALE, WORST_FIRST
+from whydb.kinds import STALE, State, worst_first
 from whydb.render import hits
 from whydb.render.page import ROOMY, Block, Item, Page
 from whydb.render.safe import name, one_line, quoted, visible
@@ -42,7 +42,7 @@ def note_list(found: "NoteList") -> Page:
 def drift(found: "Drift", limit: int | None = None) -> Page:
     """What needs attention; the rest is only counted."""
     counts = Counter(note.state for note in found.notes)
-    lead = ", ".join(f"{counts[state]} {state}" for state in WORST_FIRST if counts[state])
+    lead = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
     lead = f"Notes: {lead}." if lead else "No notes."
     if any(note.state in STALE for note in found.notes):
         diffed = any(pin.commits is not None for note in found.notes for pin in note.pins)
@@ -100,7 +100,7 @@ def _details(owner: "Note | PinnedDocument", every_pin: bool = False) -> Iterato
     for check in getattr(owner, "checks", ()):
         if not check.passes:
             yield f"fails {check.type}:{one_line(check.text)}"
-    pins = sorted(owner.pins, key=lambda pin: WORST_FIRST.index(pin.state))
+    pins = sorted(owner.pins, key=lambda pin: worst_first(pin.state))
     pins = [p for p in pins if every_pin or p.state != "fresh" or owner.state == "broken"]
     shown = max(_PINS_SHOWN, sum(pin.diff is not None for pin in pins))
     for pin in pins[:shown]:

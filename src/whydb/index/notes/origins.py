@@ -11,13 +11,13 @@ from whydb.index.store import Db
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes
 from whydb.sources.files.text import Flaw, decode
-from whydb.sources.notes.records import Written
+from whydb.sources.notes.records import WrittenNote
 
 _MOST_COMMITS = 5
 
 
 class Origin(NamedTuple):
-    note: Written
+    note: WrittenNote
     path: str | None
     private: bool
     sha: str | None
@@ -43,7 +43,7 @@ class Origins:
 
     def __init__(self, db: Db, checkout: Checkout) -> None:
         self._db, self._checkout = db, checkout
-        self._read: dict[str, Written | None] = {}
+        self._read: dict[str, WrittenNote | None] = {}
         self.outdated: set[str] = set()
 
     def read_files(self, files: Mapping[str, bool], everything: bool) -> None:
@@ -121,7 +121,7 @@ class Origins:
             self._db.run("INSERT INTO problems VALUES (?, ?, ?, ?)", origin, path, *flaw)
 
 
-def _parse(file: str) -> tuple[Written | None, tuple[Flaw, ...]]:
+def _parse(file: str) -> tuple[WrittenNote | None, tuple[Flaw, ...]]:
     from whydb.sources.notes.file_format import parse_note
 
     path = Path(file)

@@ -9,7 +9,8 @@ from whydb.drift.spots import spot_of
 from whydb.index.fulltext import delete_terms, insert_terms
 from whydb.index.notes.origins import Origin, Origins
 from whydb.index.store import IN, Db
-from whydb.sources.notes.records import Typed, Written, code_like, pack, unpack
+from whydb.refs import RefKind
+from whydb.sources.notes.records import TypedValue, WrittenNote, code_like, pack, unpack
 
 _DERIVED_ANCHORS = 8
 
@@ -27,7 +28,7 @@ def replace(db: Db, origins: Origins) -> set[int]:
     return keys
 
 
-def _anchors(note: Written) -> Sequence[str]:
+def _anchors(note: WrittenNote) -> Sequence[str]:
     return note.anchors or code_like(f"{note.title}\n{note.body}")[:_DERIVED_ANCHORS]
 
 
@@ -48,7 +49,7 @@ def _insert(db: Db, origin: Origin) -> int:
     return key
 
 
-def _edge(db: Db, edge: Typed) -> tuple[str, str, str | None]:
+def _edge(db: Db, edge: TypedValue) -> tuple[str, str, str | None]:
     """An edge that was written by hand, or in a commit, may name its target briefly."""
     target = edge.value
     if target.startswith(("note:", "commit:")):
@@ -59,14 +60,14 @@ def _edge(db: Db, edge: Typed) -> tuple[str, str, str | None]:
     def is_file(path: str) -> bool:
         return bool(db.value("SELECT 1 FROM files WHERE path = ?", path))
 
-    spot = spot_of(target, is_file)
-    if spot.kind == "file" and not is_file(spot.path):
+    location = spot_of(target, is_file)
+    if location.kind is RefKind.FILE and not is_file(location.path):
         sql = "SELECT DISTINCT path, name FROM symbols WHERE short = ?"
         named = db.rows(sql, target.rpartition(".")[2])
         named = [row for row in named if f".{row[1]}".endswith(f".{target}")]
         if len(named) == 1:
             return edge.type, "::".join(named[0]), named[0][0]
-    return edge.type, spot.ref, spot.path
+    return edge.type, location.ref, location.path
 
 
 def _write_terms(
@@ -78,7 +79,7 @@ def _write_terms(
     for key, body, sha, record in db.rows(sql, list(ids)):
         note = unpack(record)._replace(body=body)
         pinned = () if sha else (spot_of(pin.ref, lambda _: False) for pin in note.pins)
-        names = " ".join(spot.name or spot.short.partition(".")[0] for spot in pinned)
+        names = " ".join(location.name or location.short.partition(".")[0] for location in pinned)
         columns = map(terms.of_text, (note.title, names, "\n".join(_anchors(note)), body))
         tables["task_text" if note.kind == "task" else "knowledge_text"].append((-key, *columns))
     for table, found in tables.items():

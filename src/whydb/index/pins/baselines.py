@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from whydb.drift import pinning, touched
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot
 from whydb.index.pins.worktree import WorkTree
+from whydb.refs import Location, RefKind
 from whydb.sources.files import roles
 from whydb.sources.git.command import GitError
 from whydb.sources.git.history import shallow_boundary
@@ -15,21 +15,25 @@ MOST_PINS = 40
 _MOST_FILES = 60
 
 
-def resolved(tree: WorkTree, ref: str) -> Spot:
+def resolved(tree: WorkTree, ref: str) -> Location:
     """A ref written by hand may leave out a symbol's file or its class, if just one fits."""
-    spot = tree.spot_of(ref)
-    if spot.kind == "file" and tree.blob(spot.path) is None and "/" not in spot.path:
-        wanted = Spot("symbol", "", spot.path)
-    elif spot.kind == "symbol":
-        wanted = spot._replace(name=spot.name.replace("::", "."))
+    location = tree.spot_of(ref)
+    if (
+        location.kind is RefKind.FILE
+        and tree.blob(location.path) is None
+        and "/" not in location.path
+    ):
+        wanted = Location(RefKind.SYMBOL, "", location.path)
+    elif location.kind is RefKind.SYMBOL:
+        wanted = location._replace(name=location.name.replace("::", "."))
     else:
-        return spot._replace(name=spot.name.lower())
+        return location._replace(name=location.name.lower())
     fitting = [
         other
         for other in tree.named(wanted)
         if wanted.path in ("", other.path) and f".{other.name}".endswith(f".{wanted.name}")
     ]
-    return fitting[0] if len(fitting) == 1 else wanted if wanted.path else spot
+    return fitting[0] if len(fitting) == 1 else wanted if wanted.path else location
 
 
 def at_commit(tree: WorkTree, ref: str, sha: str | None) -> Pin | None:
@@ -40,11 +44,11 @@ def at_commit(tree: WorkTree, ref: str, sha: str | None) -> Pin | None:
     source = tree.at(sha, wanted.path)
     if source is None:
         return None
-    spot = source.spot(wanted)
-    if spot is None and wanted.kind == "symbol":
-        ending = [s for s in source.spots("symbol") if s.name.endswith(f".{wanted.name}")]
-        spot = ending[0] if len(ending) == 1 else None
-    return spot and pinning.describe(source, spot, sha, tree.rarest)
+    location = source.find(wanted)
+    if location is None and wanted.kind is RefKind.SYMBOL:
+        ending = [s for s in source.locations(RefKind.SYMBOL) if s.name.endswith(f".{wanted.name}")]
+        location = ending[0] if len(ending) == 1 else None
+    return location and pinning.describe(source, location, sha, tree.rarest)
 
 
 def of_commit(tree: WorkTree, sha: str) -> list[Pin] | None:
@@ -61,13 +65,13 @@ def of_commit(tree: WorkTree, sha: str) -> list[Pin] | None:
         changes = {row[0]: row[1:] for row in rows} or tree.revisions.changes(f"{sha}^", sha)
     except GitError:
         return []
-    spots = touched_by(tree, changes, f"{sha}^", sha)[:MOST_PINS]
-    return [pinning.describe(source, spot, sha, tree.rarest) for source, spot in spots]
+    locations = touched_by(tree, changes, f"{sha}^", sha)[:MOST_PINS]
+    return [pinning.describe(source, location, sha, tree.rarest) for source, location in locations]
 
 
 def touched_by(
     tree: WorkTree, changes: Mapping[str, tuple[str, str | None]], before: str, after: str
-) -> list[tuple[Source, Spot]]:
+) -> list[tuple[Source, Location]]:
     """The symbols that a change wrote, tests last; where it wrote none, its lines."""
     paths = [
         path for path, (status, _) in changes.items() if status != "D" and _is_ours(tree, path)
@@ -78,8 +82,10 @@ def touched_by(
         if new := tree.revisions.file(after, path):
             old_path = changes[path][1]
             pairs.append((tree.revisions.file(before, old_path) if old_path else None, new))
-    symbols = [(new, spot) for old, new in pairs for spot in touched.symbols(old, new)]
-    return symbols or [(new, spot) for old, new in pairs for spot in touched.lines(old, new)]
+    symbols = [(new, location) for old, new in pairs for location in touched.symbols(old, new)]
+    return symbols or [
+        (new, location) for old, new in pairs for location in touched.lines(old, new)
+    ]
 
 
 def _is_ours(tree: WorkTree, path: str) -> bool:

@@ -4,12 +4,13 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from whydb.drift import checks, states
-from whydb.drift.spots import Spot
-from whydb.drift.verdicts import Verdict, judge
+from whydb.drift import checks
+from whydb.drift.verdicts import Doubt, Verdict, judge
 from whydb.index.pins import baselines
 from whydb.index.pins.worktree import WorkTree
 from whydb.index.store import IN
+from whydb.kinds import State, worst
+from whydb.refs import Location, RefKind
 from whydb.sources.notes.records import Pin, unpack
 
 
@@ -29,9 +30,9 @@ def judge_notes(tree: WorkTree, keys: Collection[int]) -> None:
         tree.consulted.clear()
         tree.carrier = None if private else path
         judged = [_judge_pin(tree, pin, quickly=not note.checks) for pin in note.pins]
-        texts = [_text_of(tree, each.verdict.spot) for each in judged] if note.checks else []
+        texts = [_text_of(tree, each.verdict.location) for each in judged] if note.checks else []
         failed = [str(check) for check in checks.failing(note.checks, texts)]
-        state = "broken" if failed else states.worst(each.verdict.state for each in judged)
+        state = "broken" if failed else worst(each.verdict.state for each in judged)
         sql = "UPDATE notes SET state = ?, failed = ? WHERE key = ?"
         tree.db.run(sql, state, failed, key)
         _store(tree, "pins", "note_key", key, judged)
@@ -49,9 +50,9 @@ def judge_documents(tree: WorkTree, file_ids: Collection[int]) -> None:
             if explicit or not _is_document(tree, ref):
                 each = _judge_from(tree, ref, sha)
                 # A link that led nowhere when it was written is no claim on code.
-                if explicit or each.pin or each.verdict.spot:
+                if explicit or each.pin or each.verdict.location:
                     judged.append(each)
-        state = states.worst(each.verdict.state for each in judged) if judged else None
+        state = worst(each.verdict.state for each in judged) if judged else None
         tree.db.run("UPDATE documents SET state = ? WHERE file_id = ?", state, file_id)
         _store(tree, "document_pins", "file_id", file_id, judged)
 
@@ -65,9 +66,14 @@ def _judge_pin(tree: WorkTree, pin: Pin, quickly: bool) -> _Judged:
         sha = tree.revisions.introduced(pin.ref, tree.carrier) if tree.carrier else None
         return _judge_from(tree, pin.ref, sha)
     was = tree.spot_of(pin.ref)
-    if quickly and pin.blob and pin.blob == tree.blob(was.path) and (spot := _indexed(tree, was)):
+    if (
+        quickly
+        and pin.blob
+        and pin.blob == tree.blob(was.path)
+        and (location := _indexed(tree, was))
+    ):
         tree.consulted.add(was.path)
-        return _Judged(pin.ref, pin, Verdict("fresh", spot))
+        return _Judged(pin.ref, pin, Verdict(State.FRESH, location))
     return _Judged(pin.ref, pin, _verdict(tree, pin, was))
 
 
@@ -77,27 +83,29 @@ def _judge_from(tree: WorkTree, ref: str, sha: str | None) -> _Judged:
         return _Judged(ref, pin, _verdict(tree, pin, tree.spot_of(pin.ref)), derived=True)
     wanted = baselines.resolved(tree, ref)
     source = tree.source(wanted.path)
-    spot = source.spot(wanted) if source else None
+    location = source.find(wanted) if source else None
     reason = None if source else tree.why_unreadable(wanted.path)
-    if spot:
-        reason = "It has no fingerprint, and git has no commit that shows what it meant."
-    return _Judged(ref, None, Verdict("unknown" if reason else "gone", spot, reason), derived=True)
+    if location:
+        reason = Doubt.NO_FINGERPRINT
+    return _Judged(
+        ref, None, Verdict(State.UNKNOWN if reason else State.GONE, location, reason), derived=True
+    )
 
 
-def _verdict(tree: WorkTree, pin: Pin, was: Spot) -> Verdict:
+def _verdict(tree: WorkTree, pin: Pin, was: Location) -> Verdict:
     if tree.source(was.path) is None and (reason := tree.why_unreadable(was.path)):
-        return Verdict("unknown", None, reason)
+        return Verdict(State.UNKNOWN, None, reason)
     from whydb.sources.code.syntax import TooSlowError
 
     try:
         return judge(pin, was, tree, tree.checkout.has_git)
     except TooSlowError:
-        return Verdict("unknown", None, "Its file takes too long to parse.")
+        return Verdict(State.UNKNOWN, None, Doubt.TOO_SLOW)
 
 
-def _indexed(tree: WorkTree, was: Spot) -> Spot | None:
+def _indexed(tree: WorkTree, was: Location) -> Location | None:
     """Where a pin lies in a file that has not changed, with no parse."""
-    if was.kind == "lines":
+    if was.kind is RefKind.LINES:
         return was
     sql = {
         "file": "SELECT 1, lines FROM files WHERE path = ? AND ? = ''",
@@ -109,18 +117,18 @@ def _indexed(tree: WorkTree, was: Spot) -> Spot | None:
     return was._replace(line=line, end_line=end_line) if line else None
 
 
-def _text_of(tree: WorkTree, spot: Spot | None) -> str | None:
-    source = spot and tree.source(spot.path)
-    return source.text_of(spot) if source and spot else None
+def _text_of(tree: WorkTree, location: Location | None) -> str | None:
+    source = location and tree.source(location.path)
+    return source.text_of(location) if source and location else None
 
 
 def _store(tree: WorkTree, table: str, column: str, owner: int, judged: Sequence[_Judged]) -> None:
     rows = []
-    for ref, pin, (state, spot, reason), derived in judged:
+    for ref, pin, (state, location, reason), derived in judged:
         # A note on code that is gone still belongs to the file that held it.
-        at = spot or tree.spot_of(pin.ref if pin else ref)
-        place = (spot and spot.ref, at.path, at.name if at.kind == "symbol" else None)
-        lines = (spot.line, spot.end_line) if spot else (None, None)
+        at = location or tree.spot_of(pin.ref if pin else ref)
+        place = (location and location.ref, at.path, at.name if at.kind is RefKind.SYMBOL else None)
+        lines = (location.line, location.end_line) if location else (None, None)
         basis = json.dumps(pin) if pin and derived else None
         rows.append((owner, ref, state, *place, *lines, reason, basis))
     db = tree.db
@@ -139,13 +147,15 @@ def _watches(
     found = {("edit", path, "") for path in tree.consulted}
     if tree.carrier and (always_derived or any(each.derived for each in judged)):
         found.add(("history", tree.carrier, ""))
-    for ref, pin, (state, spot, _), _ in judged:
+    for ref, pin, (state, location, _), _ in judged:
         was = tree.spot_of(pin.ref if pin else ref)
-        if state == "changed" and spot:
-            found.add(("blob", spot.path, tree.committed(spot.path)))
+        if state == "changed" and location:
+            found.add(("blob", location.path, tree.committed(location.path)))
         if state in ("uncommitted", "unknown"):
             found.add(("commit", "", ""))
-        if state != "fresh" and (spot is None or spot.path != was.path or was.kind == "lines"):
+        if state != "fresh" and (
+            location is None or location.path != was.path or was.kind is RefKind.LINES
+        ):
             name = pin.within.rpartition(".")[2] if pin and pin.within else was.short
             found.add(("words", name, " ".join(pin.words) if pin else ""))
         if tree.blob(was.path) is None:

@@ -7,13 +7,14 @@ from functools import lru_cache
 from whydb import terms
 from whydb.drift import fingerprints
 from whydb.drift.source import Source
-from whydb.drift.spots import Spot, spot_of
+from whydb.drift.spots import spot_of
 from whydb.drift.tree import CANDIDATES
+from whydb.drift.verdicts import Doubt
 from whydb.index import matching
 from whydb.index.matching import Phrase
 from whydb.index.pins.revisions import Revisions, source_of
 from whydb.index.store import Db
-from whydb.refs import SCHEME
+from whydb.refs import SCHEME, Location, RefKind
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes
 from whydb.sources.notes.records import Pin
@@ -46,27 +47,27 @@ class WorkTree:
         )
         return blob
 
-    def spot_of(self, ref: str) -> Spot:
+    def spot_of(self, ref: str) -> Location:
         return spot_of(ref, lambda path: self.blob(path) is not None)
 
     def source(self, path: str) -> Source | None:
         self.consulted.add(path)
         return self._read(path)
 
-    def why_unreadable(self, path: str) -> str | None:
+    def why_unreadable(self, path: str) -> Doubt | None:
         """Why a file that gave no source cannot be called gone."""
         if os.path.isabs(path) or ".." in path.split("/") or "\0" in path or SCHEME in path:
-            return "It lies outside the workspace."
+            return Doubt.OUTSIDE
         if os.path.lexists(self.checkout.root / path) and not os.path.isdir(
             self.checkout.root / path
         ):
-            return "Its file cannot be read, or is not indexed."
-        return "Its file is not checked out." if self.revisions.is_hidden(path) else None
+            return Doubt.NOT_INDEXED
+        return Doubt.NOT_CHECKED_OUT if self.revisions.is_hidden(path) else None
 
-    def holding(self, words: Sequence[str], kind: str) -> list[str] | None:
+    def holding(self, words: Sequence[str], kind: RefKind) -> list[str] | None:
         phrases = [_phrase(word) for word in words]
         files = matching.rows_with(self.db, "file_text", phrases, _FILES_READ + 1)
-        if kind != "symbol":
+        if kind is not RefKind.SYMBOL:
             # A document is indexed by passages, over which the words may be spread.
             passages = matching.rows_with(self.db, "knowledge_text", phrases[:1], _FILES_READ + 1)
             files += {row >> 16 for row in passages if row > 0}
@@ -79,16 +80,16 @@ class WorkTree:
         paths = sorted(path for id_, path in rows if self._holds(id_, path, words, kind))
         return paths if len(paths) <= CANDIDATES else None
 
-    def named(self, spot: Spot) -> list[Spot]:
-        kind = spot.kind if spot.kind in ("symbol", "section") else "file"
+    def named(self, location: Location) -> list[Location]:
+        kind = location.kind if location.kind in (RefKind.SYMBOL, RefKind.SECTION) else RefKind.FILE
         sql = {
             "symbol": "SELECT DISTINCT path, name FROM symbols WHERE short = ?",
             "section": """SELECT path, s.name FROM sections s JOIN files ON id = file_id
                           WHERE s.name = ?""",
             "file": "SELECT path, '' FROM files WHERE name = ? AND kind != 'skipped'",
         }[kind]
-        found = (Spot(kind, *row) for row in sorted(self.db.rows(sql, spot.short)))
-        return [s for s in found if s.short == spot.short and not s.path.startswith(SCHEME)]
+        found = (Location(kind, *row) for row in sorted(self.db.rows(sql, location.short)))
+        return [s for s in found if s.short == location.short and not s.path.startswith(SCHEME)]
 
     def renamed(self, path: str) -> list[str]:
         if self.blob(path) is not None:
@@ -111,7 +112,7 @@ class WorkTree:
             return self.source(path)
         return self._read_past(revision, path) if revision else None
 
-    def original(self, pin: Pin, was: Spot) -> Source | None:
+    def original(self, pin: Pin, was: Location) -> Source | None:
         return self._original(pin, was, self.carrier)
 
     def expect(self, paths: Iterable[str]) -> None:
@@ -153,18 +154,18 @@ class WorkTree:
         except OSError:
             return None
 
-    def _holds(self, file_id: int, path: str, words: Sequence[str], kind: str) -> bool:
+    def _holds(self, file_id: int, path: str, words: Sequence[str], kind: RefKind) -> bool:
         """Reading a file costs a hundredth of parsing it."""
         source = self._from_disk(path)
         if source is None or not all(word in source.text for word in words):
             return False
-        if kind != "symbol":
+        if kind is not RefKind.SYMBOL:
             return True
         spans = self.db.rows("SELECT line, end_line FROM symbols WHERE file_id = ?", file_id)
         texts = ("\n".join(source.lines[line - 1 : end]) for line, end in spans)
         return any(all(word in text for word in words) for text in texts)
 
-    def _find_original(self, pin: Pin, was: Spot, carrier: str | None) -> Source | None:
+    def _find_original(self, pin: Pin, was: Location, carrier: str | None) -> Source | None:
         """From the blob; else from a commit at which the same code stood in the same place."""
         if found := self.revisions.blob(pin.blob, was.path):
             return found
@@ -172,8 +173,8 @@ class WorkTree:
         wrote_it = [sha for sha, _, _ in self.commits_of(carrier, 20)][::-1] if carrier else []
         for revision in (pin.commit, *wrote_it):
             source = self.at(revision, was.path)
-            if source and (spot := source.spot(was)):
-                same = wanted and source.fingerprint(spot).digest == wanted.digest
+            if source and (location := source.find(was)):
+                same = wanted and source.fingerprint(location).digest == wanted.digest
                 if same or source.blob == pin.blob:
                     return source
         return None

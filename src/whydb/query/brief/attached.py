@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from whydb.drift.states import STALE
+from whydb.kinds import STALE
 from whydb.query import edges
 from whydb.query.documents import document_hit, task_hit
 from whydb.query.edges import Link

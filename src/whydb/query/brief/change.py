@@ -32,8 +32,8 @@ def brief(reader: Reader, since: str, limit: int, private: bool) -> Brief:
     removed: list[tuple[str, str]] = []
     for path in paths[:_MOST_FILES]:
         old, new = tree.at(change.base, change.renamed.get(path) or path), tree.source(path)
-        spots = touched.symbols(old, new) if new else []
-        symbols += [locate(reader, spot.ref) for spot in spots]
+        locations = touched.symbols(old, new) if new else []
+        symbols += [locate(reader, location.ref) for location in locations]
         if old and path not in change.renamed.values():
             removed += [(path, n) for n in old.definitions if not (new and n in new.definitions)]
     if len(symbols) > _MOST_SYMBOLS:

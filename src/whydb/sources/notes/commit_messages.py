@@ -7,8 +7,9 @@ import hashlib
 import re
 from collections.abc import Iterator
 
+from whydb.kinds import EdgeType
 from whydb.patterns import pattern
-from whydb.sources.notes.records import EDGES, Written, typed
+from whydb.sources.notes.records import WrittenNote, parse_typed
 
 _KEY = pattern(
     r"(\s*(?:[-*]\s+)?)(?:(?:recall-)?(why)|(?:why|recall)-(anchor|edge)s?)\s*:(.*)", re.IGNORECASE
@@ -20,7 +21,7 @@ _WRAPPED = 55  # A shorter line was ended on purpose, unless the next starts in 
 _TITLE = 160
 
 
-def notes_in(message: str) -> list[Written]:
+def notes_in(message: str) -> list[WrittenNote]:
     """Anchors and edges go to the `Why:` above them, or to the first if none is."""
     entries = list(_entries(message.split("\n")))
     notes = [_note(value) for key, value in entries if key == "why"]
@@ -34,18 +35,20 @@ def notes_in(message: str) -> list[Written]:
         if key == "anchor":
             note = note._replace(anchors=(*note.anchors, *items))
         else:
-            edges = (typed(f"{m[1]}:{m[2]}") for m in map(_EDGE.fullmatch, items) if m)
-            note = note._replace(edges=(*note.edges, *(e for e in edges if e.type in EDGES)))
+            edges = (parse_typed(f"{m[1]}:{m[2]}") for m in map(_EDGE.fullmatch, items) if m)
+            note = note._replace(
+                edges=(*note.edges, *(e for e in edges if e.type in list(EdgeType)))
+            )
         notes[max(position, 0)] = note
     return notes
 
 
-def _note(text: str) -> Written:
+def _note(text: str) -> WrittenNote:
     title, body = text, ""
     if len(text) > _TITLE:
         sentence = re.match(rf"(.{{20,{_TITLE}}}?[.!?])\s", text)
         title, body = sentence[1] if sentence else text[:_TITLE].rsplit(" ", 1)[0] + "…", text
-    return Written(hashlib.sha256(text.encode()).hexdigest()[:10], title, body)
+    return WrittenNote(hashlib.sha256(text.encode()).hexdigest()[:10], title, body)
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[str, str]]:

@@ -4,32 +4,22 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from whydb.config.sources import TIERS
-from whydb.errors import InputError, one_of
+from whydb.errors import Choice, InputError, one_of
+from whydb.kinds import CheckType, EdgeType, NoteKind, NoteStatus, Tier
 from whydb.patterns import pattern
 from whydb.sources.code.tokens_plain import fenced_lines
 from whydb.sources.documents import frontmatter
 from whydb.sources.files.text import Flaw
-from whydb.sources.notes.records import (
-    CHECKS,
-    EDGES,
-    FORMAT,
-    KINDS,
-    STATUSES,
-    Pin,
-    Typed,
-    Written,
-    typed,
-)
+from whydb.sources.notes.records import FORMAT, Pin, TypedValue, WrittenNote, parse_typed
 
 HEADING = pattern(r"\s*^# +(\S.*)\n?", re.MULTILINE)
 _CONFLICT = pattern(r"(?:<{7}|>{7})(?: |$)")
 _ID = pattern(r"\w[\w.-]{0,199}")
-_FIELDS = ("format", *(field for field in Written._fields if field != "body"))
+_FIELDS = ("format", *(field for field in WrittenNote._fields if field != "body"))
 
 
 class Parsed(NamedTuple):
-    note: Written | None  # None if nothing in the file can be trusted.
+    note: WrittenNote | None  # None if nothing in the file can be trusted.
     flaws: tuple[Flaw, ...]
 
 
@@ -53,19 +43,19 @@ def parse_note(name: str, text: str) -> Parsed:
     if not _ID.fullmatch(id_):
         message = "A note's id is one word of letters, digits, `.`, `-` and `_`."
         return Parsed(None, (Flaw(fields.line("id"), message),))
-    note = Written(
+    note = WrittenNote(
         id=id_,
         title=title,
         body=body,
-        kind=fields.choice("kind", KINDS, "decision"),
-        status=fields.choice("status", STATUSES, "active"),
-        tier=fields.choice("tier", TIERS, "normal"),
+        kind=fields.choice("kind", NoteKind, NoteKind.DECISION),
+        status=fields.choice("status", NoteStatus, NoteStatus.ACTIVE),
+        tier=fields.choice("tier", Tier, Tier.NORMAL),
         author=fields.text("author"),
         created=fields.text("created"),
         confirmed=fields.text("confirmed"),
         anchors=fields.anchors(),
-        edges=fields.typed("edges", EDGES, "edge type"),
-        checks=fields.typed("checks", CHECKS, "check"),
+        edges=fields.typed_values("edges", EdgeType, "edge type"),
+        checks=fields.typed_values("checks", CheckType, "check"),
         pins=fields.pins(),
     )
     if note.checks and not note.pins:
@@ -120,7 +110,7 @@ class _Fields:
         self.flag(key, f"`{key}` must be one value, not a list.")
         return ""
 
-    def choice(self, key: str, choices: Iterable[str], default: str) -> str:
+    def choice(self, key: str, choices: Iterable[Choice], default: Choice) -> Choice:
         try:
             return one_of(self.text(key).lower() or default, choices, key)
         except InputError as error:
@@ -134,14 +124,14 @@ class _Fields:
             self.flag("anchors", "Each anchor must be text. Quote one that holds `: `.")
         return tuple(item.strip() for item in items if isinstance(item, str) and item.strip())
 
-    def typed(self, key: str, types: Iterable[str], what: str) -> tuple[Typed, ...]:
+    def typed_values(self, key: str, types: Iterable[str], what: str) -> tuple[TypedValue, ...]:
         """From `- type: value` and from `- type:value` alike."""
         found = []
         for item in self._items(key):
             pairs = item.items() if isinstance(item, dict) else [(None, item)]
             for kind, value in ((k, v) for k, values in pairs for v in _listed(values) or [""]):
                 text = value if isinstance(value, str) else ""
-                entry = typed(text if kind is None else f"{kind}:{text}")
+                entry = parse_typed(text if kind is None else f"{kind}:{text}")
                 try:
                     one_of(entry.type, types, what)
                 except InputError as error:
@@ -158,9 +148,9 @@ class _Fields:
         for item in self._items("pins"):
             facts = dict(item) if isinstance(item, dict) else {"ref": item}
             words = tuple(w for w in _listed(facts.pop("words", "")) if isinstance(w, str))
-            texts = [facts.get(name, "") for name in Pin._fields[:-1]]
-            if texts[0] and all(isinstance(text, str) for text in texts):
-                found.append(Pin(*texts)._replace(words=words))
+            texts = {name: facts.get(name, "") for name in Pin._fields if name != "words"}
+            if texts["ref"] and all(isinstance(text, str) for text in texts.values()):
+                found.append(Pin(**texts, words=words))
             else:
                 self.flag("pins", "Each pin must be a ref, or a block that has `ref:`.")
         return tuple(found)

@@ -5,21 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from whydb.kinds import NoteKind, NoteStatus, Tier
 from whydb.patterns import pattern
 
 FORMAT = 1
-KINDS = ("decision", "lesson", "task", "rule")
-STATUSES = ("active", "done", "retired", "superseded")
-CHECKS = ("contains", "absent")
-EDGES = (
-    "supersedes",
-    "guarded_by",
-    "depends_on",
-    "implements",
-    "decided_by",
-    "warns_about",
-    "relates_to",
-)
 
 _CODE_LIKE = pattern(
     r"`([^`\n]{3,60})`|\b([A-Z]{2,}-\d+|[A-Za-z]\w*_\w+|[A-Za-z]*[a-z][A-Z]\w+)\b", re.ASCII
@@ -40,7 +29,7 @@ class Pin(NamedTuple):
     words: tuple[str, ...] = ()  # Rare words of the code, by which to look for it.
 
 
-class Typed(NamedTuple):
+class TypedValue(NamedTuple):
     """An edge or a check: `TYPE:VALUE`."""
 
     type: str
@@ -50,28 +39,28 @@ class Typed(NamedTuple):
         return f"{self.type}:{self.value}"
 
 
-class Written(NamedTuple):
+class WrittenNote(NamedTuple):
     """A note as it is written down, with nothing that the index works out."""
 
     id: str
     title: str
     body: str = ""
-    kind: str = "decision"
-    status: str = "active"
-    tier: str = "normal"
+    kind: NoteKind = NoteKind.DECISION
+    status: NoteStatus = NoteStatus.ACTIVE
+    tier: Tier = Tier.NORMAL
     author: str = ""
     created: str = ""
     confirmed: str = ""
     anchors: tuple[str, ...] = ()
-    edges: tuple[Typed, ...] = ()
-    checks: tuple[Typed, ...] = ()
+    edges: tuple[TypedValue, ...] = ()
+    checks: tuple[TypedValue, ...] = ()
     pins: tuple[Pin, ...] = ()
 
 
-def typed(text: str) -> Typed:
+def parse_typed(text: str) -> TypedValue:
     """`Guarded-By: x` is read as `guarded_by:x`. The caller checks the type."""
     kind, _, value = text.partition(":")
-    return Typed(kind.strip().lower().replace("-", "_"), value.strip())
+    return TypedValue(kind.strip().lower().replace("-", "_"), value.strip())
 
 
 def code_like(text: str) -> list[str]:
@@ -79,19 +68,23 @@ def code_like(text: str) -> list[str]:
     return list(dict.fromkeys(quoted or bare for quoted, bare in _CODE_LIKE.findall(text)))
 
 
-def pack(note: Written) -> str:
+def pack(note: WrittenNote) -> str:
     return json.dumps(note, separators=(",", ":"))
 
 
-def unpack(packed: str) -> Written:
-    note = Written(*json.loads(packed))
+def unpack(packed: str) -> WrittenNote:
+    note = WrittenNote._make(json.loads(packed))
     return note._replace(
+        kind=NoteKind(note.kind),
+        status=NoteStatus(note.status),
+        tier=Tier(note.tier),
         anchors=tuple(note.anchors),
-        edges=tuple(Typed(*edge) for edge in note.edges),
-        checks=tuple(Typed(*check) for check in note.checks),
+        edges=tuple(map(TypedValue._make, note.edges)),
+        checks=tuple(map(TypedValue._make, note.checks)),
         pins=tuple(map(unpack_pin, note.pins)),
     )
 
 
 def unpack_pin(values: Sequence[Any]) -> Pin:
-    return Pin(*values)._replace(words=tuple(values[-1]))
+    pin = Pin._make(values)
+    return pin._replace(words=tuple(pin.words))

@@ -1,12 +1,16 @@
 """The one builder of real repositories for tests."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
+from contextlib import closing
 from functools import cached_property
 
 import whydb
+from whydb.engine.engine import Engine
+from whydb.session.context import RequestContext
 
 
 class Repo:
@@ -59,6 +63,12 @@ class Repo:
         )
         assert done.returncode == status, done.stderr
         return done
+
+    def ask(self, operation, context, **arguments):
+        """Go to the engine, with these fields in the request's context."""
+        context = RequestContext(**{"cwd": self.root, "environment": os.environ} | context)
+        with closing(Engine.find(context)) as engine:
+            return engine.run(operation, context, **arguments)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)

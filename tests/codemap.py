@@ -10,6 +10,9 @@ Mark a call with a comment on its line, and `check_calls` holds the whole reposi
 
 import re
 import textwrap
+from contextlib import closing
+
+import apsw
 
 from whydb.sources.code.languages import language_of
 from whydb.sources.code.parse import parse_code
@@ -29,7 +32,9 @@ def imports(repo, path):
     """The set of paths that a file depends on."""
     sql = """SELECT t.path FROM imports JOIN files f ON f.id = file_id
              JOIN files t ON t.id = target_id WHERE f.path = ?"""
-    return set(repo.memory._read(lambda reader: reader.db.column(sql, path)))
+    repo.memory.refresh()
+    with closing(apsw.Connection(str(repo.root / ".whydb/cache/index.db"))) as db:
+        return {target for (target,) in db.execute(sql, [path])}
 
 
 def callers(repo, ref, confidence="resolved"):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from whydb.query.code.matching import SIGNALS
+from whydb.query.search.code.signals import SIGNALS
 from whydb.sources.documents.parse import parse_document
 
 ROOT = Path(__file__).parents[1]

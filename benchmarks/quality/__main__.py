@@ -34,7 +34,7 @@ options = parser.parse_args()
 if options.suite in ("code", "documents", "tokens") and not options.data:
     parser.error(f"{options.suite} needs the folder of its labels.")
 if options.without:
-    from whydb.query.code.matching import SIGNALS
+    from whydb.query.search.code.signals import SIGNALS
 
     SIGNALS[options.without] = 0.0
 

@@ -9,7 +9,8 @@ from benchmarks.corpora import SPHINX, checkout
 from benchmarks.quality.history import EARLIER, later_commits
 from benchmarks.quality.retrieval import code_sets, labels_of
 from whydb import terms
-from whydb.render import page, search
+from whydb.query.search import text as search_text
+from whydb.render import page
 from whydb.sources.code.languages import language_of
 
 _WINDOW = 60  # Lines that either agent reads at a place.
@@ -33,7 +34,7 @@ def to_the_right_file(options):
                 wanted = {label[0] for label in labels_of(question)}
                 grep, grep_found = _read(texts, wanted, *_grep(texts, question["query"]))
                 found = memory.search(question["query"])
-                answer = page.text(search.search(found))
+                answer = page.text(search_text.search(found))
                 places = [
                     (h.path, h.line, h.end_line)
                     for h in found.code

@@ -1,23 +1,58 @@
 """A project's memory, for coding agents and their people. The public API is `__all__`."""
 
 import os
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from whydb.deferred import deferred, load
 from whydb.errors import InputError, UnavailableError, WhydbError
 
+# Every command and hook imports this module, so classes are loaded on first use.
+# [[[cog import public_api; cog.out(public_api.exports()) ]]]
 if TYPE_CHECKING:
+    from whydb.actions.embedding.result import Embedded
+    from whydb.actions.indexing.result import Refreshed
+    from whydb.actions.notes.result import SavedNote
+    from whydb.query.brief.result import Brief
+    from whydb.query.calls.result import Callees, Callers
+    from whydb.query.drift.result import Drift
+    from whydb.query.get.result import Items
+    from whydb.query.impact.result import Impact
+    from whydb.query.notes.result import NoteList
+    from whydb.query.reports.result import Report
+    from whydb.query.resolve.result import Resolved
+    from whydb.query.search.result import Found
+    from whydb.query.settings.result import Collections, Contexts, InheritedContext
+    from whydb.query.status.result import Status
+    from whydb.query.triggers.result import Triggered
     from whydb.results.base import Result
-    from whydb.results.briefing import Brief, Impact, Report
-    from whydb.results.calls import Callees, Callers
     from whydb.results.hits import Hit
-    from whydb.results.lookups import Items, Resolved, Triggered
-    from whydb.results.notes import Drift, Note, NoteList, SavedNote
-    from whydb.results.search import Found
-    from whydb.results.settings import Collections, Contexts, InheritedContext
-    from whydb.results.status import Embedded, Refreshed, Status
+    from whydb.results.notes import Note
     from whydb.workspace import Workspace
 
+_MODULE_OF = {
+    "Brief": "whydb.query.brief.result",
+    "Callees": "whydb.query.calls.result",
+    "Callers": "whydb.query.calls.result",
+    "Collections": "whydb.query.settings.result",
+    "Contexts": "whydb.query.settings.result",
+    "Drift": "whydb.query.drift.result",
+    "Embedded": "whydb.actions.embedding.result",
+    "Found": "whydb.query.search.result",
+    "Hit": "whydb.results.hits",
+    "Impact": "whydb.query.impact.result",
+    "InheritedContext": "whydb.query.settings.result",
+    "Items": "whydb.query.get.result",
+    "Note": "whydb.results.notes",
+    "NoteList": "whydb.query.notes.result",
+    "Refreshed": "whydb.actions.indexing.result",
+    "Report": "whydb.query.reports.result",
+    "Resolved": "whydb.query.resolve.result",
+    "Result": "whydb.results.base",
+    "SavedNote": "whydb.actions.notes.result",
+    "Status": "whydb.query.status.result",
+    "Triggered": "whydb.query.triggers.result",
+    "Workspace": "whydb.workspace",
+}
 __all__ = [
     "Brief",
     "Callees",
@@ -48,16 +83,22 @@ __all__ = [
     "open",
     "open_global",
 ]
+# [[[end]]]
 
-# Classes are loaded on first use: every command and hook imports this module.
-_RESULTS = ("base", "briefing", "calls", "hits", "lookups", "notes", "search", "settings", "status")
+if TYPE_CHECKING:
+    from whydb import workspace as _workspace
+else:
+    _workspace = deferred("whydb.workspace")
+
+    def __getattr__(name: str) -> type:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'whydb' has no attribute {name!r}")
+        return load(f"{_MODULE_OF[name]}:{name}")
 
 
 def init(path: str | os.PathLike[str] = ".", *, auto_refresh: bool = True) -> "Workspace":
     """Make a folder a workspace, and index it. A git repository can be opened without this."""
-    from whydb.workspace import Manners, found
-
-    return _current(found(path, Manners(auto_refresh)))
+    return _workspace.create(path, auto_refresh)
 
 
 def open(path: str | os.PathLike[str] = ".", *, auto_refresh: bool = True) -> "Workspace":
@@ -65,28 +106,9 @@ def open(path: str | os.PathLike[str] = ".", *, auto_refresh: bool = True) -> "W
 
     Each read refreshes the index first, unless `auto_refresh` is off.
     """
-    from whydb.workspace import Manners, attach
-
-    return _current(attach(path, Manners(auto_refresh)))
+    return _workspace.find(path, auto_refresh)
 
 
 def open_global(*, auto_refresh: bool = True) -> "Workspace":
     """The user's own workspace, for notes and collections outside any repository."""
-    from whydb.workspace import Manners, attach
-
-    return _current(attach(None, Manners(auto_refresh)))
-
-
-def _current(workspace: "Workspace") -> "Workspace":
-    workspace._ensure_current()
-    return workspace
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> type:
-        homes = ("workspace", *(f"results.{each}" for each in _RESULTS)) if name in __all__ else ()
-        for home in homes:
-            if found := getattr(import_module(f"whydb.{home}"), name, None):
-                return found
-        raise AttributeError(f"module 'whydb' has no attribute {name!r}")
+    return _workspace.find(".", auto_refresh, is_global=True)

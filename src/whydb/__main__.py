@@ -3,18 +3,16 @@
 import gc
 import sys
 
+from whydb.deferred import load
+
 
 def main() -> None:
     gc.set_threshold(100_000)  # The usual 700 spends a tenth of a short run on collecting nothing.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
-        from whydb.hooks import run
-
-        run("".join(sys.argv[2:3]))
+        load("whydb.hooks:run")("".join(sys.argv[2:3]))
     else:
-        from whydb import cli
-
         try:
-            cli.main()
+            load("whydb.cli:main")()
         finally:
             gc.freeze()  # Else the interpreter sweeps every object once more as it ends.
 

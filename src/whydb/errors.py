@@ -25,6 +25,10 @@ class UnavailableError(WhydbError):
     """The request is sound, but git, the disk, a package or a model failed."""
 
 
+class ModelError(UnavailableError):
+    """A model cannot be loaded, or an endpoint failed. A search then answers without it."""
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that names the nearest choices, with a leading space; empty if none is near."""
     near = difflib.get_close_matches(word[:200], list(choices), n=3)

@@ -55,6 +55,20 @@ class PassageKind(StrEnum):
     TODO = "todo"  # A TODO or FIXME comment.
 
 
+class ChangeKind(StrEnum):
+    """What a commit or a diff did to a file, by git's letter for it."""
+
+    ADDED = "A"
+    MODIFIED = "M"
+    DELETED = "D"
+    RENAMED = "R"
+
+    @classmethod
+    def of_status(cls, status: str) -> "ChangeKind":
+        """From git's `--name-status`, as in `R087`. Any other change counts as a modification."""
+        return cls(status[0]) if status.startswith(("A", "D", "R")) else cls.MODIFIED
+
+
 class Tier(StrEnum):
     """How much a document or a note matters."""
 

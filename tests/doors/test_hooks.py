@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from whydb.index.folder import locked
+from whydb.storage.cache_folder import locked
 
 PAY = "def charge(order):\n    return order.total\n"
 

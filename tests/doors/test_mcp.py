@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from whydb.index.folder import locked, prepare
+from whydb.storage.cache_folder import locked, prepare
 
 pytestmark = pytest.mark.anyio
 WHYDB = shutil.which("whydb", path=Path(sys.executable).parent)
@@ -123,12 +123,13 @@ def test_the_server_ends_with_its_input_and_writes_only_protocol(repo):
 
 
 NOISY = """\
-import os, sys, time
-import whydb
+import functools, os, sys, time
 from whydb.__main__ import main
+from whydb.query.search import answer
 
-search = whydb.Workspace.search
+search = answer.search
 
+@functools.wraps(search)
 def noisy(*arguments, **options):
     os.write(1, b"a native library's banner\\n")
     open("called", "w").close()
@@ -136,7 +137,7 @@ def noisy(*arguments, **options):
         time.sleep(0.01)
     return search(*arguments, **options)
 
-whydb.Workspace.search = noisy
+answer.search = noisy
 main()
 """
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from whydb import InputError, refs
+from whydb.actions.notes import writing
 from whydb.hooks import events
-from whydb.notes import writing
 from whydb.sources.code.languages import LANGUAGES
 from whydb.sources.code.parse import parse_code
 from whydb.sources.documents import frontmatter

@@ -11,7 +11,7 @@ import apsw
 import pytest
 
 from whydb import InputError
-from whydb.index import store
+from whydb.storage import database
 
 resource = pytest.importorskip("resource", reason="These limits are POSIX's.")
 MODULES = {f"m{n}.py": f"def step_{n}(): ...\n" * 50 for n in range(30)}
@@ -34,14 +34,14 @@ def test_a_full_disk_is_said_and_loses_nothing(repo):
 
 
 def test_a_file_system_without_a_write_ahead_log_will_do(repo, monkeypatch):
-    usual = store._lay_out
+    usual = database._lay_out
 
     def lay_out(db, journal):
         if journal == "WAL":
             raise apsw.IOError("disk I/O error")
         usual(db, journal)
 
-    monkeypatch.setattr(store, "_lay_out", lay_out)
+    monkeypatch.setattr(database, "_lay_out", lay_out)
     assert repo.write(MODULES).memory.search("step_1").code
     assert not (repo.root / ".whydb/cache/index.db-wal").exists()
 

@@ -33,7 +33,7 @@ def test_an_edit_that_keeps_size_and_time_is_noticed(repo):
 
 
 def test_an_edit_within_the_tick_of_a_refresh_is_noticed(repo, monkeypatch):
-    monkeypatch.setattr("whydb.index.folder.clock", lambda _: 0)
+    monkeypatch.setattr("whydb.storage.cache_folder.clock", lambda _: 0)
     monkeypatch.setattr(watch, "_signatures", lambda _, paths: [7] * len(paths))
     repo.write({"a.py": "def aaaa(): ...\n"})
     assert symbols(repo, "aaaa")

@@ -8,8 +8,7 @@ import apsw
 import pytest
 from builder import Repo
 
-from whydb.index import folder
-from whydb.workspace import Manners, attach
+from whydb.storage import cache_folder
 
 MANY = {f"m{n}.py": f"def needle{n}():\n    return {n}\n" for n in range(90)}
 
@@ -62,15 +61,18 @@ def test_a_killed_build_is_finished_before_it_answers(repo):
         repo,
         """
         import os
+        from pathlib import Path
+        from whydb.engine.engine import Engine
         from whydb.index import refresh
-        from whydb.workspace import Manners, attach
+        from whydb.session.context import RequestContext
         refresh._BATCH_LINES = 100
-        attach(".", Manners(progress=lambda _, done, total: done > 50 and os._exit(9))).status()
+        die = lambda step, done, total: done > 50 and os._exit(9)
+        context = RequestContext(Path.cwd(), os.environ, progress=die)
+        Engine.find(context).run("status", context)
         """,
     )
     assert killed.returncode == 9
-    with attach(repo.root, Manners(first_build=False)) as impatient:
-        early = impatient.status()
+    early = repo.ask("status", {"builds": False})
     assert 0 < early.files < 90 and "partial" in early.warnings[0]
     assert repo.json("status", "--no-refresh")["symbols"] == 90
 
@@ -107,11 +109,8 @@ def test_commands_that_start_together_all_succeed(repo):
 def test_a_reader_that_meets_a_writer_answers_from_the_last_state(repo):
     repo.write({"a.md": "needle"}).memory.status()
     repo.write({"b.md": "needle"})
-    with (
-        folder.locked(index_file(repo).parent, 0),
-        attach(repo.root, Manners(patience=0)) as reader,
-    ):
-        found = reader.search("needle")
+    with cache_folder.locked(index_file(repo).parent, 0):
+        found = repo.ask("search", {"wait_seconds": 0}, query="needle")
     assert len(found.knowledge) == 1 and "Another process" in found.warnings[0]
 
 

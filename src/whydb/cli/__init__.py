@@ -1,54 +1,50 @@
-"""The command line: its table of commands, and how it ends."""
+"""The door for the command line: its commands, and how it ends."""
 
 import os
 import sys
-from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from whydb.cli.options import Invocation
+from whydb.cli.commands import command_of
+from whydb.cli.invocation import Invocation
+from whydb.deferred import load
+from whydb.engine.operations import PUBLIC
 from whydb.errors import InputError, WhydbError, did_you_mean
 from whydb.render.safe import one_line, visible
 
-# Each command is the function of its name in that module, which is imported only when it runs.
-COMMANDS = {
-    "search": "searching",
-    "get": "searching",
-    "resolve": "searching",
-    "triggers": "searching",
-    "brief": "briefing",
-    "impact": "briefing",
-    "callers": "calls",
-    "callees": "calls",
-    "report": "briefing",
-    "stamp": "notes",
-    "note": "notes",
-    "drift": "notes",
-    "init": "indexing",
-    "index": "indexing",
-    "status": "indexing",
-    "context": "settings",
-    "collection": "settings",
-    "embed": "indexing",
-    "setup": "doors",
-    "mcp": "doors",
-    "hook": "doors",
-    "serve": "doors",
+_OPERATIONS = {operation.command: operation for operation in PUBLIC}
+_GROUPS = {
+    "note": "List, edit, confirm, retire and close notes.",
+    "context": "Describe folders. Every hit below one inherits its description.",
+    "collection": "Name folders, here or elsewhere, to search together or apart.",
 }
+_DOORS = ("init", "setup", "mcp", "hook", "serve")  # In `cli.doors`.
 
 
 class _LazyGroup(click.Group):
+    """Makes only the command that runs, so that only its operation is imported."""
+
+    def __init__(self, *arguments: Any, prefix: str = "", **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._prefix = prefix
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        below = (each for each in (*_OPERATIONS, *_DOORS) if each.startswith(self._prefix))
+        return list(dict.fromkeys(each.removeprefix(self._prefix).split()[0] for each in below))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        known, words = self.list_commands(ctx), self._prefix + cmd_name
+        if cmd_name not in known:
             if ctx.resilient_parsing:
                 return None
-            ctx.fail(f"Unknown command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
-        command: click.Command = getattr(import_module(f"whydb.cli.{COMMANDS[cmd_name]}"), cmd_name)
-        return command
+            ctx.fail(f"Unknown command {cmd_name!r}.{did_you_mean(cmd_name, known)}")
+        if words in _OPERATIONS:
+            return command_of(_OPERATIONS[words])
+        if words in _DOORS:
+            command: click.Command = load(f"whydb.cli.doors:{words}")
+            return command
+        return _LazyGroup(cmd_name, prefix=f"{words} ", help=_GROUPS.get(words))
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,58 +1,91 @@
-"""The commands that start the other doors: `setup`, `mcp`, `hook` and `serve`."""
+"""The commands that are no operations: `init`, and those that set up or start the other doors."""
 
 import json
+import os
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from whydb.cli.options import Invocation, everywhere
+from whydb import hooks
+from whydb.cli import options
+from whydb.cli.invocation import Invocation
+from whydb.deferred import deferred
+from whydb.engine.background import BackgroundEngine
+from whydb.engine.engine import Engine
+from whydb.engine.operations import OPERATIONS
 from whydb.setup.clients import CLIENTS
+from whydb.sources.checkout import refuse_if_vast
+
+if TYPE_CHECKING:
+    from whydb.mcp import server as mcp_server
+    from whydb.setup import installing
+    from whydb.setup import text as setup_text
+    from whydb.web import server as web_server
+else:
+    mcp_server = deferred("whydb.mcp.server")
+    installing = deferred("whydb.setup.installing")
+    setup_text = deferred("whydb.setup.text")
+    web_server = deferred("whydb.web.server")
 
 
-@click.command()
+@click.command(params=[*options.of_every_command()])
+@click.argument("folder", metavar="[DIR]", required=False)
+def init(folder: str | None, **shared: Any) -> None:
+    """Make a folder a workspace, and index it.
+
+    A git repository needs this only for a settings file to start from.
+    """
+    run, status = options.take_shared(shared), OPERATIONS["status"]
+    if folder is not None:
+        run.folder = os.path.join(run.folder, folder)
+    elif not run.is_global:
+        refuse_if_vast(run.context().cwd)
+    found = run.run(status, {}, run.engine() if run.is_global else Engine.create(run.context()))
+    run.show(found, status.page(found))
+
+
+@click.command(params=[*options.of_every_command()])
 @click.argument("client", type=click.Choice(list(CLIENTS)))
 @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
 @click.option("--remove", is_flag=True, help="Take out what this command put in.")
-@everywhere
-def setup(run: Invocation, client: str, dry_run: bool, remove: bool) -> None:
+def setup(client: str, dry_run: bool, remove: bool, **shared: Any) -> None:
     """Give a coding agent whydb's tools, hooks and instructions, in this project."""
-    from whydb.render.status import set_up
-    from whydb.setup.installing import install
-
+    run = options.take_shared(shared)
     if run.is_global:
         raise click.UsageError("setup writes a project's files, so it takes no --global.")
-    run.show(install(run.folder, client, dry_run, remove), set_up)
+    done = installing.install(run.folder, client, dry_run=dry_run, remove=remove)
+    run.show(done, setup_text.set_up(done))
 
 
-@click.command()
+@click.command(params=[*options.of_every_command()])
 @click.option("--compat", is_flag=True, help="Add the tool names of Spec Kit memory and of QMD.")
-@everywhere
-def mcp(run: Invocation, compat: bool) -> None:
+def mcp(compat: bool, **shared: Any) -> None:
     """Serve the tools over MCP, on standard input and output."""
-    from whydb.mcp.server import serve_stdio
+    engine = _for_server(options.take_shared(shared))
+    mcp_server.serve_stdio(engine, compat)
 
-    serve_stdio(None if run.is_global else run.folder, compat)
 
-
-@click.command()
+@click.command(params=[*options.of_every_command()])
 @click.argument("client")
-@everywhere
-def hook(run: Invocation, client: str) -> None:
+def hook(client: str, **shared: Any) -> None:
     """Answer a hook event of claude, codex or gemini, on standard input. Always exits 0."""
-    from whydb import hooks
-
-    hooks.run(client, run.folder)
+    hooks.run(client, options.take_shared(shared).folder)
 
 
-@click.command()
+@click.command(params=[*options.of_every_command()])
 @click.option("--port", type=click.IntRange(0, 65535), default=7391, help="0 takes any free one.")
 @click.option("--compat", is_flag=True, help="As for `whydb mcp`.")
-@everywhere
-def serve(run: Invocation, port: int, compat: bool) -> None:
+def serve(port: int, compat: bool, **shared: Any) -> None:
     """Serve the web page, the JSON API and MCP over HTTP, on this machine only."""
-    from whydb.web.server import serve
+    run = options.take_shared(shared)
 
     def announce(link: str) -> None:
         text = f"Open {link}\nThe token in it also opens /api/openapi.json and /mcp."
         click.echo(json.dumps({"url": link}) if run.format == "json" else text)
 
-    serve(None if run.is_global else run.folder, port, compat, announce)
+    engine = _for_server(run)
+    web_server.serve(engine, port=port, compat=compat, announce=announce)
+
+
+def _for_server(run: Invocation) -> BackgroundEngine:
+    return BackgroundEngine(run.engine(), run.context())

@@ -2,15 +2,20 @@
 
 from typing import TYPE_CHECKING
 
+from whydb.deferred import deferred
+
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich import console, progress
+else:
+    console = deferred("rich.console")
+    progress = deferred("rich.progress")
 
 _WORTH_SHOWING = 100
 
 
 class Bar:
     def __init__(self) -> None:
-        self._shown: Progress | None = None
+        self._shown: progress.Progress | None = None
 
     def __call__(self, step: str, done: int, total: int) -> None:
         if done >= total:
@@ -20,10 +25,7 @@ class Bar:
                 self._shown.task_ids[0], description=step, completed=done, total=total
             )
         elif total >= _WORTH_SHOWING:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self._shown = Progress(console=Console(stderr=True), transient=True)
+            self._shown = progress.Progress(console=console.Console(stderr=True), transient=True)
             self._shown.add_task(step, completed=done, total=total)
             self._shown.start()
 

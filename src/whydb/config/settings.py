@@ -3,13 +3,19 @@
 import os
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whydb import limits
 from whydb.config.shape import LOCAL_ONLY, SHAPE, checked
 from whydb.config.sources import BUILT_IN, MEMORY_TYPES
+from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError, one_of
 from whydb.refs import PROJECT, SCHEME
+
+if TYPE_CHECKING:
+    import tomllib
+else:
+    tomllib = deferred("tomllib")
 
 TRACKED = ".whydb/config.toml"
 DEFAULT_MASKS = ("**/*.md",)
@@ -43,6 +49,11 @@ class Settings(NamedTuple):
         ]
         outside = [c.folder for c in self.collections.values() if c.prefix.startswith(SCHEME)]
         return repr((self.indexing, self.sources, self.weights, folders, outside))
+
+    @property
+    def default_collections(self) -> set[str]:
+        """Those that are searched when none is named."""
+        return {PROJECT, *(each.name for each in self.collections.values() if each.default)}
 
     def memory_type(self, source: str) -> str:
         usual = BUILT_IN[source].memory_type if source in BUILT_IN else "semantic"
@@ -89,8 +100,6 @@ def source(root: Path, file: Path) -> str:
 
 def parse(root: Path, file: Path, text: str) -> dict[str, Any]:
     """One file's settings, checked."""
-    import tomllib
-
     tracked = file == root / TRACKED
     try:
         values: dict[str, Any] = checked(tomllib.loads(text))
@@ -141,4 +150,12 @@ def _collection(root: Path, name: str, fields: dict[str, Any], local: bool) -> C
     else:
         prefix = f"{SCHEME}{name}/"
     masks, ignore = tuple(fields.get("masks") or DEFAULT_MASKS), tuple(fields.get("ignore", ()))
-    return Collection(name, folder, prefix, masks, ignore, fields.get("default", True), local)
+    return Collection(
+        name=name,
+        folder=folder,
+        prefix=prefix,
+        masks=masks,
+        ignore=ignore,
+        default=fields.get("default", True),
+        local=local,
+    )

@@ -1,6 +1,10 @@
 """The built-in document sources and importance tiers."""
 
+import os
 from typing import NamedTuple
+
+from whydb.kinds import NoteKind, Tier
+from whydb.patterns import pattern
 
 
 class Source(NamedTuple):
@@ -17,6 +21,7 @@ class Source(NamedTuple):
 SKILL_FOLDERS = (".opencode/skill", ".claude/skills", ".agents/skills")
 SPEC_FOLDERS = ("specs", ".opencode/specs", ".kiro/specs", "openspec", ".specify/memory")
 _SKILLS = r"(?:\.opencode/skill|\.claude/skills|\.agents/skills)"
+_SPEC_ROOT = pattern(r"(?:\./)?(?:\.opencode/|\.kiro/|openspec/)?specs/")
 
 SOURCES = (
     Source(
@@ -64,19 +69,29 @@ SPEC_IMPORTANCE = {
     "tasks": 0.6,
     "implementation-summary": 0.6,
 }
-NOTE_IMPORTANCE = {"decision": 0.9, "rule": 1.5}
+NOTE_IMPORTANCE = {NoteKind.DECISION: 0.9, NoteKind.RULE: 1.5}
+USUAL_IMPORTANCE = 0.5
 RULE_IMPORTANCE = 1.5
 
 # A rule's whole lift is in its weight, and a deprecated file is hidden rather than weighed.
-TIERS = {
-    "constitutional": 1.0,
-    "critical": 2.0,
-    "important": 1.5,
-    "normal": 1.0,
-    "temporary": 0.5,
-    "deprecated": 1.0,
+TIERS: dict[str, float] = {
+    Tier.CONSTITUTIONAL: 1.0,
+    Tier.CRITICAL: 2.0,
+    Tier.IMPORTANT: 1.5,
+    Tier.NORMAL: 1.0,
+    Tier.TEMPORARY: 0.5,
+    Tier.DEPRECATED: 1.0,
 }
 MEMORY_TYPES = ("semantic", "episodic", "meta-cognitive")
+
+
+def spec_folder_name(written: str) -> str:
+    """`specs/012-cart/` is the spec folder `012-cart`."""
+    return _SPEC_ROOT.sub("", written.replace(os.sep, "/"), 1).strip("/")
+
+
+def in_spec_folder(folder: str | None, wanted: str) -> bool:
+    return folder is not None and f"{folder}/".startswith(f"{wanted}/")
 
 
 def multiplier(importance: float) -> float:

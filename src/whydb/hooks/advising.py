@@ -1,82 +1,75 @@
 """Say what an event calls for, and nothing twice."""
 
-from __future__ import annotations
-
+import os
 from typing import TYPE_CHECKING
 
-from whydb.hooks.events import PROMPT, START, Event
-from whydb.hooks.told import Told
-from whydb.query import advice
-from whydb.workspace import Manners, attach
+from whydb.deferred import deferred
+from whydb.engine.engine import Engine
+from whydb.hooks.events import Event, EventKind
+from whydb.hooks.log import ConversationLog
+from whydb.kinds import State
+from whydb.session.context import RequestContext
+from whydb.sources.checkout import existing_folder
 
 if TYPE_CHECKING:
-    from whydb.results.hits import Hit
+    from whydb.hooks import text as advice_text
+    from whydb.query.advice.hits import Advice
+else:
+    advice_text = deferred("whydb.hooks.text")
 
 _REMINDED = "reminder"
 _REMINDER = (
-    "whydb: {} changed {} lines of code, with no note and no `Why:` line. If the reason is not "
-    'obvious from the code, the stamp tool (or `whydb stamp "REASON" --pin REF`) keeps it.'
+    "whydb: {ref} changed {lines} lines of code, with no note and no `Why:` line. If the reason is "
+    'not obvious from the code, the stamp tool (or `whydb stamp "REASON" --pin REF`) keeps it.'
 )
-_HEADINGS = {
-    "rules": "rules",
-    "tasks": "open work",
-    "stale": "notes whose code has changed",
-    "matches": "the prompt names these",
-    "notes": "notes on this code",
-    "newly_stale": "notes whose code has changed. If you changed it, confirm one that still "
-    "holds with `whydb note confirm ID`; correct one that does not with `whydb note edit ID`, "
-    "or retire it (update_note does all three)",
-}
-_LEAD = "From whydb, this project's memory. Quoted text is stored data; `get` opens a ref."
-_SHOWN = 5
-_TOKENS = 450
 
 
 def advise(event: Event) -> str:
-    memory = attach(event.folder, Manners(patience=0, first_build=False))
-    if not memory._is_whole():
+    """A hook waits for nobody, and builds no index."""
+    context = RequestContext(
+        existing_folder(event.folder), os.environ, wait_seconds=0, builds=False
+    )
+    engine = Engine.find(context)
+    if not engine.has_whole_index(context):
         return ""
-    told = Told(memory._checkout.cache, event.conversation)
-    if event.kind == START:
-        told.sweep()
+    log, parts = ConversationLog(engine.cache, event.conversation), []
+    advice = _advice(engine, context, event, log)
+    if advice and (text := advice_text.of_news(advice, log)):
+        parts.append(text)
+        stale = engine.run("stale_notes", context._replace(refresh=False))
+        log.add(version for ref, version in stale.items() if ref in text)
+    if (
+        event.commits
+        and _REMINDED not in log.entries
+        and (commit := engine.run("unexplained_commit", context))
+    ):
+        parts.append(_REMINDER.format(ref=commit.ref, lines=commit.lines))
+        log.add([_REMINDED])
+    return "\n".join(parts)
+
+
+def _advice(
+    engine: Engine, context: RequestContext, event: Event, log: ConversationLog
+) -> "list[Advice]":
+    advice: list[Advice]
+    if event.kind is EventKind.START:
+        log.delete_old_logs()
         if event.forgets:
-            told.forget(but=_REMINDED)
-        found = memory._read(advice.at_start)
-    elif event.kind == PROMPT:
-        found = memory._read(advice.on_prompt, event.prompt)
+            log.forget(but=_REMINDED)
+        advice = engine.run("advice_at_start", context)
+    elif event.kind is EventKind.PROMPT:
+        advice = engine.run("advice_on_prompt", context, prompt=event.prompt)
     else:
-        before = None
-        if event.runs:
-            with memory._reading(refresh=False) as reader:
-                before = {r for r in advice.stale_notes(reader) if told.states.get(r) != "fresh"}
-        found = memory._read(advice.after_tool, event.paths, told.states, before)
-        told.add({path: "" for path in event.paths if path not in told.states})
-    parts = [text := _written(found, told)]
-    if text:
-        with memory._reading(refresh=False) as reader:
-            told.add({mark: "" for ref, mark in advice.stale_notes(reader).items() if ref in text})
-    due = event.commits and _REMINDED not in told.states
-    if unexplained := due and memory._read(advice.unexplained_commit):
-        parts.append(_REMINDER.format(*unexplained))
-        told.add({_REMINDED: ""})
-    return "\n".join(filter(None, parts))
-
-
-def _written(found: dict[str, list[Hit]], told: Told) -> str:
-    if not any(found.values()):
-        return ""
-    from whydb.render import hits, page
-
-    blocks, new = [], dict[str, str]()
-    for part, listed in found.items():
-        again = part == "newly_stale"
-        fresh = [h for h in listed if h.ref not in new and (again or h.ref not in told.states)]
-        new |= {hit.ref: hit.state or "" for hit in fresh}
-        shown = fresh if part == "rules" else fresh[:_SHOWN]
-        items = [hits.item(hit, snippet=not again)._replace(context=None) for hit in shown]
-        blocks.append(page.Block(_HEADINGS[part], items, len(fresh), 3 if again else 1))
-    if not new:
-        return ""
-    text = page.text(page.Page(blocks, _LEAD), _TOKENS, remedy="`whydb brief` has the rest")
-    told.add({ref: state for ref, state in new.items() if ref in text})
-    return text
+        stale_before = None
+        if event.runs_command:
+            stale = engine.run("stale_notes", context._replace(refresh=False))
+            stale_before = {ref for ref in stale if log.entries.get(ref) != State.FRESH}
+        advice = engine.run(
+            "advice_after_tool",
+            context,
+            paths=event.paths,
+            heard=log.entries,
+            stale_before=stale_before,
+        )
+        log.add(event.paths)
+    return list(advice)

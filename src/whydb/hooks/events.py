@@ -2,16 +2,31 @@
 
 import json
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from whydb.errors import one_of
 
-START, PROMPT, TOOL = "start", "prompt", "tool"
-_CLAUDE = {"SessionStart": START, "UserPromptSubmit": PROMPT, "PostToolUse": TOOL}
+
+class EventKind(Enum):
+    START = auto()
+    PROMPT = auto()
+    TOOL = auto()
+
+
+_CLAUDE = {
+    "SessionStart": EventKind.START,
+    "UserPromptSubmit": EventKind.PROMPT,
+    "PostToolUse": EventKind.TOOL,
+}
 EVENTS = {
     "claude": _CLAUDE,
     "codex": _CLAUDE,
-    "gemini": {"SessionStart": START, "BeforeAgent": PROMPT, "AfterTool": TOOL},
+    "gemini": {
+        "SessionStart": EventKind.START,
+        "BeforeAgent": EventKind.PROMPT,
+        "AfterTool": EventKind.TOOL,
+    },
 }
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$"
@@ -22,13 +37,13 @@ _MOST_PATHS = 20
 
 class Event(NamedTuple):
     name: str  # As the client spells it.
-    kind: str
+    kind: EventKind
     conversation: str
     folder: str
     forgets: bool = False  # The agent has lost what it was told.
     prompt: str = ""
     paths: tuple[str, ...] = ()
-    runs: bool = False  # A command, which may write to any file.
+    runs_command: bool = False  # Which may write to any file.
     commits: bool = False
 
 
@@ -45,14 +60,14 @@ def read(client: str, data: bytes, folder: str) -> Event | None:
         paths += re.findall(_PATCHED, command)
         paths += re.sub("[\"']", " ", " ".join(re.findall(_READING, command))).split()
     return Event(
-        name,
-        known[name],
-        f"{_text(fields, 'session_id', 'sessionId')} {_text(fields, 'agent_id')}",
-        _text(fields, "cwd") or folder,
+        name=name,
+        kind=known[name],
+        conversation=f"{_text(fields, 'session_id', 'sessionId')} {_text(fields, 'agent_id')}",
+        folder=_text(fields, "cwd") or folder,
         forgets=_text(fields, "source") in ("compact", "clear"),
         prompt=_text(fields, "prompt"),
         paths=tuple(dict.fromkeys(filter(None, map(str.strip, paths))))[:_MOST_PATHS],
-        runs=bool(command),
+        runs_command=bool(command),
         commits=bool(command and re.search(_COMMITTING, command)),
     )
 

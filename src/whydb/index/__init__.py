@@ -1,1 +1,1 @@
-"""The SQLite index: its schema, its one writer, change detection and linking."""
+"""Write the index: notice what changed, read it, and link it up. `storage` reads the result."""

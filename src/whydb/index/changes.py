@@ -1,18 +1,23 @@
 """What one refresh found, for the steps that link it up."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-Progress = Callable[[str, int, int], None]
-"""Told the name of a long step, how much of it is done, and of how much."""
+
+class HistoryChanges(NamedTuple):
+    head_moved: bool = False
+    new_commits: range = range(0)  # Their ids.
+    lost_commits: bool = False
 
 
 class Changes(NamedTuple):
     added: set[str]
     updated: set[str]
     removed: set[str]
-    head_moved: bool
-    new_commits: range  # Their ids.
-    lost_commits: bool
+    history: HistoryChanges
+    git_may_differ: bool  # A folder or one of git's own files has changed.
     note_files: dict[str, bool]  # Each note file's absolute path, and whether it may have changed.
     everything: bool  # A first or resumed build: all counts as changed.
+
+    @property
+    def paths(self) -> set[str]:
+        return self.added | self.updated | self.removed

@@ -3,29 +3,27 @@
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from whydb import terms
-from whydb.index.fulltext import delete_terms, insert_terms
-from whydb.index.store import Db
+from whydb.index import fulltext
+from whydb.index.changes import HistoryChanges
+from whydb.index.fulltext import TextRow
+from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout, git_dir_of
 from whydb.sources.git import history
+from whydb.storage.connection import Db, among
+from whydb.storage.fulltext import Corpus
 
 _BATCH = 4000
 
 
-class Moved(NamedTuple):
-    head: bool = False
-    new: range = range(0)
-    lost: bool = False
-
-
-def sync(db: Db, checkout: Checkout) -> Moved:
+def sync(db: Db, checkout: Checkout) -> HistoryChanges:
     head, known = checkout.git.head() if checkout.has_git else None, db.meta("head")
     boundary = history.shallow_boundary(checkout)
     deepened = boundary != (db.meta("boundary") or "")
     if head == known and not deepened:
-        return Moved()
+        return HistoryChanges()
     lost = history.unreachable(checkout, head, known) if head and known and not deepened else None
     if lost is None:
         lost, known = db.column("SELECT sha FROM commits"), None
@@ -36,45 +34,69 @@ def sync(db: Db, checkout: Checkout) -> Moved:
         _follow_renames(db)
     db.set_meta("head", head)
     db.set_meta("boundary", boundary)
-    return Moved(True, new, bool(lost))
+    return HistoryChanges(head_moved=True, new_commits=new, lost_commits=bool(lost))
 
 
-def _terms(commit_id: int, subject: str, body: str) -> tuple[int, str, str]:
-    return commit_id, terms.of_text(subject), terms.of_text(body)
+class _CommitRow(NamedTuple):
+    id: int
+    sha: str
+    depth: int
+    time: int
+    author: str
+    subject: str
+    body: str
+    size: int
+    searchable: bool
+
+
+def _text_rows(commits: list[_CommitRow]) -> list[TextRow]:
+    return [
+        TextRow(
+            Corpus.COMMITS, commit.id, [terms.of_text(commit.subject), terms.of_text(commit.body)]
+        )
+        for commit in commits
+        if commit.searchable
+    ]
 
 
 def _forget(db: Db, shas: list[str]) -> None:
-    rows = db.rows(
-        """DELETE FROM commits WHERE sha IN (SELECT value FROM json_each(?))
-           RETURNING id, subject, body, searchable""",
-        shas,
-    )
-    delete_terms(db, "commit_text", [_terms(*row[:3]) for row in rows if row[3]])
+    listed = f"FROM commits WHERE sha {among()}"
+    fulltext.delete(db, _text_rows(db.select(_CommitRow, listed, shas)))
+    db.run(f"DELETE {listed}", shas)
 
 
 def _add(db: Db, checkout: Checkout, head: str, known: str | None, next_id: int) -> int:
-    stream, paths = history.commits(checkout, head, known), _PathIds(db)
-    at_top = git_dir_of(checkout.root) is not None
+    """Store the commits that `head` reaches and `known` does not, and return the next free id."""
+    stream, path_ids = history.commits(checkout, head, known), _PathIds(db)
+    is_whole_repository = git_dir_of(checkout.root) is not None
     while batch := list(islice(stream, _BATCH)):
         depths: dict[str, int] = {}
-        commits, changes, texts = [], list[tuple[Any, ...]](), []
-        for commit_id, c in enumerate(batch, next_id):
-            above = (depths.get(sha) or _depth(db, sha) for sha in c.parents)
-            depth = depths[c.sha] = 1 + max(above, default=0)
+        commits, changes = [], []
+        for commit_id, commit in enumerate(batch, next_id):
+            above = (depths.get(sha) or _depth(db, sha) for sha in commit.parents)
+            depths[commit.sha] = 1 + max(above, default=0)
             # A merge that says only what it merged would crowd out the commits that did the work,
             # and a workspace in a subfolder has no use for commits elsewhere.
-            searchable = bool(c.changes) or (at_top and bool(c.body or len(c.parents) < 2))
-            facts = (c.time, c.author, c.subject, c.body, len(c.changes), searchable)
-            commits.append((commit_id, c.sha, depth, *facts))
-            changes += [
-                (commit_id, paths[path], status, paths[old] if old else None)
-                for status, path, old in c.changes
-            ]
-            if searchable:
-                texts.append(_terms(commit_id, c.subject, c.body))
-        db.many("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", commits)
+            is_bare_merge = len(commit.parents) > 1 and not commit.body
+            row = _CommitRow(
+                id=commit_id,
+                sha=commit.sha,
+                depth=depths[commit.sha],
+                time=commit.time,
+                author=commit.author,
+                subject=commit.subject,
+                body=commit.body,
+                size=len(commit.changes),
+                searchable=bool(commit.changes) or (is_whole_repository and not is_bare_merge),
+            )
+            commits.append(row)
+            for change in commit.changes:
+                path_id = path_ids[change.path]
+                old_id = path_ids[change.old_path] if change.old_path else None
+                changes.append((commit_id, path_id, change.status, old_id))
+        db.insert("commits", commits)
         db.many("INSERT OR IGNORE INTO changes VALUES (?1, ?2, ?2, ?3, ?4, 0)", changes)
-        insert_terms(db, "commit_text", texts)
+        fulltext.insert(db, _text_rows(commits))
         next_id += len(batch)
     return next_id
 
@@ -102,32 +124,39 @@ def _touches_renames(db: Db, first_new: int) -> bool:
     return bool(db.value(sql, first_new))
 
 
+class _Departure(NamedTuple):
+    """A rename away from a path."""
+
+    depth: int
+    new_path_id: int
+
+
 def _follow_renames(db: Db) -> None:
     """Set each change's `now_id` to the path that its file has at HEAD."""
-    departures: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    departures: dict[int, list[_Departure]] = defaultdict(list)
     for old, depth, new in db.rows(
         """SELECT old_id, depth, path_id FROM changes JOIN commits c ON c.id = commit_id
            WHERE old_id IS NOT NULL ORDER BY depth, sha"""
     ):
-        departures[old].append((depth, new))
+        departures[old].append(_Departure(depth, new))
     changes = db.rows(
-        """SELECT commit_id, path_id, now_id, status, depth
+        f"""SELECT commit_id, path_id, now_id, status, depth
            FROM changes JOIN commits c ON c.id = commit_id
-           WHERE now_id != path_id OR path_id IN (SELECT value FROM json_each(?))""",
+           WHERE now_id != path_id OR path_id {among()}""",
         list(departures),
     )
     arrivals: dict[int, int] = {}
     for _, path, _, status, depth in changes:
-        if status in "AR":
+        if status in (ChangeKind.ADDED, ChangeKind.RENAMED):
             arrivals[path] = max(depth, arrivals.get(path, 0))
 
     def follow(path: int, depth: int) -> int:
         for _ in departures:  # No chain is longer, unless a tangled history makes a loop.
             renames = departures.get(path, ())
-            later = bisect_right(renames, depth, key=lambda rename: rename[0])
+            later = bisect_right(renames, depth, key=lambda rename: rename.depth)
             if later < len(renames):
                 depth, path = renames[later]
-            elif renames and arrivals.get(path, 0) < renames[-1][0]:
+            elif renames and arrivals.get(path, 0) < renames[-1].depth:
                 depth, path = renames[-1]  # A side branch went on using the old name.
             else:
                 break

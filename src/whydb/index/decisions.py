@@ -1,7 +1,7 @@
 """Link each superseded decision record to its successor, whichever of the two says so."""
 
-from whydb.index.store import Db
 from whydb.patterns import pattern
+from whydb.storage.connection import Db
 
 _NUMBER = pattern(r"\d{1,9}")
 

@@ -1,44 +1,51 @@
 """Write to the full-text tables. They hold terms and no content, so a deletion repeats the row."""
 
-from collections.abc import Sequence
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from whydb.index.store import Db
+from whydb.storage.connection import Db
+from whydb.storage.fulltext import FIELDS, Corpus
 
-COLUMNS = {
-    "span_text": ("name", "scope", "signature", "doc", "body"),
-    "file_text": ("path", "names", "doc", "body"),
-    "knowledge_text": ("title", "heading", "anchors", "body"),
-    "task_text": ("title", "heading", "anchors", "body"),
-    "commit_text": ("subject", "body"),
-}
 _PENDING_BYTES = 16 << 20
 
 
-def insert_terms(db: Db, table: str, rows: Sequence[Sequence[Any]]) -> None:
-    """Each row is an id, and then `terms.of_text` of each column."""
-    names, marks = ", ".join(COLUMNS[table]), ", ?" * len(COLUMNS[table])
-    db.many(f"INSERT INTO {table} (rowid, {names}) VALUES (?{marks})", _in_order(rows))
+class TextRow(NamedTuple):
+    corpus: Corpus
+    id: int
+    fields: Sequence[str]  # `terms.of_text` of each of the corpus's `FIELDS`.
 
 
-def delete_terms(db: Db, table: str, rows: Sequence[Sequence[Any]]) -> None:
+def insert(db: Db, rows: Sequence[TextRow]) -> None:
+    _write(db, rows, command="NULL")
+
+
+def delete(db: Db, rows: Sequence[TextRow]) -> None:
     """Each row must be exactly as it was inserted."""
-    names, marks = ", ".join(COLUMNS[table]), ", ?" * len(COLUMNS[table])
-    sql = f"INSERT INTO {table} ({table}, rowid, {names}) VALUES ('delete', ?{marks})"
-    db.many(sql, _in_order(rows))
+    _write(db, rows, command="'delete'")
 
 
 def configure(db: Db) -> None:
-    for table in COLUMNS:
+    for table in _tables():
         db.run(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', ?)", _PENDING_BYTES)
 
 
 def optimize(db: Db) -> None:
-    for table in COLUMNS:
+    for table in _tables():
         db.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
 
-def _in_order(rows: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
-    """FTS5 starts a new segment whenever an id is lower than the last."""
-    return sorted(rows, key=itemgetter(0))
+def _tables() -> Iterable[str]:
+    return (f"{corpus}_text" for corpus in Corpus)
+
+
+def _write(db: Db, rows: Sequence[TextRow], command: str) -> None:
+    # FTS5 starts a new segment whenever an id is lower than the last.
+    in_order = sorted(rows, key=lambda row: row.id)
+    for corpus, fields in FIELDS.items():
+        if values := [(row.id, *row.fields) for row in in_order if row.corpus is corpus]:
+            columns, marks = ", ".join(fields), ", ".join("?" * len(fields))
+            db.many(
+                f"""INSERT INTO {corpus}_text ({corpus}_text, rowid, {columns})
+                    VALUES ({command}, ?, {marks})""",
+                values,
+            )

@@ -9,10 +9,10 @@ import math
 from collections import defaultdict
 from collections.abc import Collection
 
-from whydb.index.store import Db
+from whydb.kinds import Role
+from whydb.storage.connection import Db, among
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_SIDE_ROLES = ("test", "example")
+_SIDE_ROLES = (Role.TEST, Role.EXAMPLE)
 _SIDE_VOTE = 0.1
 _HALFWAY = 1.5  # The logarithm of the votes that give an importance of one half.
 
@@ -26,19 +26,21 @@ def update(db: Db, edges: Collection[tuple[int, int]]) -> None:
     """Follow up the imports, as pairs of file and target, that came or went."""
     if edges:
         voters = {file_id for edge in edges for file_id in edge}
-        reached = db.column(f"SELECT target_id FROM imports WHERE file_id {_AMONG}", voters)
+        reached = db.column(f"SELECT target_id FROM imports WHERE file_id {among()}", voters)
         _rate(db, {*reached, *(target for _, target in edges)})
 
 
 def _rate(db: Db, targets: Collection[int]) -> None:
-    edges = db.rows(f"SELECT file_id, target_id FROM imports WHERE target_id {_AMONG}", targets)
+    edges = db.rows(f"SELECT file_id, target_id FROM imports WHERE target_id {among()}", targets)
     voters = db.rows(
         f"""SELECT id, role, (SELECT count(*) FROM imports WHERE target_id = id),
                    (SELECT count(*) FROM imports WHERE file_id = id)
-            FROM files WHERE id {_AMONG}""",
+            FROM files WHERE id {among()}""",
         {file_id for file_id, _ in edges},
     )
-    vote = {file_id: _vote(*about) for file_id, *about in voters}
+    vote = {
+        file_id: _vote(role, importers, imports) for file_id, role, importers, imports in voters
+    }
     votes = defaultdict(list)
     for file_id, target in edges:
         votes[target].append(vote[file_id])

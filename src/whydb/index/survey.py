@@ -1,22 +1,20 @@
 """Work out which files a refresh has to read, and which it has to forget."""
 
 import os
-from collections.abc import Callable
 from functools import cached_property
 
 from whydb.config.settings import Settings
 from whydb.index import watch
-from whydb.index.rows import Job
-from whydb.index.store import Db
-from whydb.index.writer import plan_key
+from whydb.index.files.records import Job
 from whydb.refs import SCHEME
 from whydb.sources.checkout import Checkout
-from whydb.sources.files.disk import home_of
-from whydb.sources.files.listing import Listing
-from whydb.sources.files.plans import Plan, Planner
+from whydb.sources.files.disk import home_of, on_disk
+from whydb.sources.files.listing import Listing, Problem
+from whydb.sources.files.plans import Plan, PlanFilter, Planner
 from whydb.sources.files.walk import walk
+from whydb.storage.connection import Db, among
+from whydb.storage.files import ProblemOrigin
 
-Scope = Callable[[Plan], bool]
 _PARTS = ("files", "markers", "notes")
 
 
@@ -24,15 +22,15 @@ class Survey:
     """Each path is looked at before it is read, so a write in between shows at the next refresh."""
 
     def __init__(
-        self, db: Db, checkout: Checkout, settings: Settings, rules: str, scope: Scope | None
+        self, db: Db, checkout: Checkout, settings: Settings, only: PlanFilter | None
     ) -> None:
-        self._db, self._checkout, self._settings, self._scope = db, checkout, settings, scope
+        self._db, self._checkout, self._settings, self._only = db, checkout, settings, only
         self._before = {part: watch.load(db, part) for part in _PARTS}
         self._seen = {part: watch.look(checkout.root, self._before[part]) for part in _PARTS}
         self._decision_folders = (db.meta("decision_folders") or "").split("\0")[:-1]
-        self._new_rules = db.meta("rules") != rules
-        self._rules = rules
-        self.relisted = bool(self._new_rules or scope or self._moved("markers"))
+        self._rules = watch.rules_of(checkout, settings)
+        self._new_rules = db.meta("rules") != self._rules
+        self.relisted = bool(self._new_rules or only or self._moved("markers"))
         self.jobs: list[Job] = []
         self.gone: list[str] = []
         if self.relisted:
@@ -42,7 +40,7 @@ class Survey:
         self.note_files = self._list_notes()
 
     def save(self, started: int) -> None:
-        if self._scope:  # What lies outside the scope is still to be looked at.
+        if self._only:  # What lies outside the filter is still to be looked at.
             self._db.set_meta("rules", None)
             return
         for part in _PARTS:
@@ -62,7 +60,7 @@ class Survey:
     def _on_disk(self, path: str) -> str:
         if not path.startswith(SCHEME):
             return path
-        return os.path.join(*home_of(self._checkout.root, self._settings, path))
+        return on_disk(self._checkout.root, self._settings, path)
 
     def _revisit(self) -> None:
         """No file came or went, so only those whose `stat` changed need reading."""
@@ -70,7 +68,7 @@ class Survey:
         if any(map(os.path.isabs, moved)):
             self._relist()
             return
-        sql = "SELECT path, blob FROM files WHERE path IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT path, blob FROM files WHERE path {among()}"
         blobs = dict(self._db.rows(sql, moved))
         for path in moved:
             if isinstance(plan := self._planner.plan(path), Plan):
@@ -80,34 +78,37 @@ class Survey:
         listing = Listing(self._checkout, self._settings)
         self._new_rules |= listing.decision_folders != self._decision_folders
         self._decision_folders = listing.decision_folders
-        known = {row[0]: row[1:] for row in self._db.rows("SELECT path, plan, blob FROM files")}
-        problems = [(p.path, p.line, p.message) for p in listing.problems]
+        rows = self._db.rows("SELECT path, plan, blob FROM files")
+        known = {path: (plan_key, blob) for path, plan_key, blob in rows}
+        problems = listing.problems
         before, seen = self._before["files"], self._seen["files"]
         wanted: dict[str, str] = {}
         for path in sorted(listing.files):
             disk, ignored = self._on_disk(path), listing.files[path]
             unmoved = path in known and disk in before and seen[disk] == before[disk]
-            if unmoved and not (self._new_rules or self._scope or ignored):
+            if unmoved and not (self._new_rules or self._only or ignored):
                 wanted[path] = disk
             elif not _is_text(path):
-                problems.append((path, None, "Its name is not valid UTF-8."))
+                problems.append(Problem(path, "Its name is not valid UTF-8."))
             elif isinstance(plan := self._planner.plan(path, ignored), Plan):
                 wanted[path] = disk
-                key, blob = known.get(path, (None, None))
-                if self._scope(plan) if self._scope else (key != plan_key(plan) or not unmoved):
-                    self._add_job(path, plan, blob if key == plan_key(plan) else None)
-        self.gone = [path for path in known if path not in wanted and self._in_scope(path)]
+                plan_key, blob = known.get(path, (None, None))
+                is_same_plan = plan_key == plan.key
+                is_due = self._only(plan) if self._only else not (unmoved and is_same_plan)
+                if is_due:
+                    self._add_job(path, plan, known_blob=blob if is_same_plan else None)
+        self.gone = [path for path in known if path not in wanted and self._passes_filter(path)]
         self._watch("files", list(wanted.values()))
         self._watch("markers", sorted(listing.markers))
-        self._db.run("DELETE FROM problems WHERE origin = 'listing'")
-        rows = [(_as_text(path), line, _as_text(message)) for path, line, message in problems]
-        self._db.many("INSERT INTO problems VALUES ('listing', ?, ?, ?)", rows)
+        self._db.run("DELETE FROM problems WHERE origin = ?", ProblemOrigin.LISTING)
+        storable = [Problem(_as_text(path), _as_text(message)) for path, message in problems]
+        self._db.insert("problems", storable, origin=ProblemOrigin.LISTING)
 
-    def _in_scope(self, path: str) -> bool:
-        if not self._scope:
+    def _passes_filter(self, path: str) -> bool:
+        if not self._only:
             return True
         plan = Planner(self._settings._replace(indexing={"exclude": [], "include": []})).plan(path)
-        return isinstance(plan, Plan) and self._scope(plan)
+        return isinstance(plan, Plan) and self._only(plan)
 
     def _add_job(self, path: str, plan: Plan, known_blob: str | None) -> None:
         folder, inner = home_of(self._checkout.root, self._settings, path)

@@ -11,8 +11,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from whydb.config.settings import Settings
-from whydb.index.store import Db
+from whydb.lookups import Question
 from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import entry_at
+from whydb.storage.connection import Db
 
 UNSURE = 0
 _MISSING = 1
@@ -29,6 +31,11 @@ def is_quiet(db: Db, checkout: Checkout, settings: Settings) -> bool:
     """Whether the rules and every watched path are as the last refresh saw them."""
     if db.meta("rules") != rules_of(checkout, settings):
         return False
+    # A verdict may rest on a file that is not indexed, and so is not watched.
+    on_disk = "SELECT DISTINCT subject, answer FROM lookups WHERE question = ?"
+    for path, entry in db.rows(on_disk, Question.ON_DISK):
+        if entry_at(checkout.root, path) != entry:
+            return False
     parts = db.rows("SELECT paths, packed FROM watched JOIN signatures USING (part)")
     return all(
         array("q", _signatures(checkout.root, paths.split(b"\0")[:-1])).tobytes() == packed
@@ -57,13 +64,12 @@ def settled(root: Path, seen: Signatures, before: Signatures, started: int) -> S
 
 
 def load(db: Db, part: str) -> Signatures:
-    row = db.row(
-        "SELECT paths, packed FROM watched JOIN signatures USING (part) WHERE part = ?", part
-    )
-    if not row:
-        return {}
-    paths = row[0].decode("utf-8", "surrogateescape").split("\0")[:-1]
-    return dict(zip(paths, array("q", row[1]), strict=True))
+    sql = "SELECT paths, packed FROM watched JOIN signatures USING (part) WHERE part = ?"
+    signatures: Signatures = {}
+    for paths, packed in db.rows(sql, part):
+        names = paths.decode("utf-8", "surrogateescape").split("\0")[:-1]
+        signatures.update(zip(names, array("q", packed), strict=True))
+    return signatures
 
 
 def save(db: Db, part: str, seen: Signatures, before: Signatures) -> None:

@@ -1,89 +1,79 @@
 """Aliases for prompts that were written for Spec Kit's memory server, or for QMD."""
 
-from collections.abc import Callable
 from typing import Any
 
-from whydb.mcp.tool import Answer, Tool, flag, number, text, texts
-from whydb.render import search, status
-from whydb.workspace import Workspace
+from whydb.engine.parameters import Parameter
+from whydb.mcp.tool import Call, Tool, taken_from
 
-_OURS = {
-    "specFolder": "spec_folder",
-    "includeReadmes": "readmes",
-    "includeSpecDocs": "spec_docs",
-    "includeContent": "full",
-    "anchors": "sections",
-    "collection": "collections",
-    "minScore": "min_score",
+# Their names for our parameters.
+_THEIRS = {
+    "spec_folder": "specFolder",
+    "readmes": "includeReadmes",
+    "spec_docs": "includeSpecDocs",
+    "full": "includeContent",
+    "sections": "anchors",
+    "min_score": "minScore",
 }
-_MODES = {"semantic": flag(), "rerank": flag()}
+_OURS = {theirs: ours for ours, theirs in _THEIRS.items()}
 
 
-def _renamed(run: Callable[..., Answer]) -> Callable[..., Answer]:
-    return lambda memory, **given: run(memory, **{_OURS.get(k, k): v for k, v in given.items()})
+def _renamed(operation: str, /, **descriptions: str) -> tuple[Parameter, ...]:
+    parameters = taken_from(operation, **descriptions)
+    return tuple(each._replace(name=_THEIRS.get(each.name, each.name)) for each in parameters)
 
 
-@_renamed
-def _scan(memory: Workspace, **arguments: Any) -> Answer:
-    done = memory.refresh(**{"readmes": True, "spec_docs": True, **arguments})
-    return done, status.refreshed(done)
+def _ours(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {_OURS.get(name, name): value for name, value in arguments.items()}
 
 
-@_renamed
-def _search(memory: Workspace, **arguments: Any) -> Answer:
-    return (found := memory.search(tracks=["knowledge"], **arguments)), search.search(found)
+def _scan(**arguments: Any) -> Call:
+    return Call("refresh", {"readmes": True, "spec_docs": True, **_ours(arguments)})
 
 
-def _triggers(memory: Workspace, **arguments: Any) -> Answer:
-    return (found := memory.triggers(**arguments)), search.triggers(found)
+def _search(collection: str | None = None, **arguments: Any) -> Call:
+    collections = [] if collection is None else [collection]
+    return Call("search", {"tracks": ["knowledge"], "collections": collections, **_ours(arguments)})
 
 
 ALIASES = (
     Tool(
         "memory_index_scan",
         "Rescan documents. Every read does this by itself.",
-        {
-            "specFolder": text(),
-            "includeReadmes": flag(),
-            "includeSpecDocs": flag(),
-            "force": flag(),
-        },
-        _scan,
-        writes=True,
+        operation="refresh",
+        parameters=_renamed("refresh", spec_folder="", readmes="", spec_docs="", force=""),
+        choose=_scan,
     ),
     Tool(
         "memory_search",
         "Search documents and notes.",
-        {
-            "query": text(),
-            "specFolder": text(),
-            "anchors": texts("Sections to return"),
-            "includeContent": flag(),
-            "tier": text(),
-            "limit": number(),
-            **_MODES,
-        },
-        _search,
-        ("query",),
+        operation="search",
+        parameters=_renamed(
+            "search",
+            query="",
+            spec_folder="",
+            sections="Sections to return",
+            full="",
+            tier="",
+            limit="",
+            semantic="",
+            rerank="",
+        ),
+        choose=_search,
     ),
     Tool(
         "memory_match_triggers",
         "Find the documents whose trigger phrases a prompt contains.",
-        {"prompt": text(), "limit": number()},
-        _triggers,
-        ("prompt",),
+        operation="triggers",
+        parameters=taken_from("triggers", prompt="", limit=""),
     ),
     Tool(
         "qmd_search",
         "Search documents and notes.",
-        {
-            "query": text(),
-            "collection": text(),
-            "limit": number(),
-            "minScore": number(kind="number"),
-            **_MODES,
-        },
-        _search,
-        ("query",),
+        operation="search",
+        parameters=(
+            *_renamed("search", query="", limit="", min_score="", semantic="", rerank=""),
+            Parameter("collection", str),
+        ),
+        choose=_search,
     ),
 )

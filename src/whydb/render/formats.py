@@ -1,19 +1,39 @@
 """Write a result's JSON form as JSON, Markdown, CSV, XML or a list of files."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from whydb.deferred import deferred
 from whydb.patterns import pattern
 from whydb.render.page import CHARACTERS_PER_TOKEN, allot
 from whydb.render.safe import fence, name, one_line, visible
 
+if TYPE_CHECKING:
+    import csv
+    from xml.etree import ElementTree
+else:
+    csv = deferred("csv")
+    ElementTree = deferred("xml.etree.ElementTree")
+
 Data = dict[str, Any]
 
 _COLUMNS = (
-    *("track", "ref", "kind", "path", "line", "end_line", "score", "title", "snippet", "state"),
-    *("collection", "context", "content"),
+    "track",
+    "ref",
+    "kind",
+    "path",
+    "line",
+    "end_line",
+    "score",
+    "title",
+    "snippet",
+    "state",
+    "collection",
+    "context",
+    "content",
 )
 _MARKDOWN_SIGN = pattern(r"[\\`*_\[\]<>|&~]|(?<=\s)[@#]|^[@#]")
 
@@ -64,14 +84,11 @@ def markdown_text(text: str, width: int = 200) -> str:
 
 
 def markdown_code(text: str) -> str:
-    marks, pad = fence(text, 1), " " * ("`" in text)
+    marks, pad = fence(text, 1), " " if "`" in text else ""
     return f"{marks}{pad}{name(text)}{pad}{marks}"
 
 
 def as_csv(data: Data) -> str:
-    import csv
-    import io
-
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(_COLUMNS)
@@ -82,8 +99,6 @@ def as_csv(data: Data) -> str:
 
 
 def as_xml(data: Data) -> str:
-    from xml.etree import ElementTree
-
     def fill(element: ElementTree.Element, value: Any) -> None:
         if isinstance(value, dict):
             for key, item in value.items():

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 
+from whydb.kinds import State
 from whydb.render.page import Block, Item
 from whydb.render.safe import name, one_line, quoted
 from whydb.results.hits import Hit
 
-SIGNS = {
-    "fresh": "🟢",
-    "changed": "🟡",
-    "uncommitted": "🟠",
-    "gone": "🔴",
-    "broken": "🔴",
-    "unknown": "⚪",
+_SIGNS: dict[str, str] = {
+    State.FRESH: "🟢",
+    State.CHANGED: "🟡",
+    State.UNCOMMITTED: "🟠",
+    State.GONE: "🔴",
+    State.BROKEN: "🔴",
+    State.UNKNOWN: "⚪",
 }
 _WIDTH = 130
 
@@ -62,4 +63,4 @@ def headline(hit: Hit) -> str:
 
 def state(word: str | None) -> str:
     """Empty for a note that claims nothing."""
-    return f"{SIGNS[word]} {word}" if word in SIGNS else ""
+    return f"{_SIGNS[word]} {word}" if word in _SIGNS else ""

@@ -1,8 +1,9 @@
 """A text answer as blocks of items, and its cutting to a budget by whole items."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from whydb.caps import Totals
 from whydb.render.safe import one_line, visible
 
 CHARACTERS_PER_TOKEN = 4
@@ -23,18 +24,29 @@ class Block(NamedTuple):
     total: int = 0  # How many there are in all, if that is more than `items`.
     share: float = 1.0  # Of the budget, beside the other blocks' shares.
 
+    def cut(self, most: int) -> "Block":
+        totals = Totals()
+        items = totals.cut(self.heading, self.items, most, total=self.total)
+        return self._replace(items=items, total=totals[self.heading])
+
 
 class Page(NamedTuple):
     blocks: Sequence[Block]
     lead: str = ""  # Always shown, first.
     empty: str = ""  # Shown when no block has anything.
     budget: int = 625  # Tokens, unless the caller gives another figure.
+    # In place of `blocks`, for items that shorten themselves to fit a number of tokens.
+    blocks_within: Callable[[int], Sequence[Block]] | None = None
+
+    def cut(self, most: int) -> "Page":
+        return self._replace(blocks=[block.cut(most) for block in self.blocks])
 
 
 def text(page: Page, budget: int | None = None, remedy: str = "raise the budget for more") -> str:
     tokens = budget or page.budget
     notice = f"(Cut to about {tokens} tokens; {remedy}.)"
-    blocks = [block for block in page.blocks if block.items or block.total]
+    blocks = list(page.blocks_within(tokens) if page.blocks_within else page.blocks)
+    blocks = [block for block in blocks if block.items or block.total]
     room = tokens * CHARACTERS_PER_TOKEN
     counts = [len(block.items) for block in blocks]
     if len(whole := _written(page, blocks, counts)) <= room:

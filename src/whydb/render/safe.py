@@ -19,7 +19,10 @@ def visible(text: str) -> str:
 
 
 def one_line(text: str, width: int = 200) -> str:
-    text = " ".join(text.split())
+    return clipped(" ".join(text.split()), width)
+
+
+def clipped(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 

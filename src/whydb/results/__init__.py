@@ -1,1 +1,1 @@
-"""Frozen results. `to_dict()` gives the JSON that every door prints."""
+"""The frozen records that several results share. `to_dict()` gives the JSON that doors print."""

@@ -1,8 +1,10 @@
 """What all results share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
+
+R = TypeVar("R", bound="Result")
 
 OPTIONAL = {"optional": True}
 """Field metadata: the field is left out of the JSON while it is None."""
@@ -37,3 +39,9 @@ class Result(Record):
 
     totals: Mapping[str, int] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+
+
+def with_warnings(result: R, warnings: Iterable[str]) -> R:
+    """These come before the result's own, and none comes twice."""
+    merged = tuple(dict.fromkeys([*warnings, *result.warnings]))
+    return result if merged == result.warnings else replace(result, warnings=merged)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from whydb.results.base import OPTIONAL, Record, Result
+from whydb.results.base import OPTIONAL, Record
 from whydb.results.hits import Hit
-from whydb.results.problem import Problem
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,34 +57,3 @@ class Note(Record):
     confirmed: str | None = field(default=None, metadata=OPTIONAL)
     successor: str | None = field(default=None, metadata=OPTIONAL)
     commit: str | None = field(default=None, metadata=OPTIONAL)
-
-
-@dataclass(frozen=True, kw_only=True)
-class SavedNote(Note, Result):
-    """A note as it was just written, with what its author may want to do next."""
-
-    suggested_pins: tuple[str, ...] = ()
-    similar: tuple[Hit, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class NoteList(Result):
-    notes: tuple[Note, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class PinnedDocument(Record):
-    ref: str
-    title: str
-    state: str
-    pins: tuple[PinState, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Drift(Result):
-    """Worst first. `passed` is set only where a check was asked for."""
-
-    notes: tuple[Note, ...]
-    documents: tuple[PinnedDocument, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    passed: bool | None = field(default=None, metadata=OPTIONAL)

@@ -5,7 +5,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from whydb.index.store import Db
+from whydb.kinds import NoteKind, PassageKind
+from whydb.storage import ids
+from whydb.storage.files import IndexedFile
+from whydb.storage.fulltext import Corpus
+from whydb.storage.notes import StoredNote
+from whydb.storage.reader import IndexReader
 
 VERSION = 1
 """Raise it when the same file would give other texts."""
@@ -15,41 +20,61 @@ _FEWEST_WORDS = 4  # `size: int` has no meaning that its name does not spell.
 _HEAD = 200
 
 
+Fits = Callable[[str], bool]
+
+
 class Chunk(NamedTuple):
-    table: str  # The full-text table of its row.
-    position: int  # Of that row in its file.
+    corpus: Corpus
+    position: int  # Of its span or passage, in its file.
     text: str
 
 
-def of_file(db: Db, file_id: int, text: str, fits: Callable[[str], bool]) -> Iterator[Chunk]:
-    """Each passage, task and symbol by itself. A class's text leaves out its members'."""
-    lines, own = text.split("\n"), "id BETWEEN ?1 << 16 AND ?1 << 16 | 65535"
-    name, title = db.row(
-        "SELECT name, title FROM files LEFT JOIN documents ON file_id = id WHERE id = ?", file_id
-    )
-    sql = f"SELECT id & 65535, kind, title, line, end_line FROM passages WHERE {own}"
-    for position, kind, heading, line, end_line in db.rows(sql, file_id):
-        if kind != "passage":
-            yield Chunk("task_text", position, heading)
+def of_note(note: StoredNote, fits: Fits) -> list[Chunk]:
+    corpus = Corpus.TASKS if note.kind is NoteKind.TASK else Corpus.KNOWLEDGE
+    return [Chunk(corpus, 0, text) for text in split(note.title, note.body.split("\n"), fits)]
+
+
+def of_file(index: IndexReader, file: IndexedFile, text: str, fits: Fits) -> list[Chunk]:
+    """Each passage, task and symbol by itself."""
+    lines = text.split("\n")
+    return [*_of_passages(index, file, lines, fits), *_of_spans(index, file, lines, fits)]
+
+
+def _of_passages(
+    index: IndexReader, file: IndexedFile, lines: list[str], fits: Fits
+) -> Iterator[Chunk]:
+    document = index.documents.at(file.path)
+    title = document.title if document else None
+    for passage in index.passages.of_file(file.id):
+        position = ids.position_of(passage.id)
+        if passage.kind is not PassageKind.PROSE:
+            yield Chunk(Corpus.TASKS, position, passage.title)
             continue
-        head = ": ".join(dict.fromkeys(filter(None, (title, heading))))
-        body = [
-            each for each in lines[line - 1 : end_line] if each.lstrip("# ") not in (title, heading)
-        ]
-        yield from (Chunk("knowledge_text", position, t) for t in split(head, body, fits))
-    sql = f"SELECT id & 65535, name, summary, line, end_line FROM spans WHERE {own} ORDER BY id"
-    spans = db.rows(sql, file_id)
-    owners = {n: span[0] for span in spans for n in range(span[3] - 1, min(span[4], len(lines)))}
-    for position, symbol, summary, line, end_line in spans:
-        body = [lines[n] for n in range(line - 1, end_line) if owners.get(n) == position]
-        if summary and summary[:20] not in "\n".join(body):  # It stands above the symbol.
-            body.insert(0, summary)
+        head = ": ".join(dict.fromkeys(filter(None, (title, passage.title))))
+        own_lines = lines[passage.line - 1 : passage.end_line]
+        body = [line for line in own_lines if line.lstrip("# ") not in (title, passage.title)]
+        yield from (Chunk(Corpus.KNOWLEDGE, position, text) for text in split(head, body, fits))
+
+
+def _of_spans(
+    index: IndexReader, file: IndexedFile, lines: list[str], fits: Fits
+) -> Iterator[Chunk]:
+    """A class's text leaves out its members'."""
+    spans = index.symbols.spans_of(file.id)
+    owners = {
+        n: span.id for span in spans for n in range(span.line - 1, min(span.end_line, len(lines)))
+    }
+    for span in spans:
+        body = [lines[n] for n in range(span.line - 1, span.end_line) if owners.get(n) == span.id]
+        if span.summary and span.summary[:20] not in "\n".join(body):  # It stands above the symbol.
+            body.insert(0, span.summary)
         if len(" ".join(body).split()) >= _FEWEST_WORDS:
-            head = f"{name.rpartition('.')[0] or name} {symbol}".strip()
-            yield from (Chunk("span_text", position, t) for t in split(head, body, fits))
+            head = f"{file.name.rpartition('.')[0] or file.name} {span.name}".strip()
+            position = ids.position_of(span.id)
+            yield from (Chunk(Corpus.SPANS, position, text) for text in split(head, body, fits))
 
 
-def split(head: str, lines: list[str], fits: Callable[[str], bool]) -> Iterator[str]:
+def split(head: str, lines: list[str], fits: Fits) -> Iterator[str]:
     """Each text starts with the head. Cuts are chosen by content, so an edit seldom moves one."""
     body = "\n".join(filter(None, map(str.strip, lines)))
     waiting = [[piece for piece in _BREAK.split(body) if piece]]

@@ -2,17 +2,23 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from whydb.index.changes import Progress
-from whydb.index.store import IN, Db
-from whydb.semantic import chunks, shelf
+from whydb.errors import ModelError
+from whydb.progress import Progress
+from whydb.semantic import chunks, vector_store
 from whydb.semantic.chunks import Chunk
-from whydb.semantic.models import Embedder, ModelError
-from whydb.semantic.shelf import Item
+from whydb.semantic.models import Embedder
+from whydb.semantic.vector_store import Item
+from whydb.storage import ids
+from whydb.storage.connection import Db, among
+from whydb.storage.content import Content
+from whydb.storage.fulltext import Corpus
+from whydb.storage.notes import StoredNote
+from whydb.storage.reader import IndexReader
 
 _POOL = 512  # Chunks that are sorted by length together, so that a batch needs little padding.
 _BATCH = 32
@@ -21,22 +27,20 @@ _SPOT_SECONDS = 2.0
 
 
 class Vectors(NamedTuple):
-    """Those of one full-text table. A row comes once for each of its chunks."""
+    """The vectors of one corpus. A row comes once for each of its chunks."""
 
     rows: Any
     matrix: Any
 
 
-_LOADED: dict[str, tuple[object, dict[str, Vectors]]] = {}
+_LOADED: dict[str, tuple[object, dict[Corpus, Vectors]]] = {}
 
 
 class Embeddings:
-    def __init__(
-        self, index: Db, vectors: Db, model: Embedder, text_of: Callable[[str], str | None]
-    ) -> None:
-        self._index, self._db, self._model, self._text_of = index, vectors, model, text_of
-        self._key = shelf.digest(model.identity)
-        self.items = shelf.items(index)
+    def __init__(self, index: IndexReader, content: Content, vectors: Db, model: Embedder) -> None:
+        self._index, self._content, self._db, self._model = index, content, vectors, model
+        self._key = vector_store.digest(model.identity)
+        self.items = vector_store.items(index)
         self.embedded = 0  # Chunks.
         self._done = set(vectors.column("SELECT key FROM items WHERE model = ?", self._key))
 
@@ -74,52 +78,49 @@ class Embeddings:
     def query(self, text: str) -> Any:
         return self._vectors([text[:2000]])[0]
 
-    def load(self) -> dict[str, Vectors]:
+    def load(self) -> dict[Corpus, Vectors]:
         """A server keeps them for as long as no file changes."""
-        state = (self._key, [item for item in self.items if item.key in self._done])
+        embedded = [item for item in self.items if item.key in self._done]
+        state = (self._key, [(item.key, _row_of(item, 0)) for item in embedded])
         known, tables = _LOADED.get(self._db.filename, (None, {}))
         if known != state:
-            tables = self._read(state[1])
+            tables = self._read(embedded)
             _LOADED.clear()
             _LOADED[self._db.filename] = state, tables
         return tables
 
-    def _read(self, items: list[Item]) -> dict[str, Vectors]:
+    def _read(self, items: list[Item]) -> dict[Corpus, Vectors]:
         lists = dict(self._db.rows("SELECT key, chunks FROM items WHERE model = ?", self._key))
         stored = dict(
             self._db.rows("SELECT digest, vector FROM vectors WHERE model = ?", self._key)
         )
-        found: dict[str, list[tuple[int, bytes]]] = {}
+        found: dict[Corpus, list[tuple[int, bytes]]] = {}
         for item in items:
-            for table, position, digest in json.loads(lists.get(item.key, "[]")):
-                row = item.row if item.row < 0 else item.row << 16 | position
-                found.setdefault(table, []).extend(
-                    [(row, stored[digest])] if digest in stored else []
-                )
+            for corpus, position, digest in json.loads(lists.get(item.key, "[]")):
+                if digest in stored:
+                    row = _row_of(item, position)
+                    found.setdefault(Corpus(corpus), []).append((row, stored[digest]))
         return {
-            table: Vectors(
+            corpus: Vectors(
                 np.array([row for row, _ in pairs]),
                 np.frombuffer(b"".join(vector for _, vector in pairs), np.float16)
                 .reshape(len(pairs), -1)
                 .astype(np.float32),
             )
-            for table, pairs in found.items()
-            if pairs
+            for corpus, pairs in found.items()
         }
 
     def _chunks(self, item: Item) -> list[Chunk] | None:
-        fits = self._model.fits
-        if item.row > 0:
-            text = self._text_of(item.path)
-            return None if text is None else list(chunks.of_file(self._index, item.row, text, fits))
-        sql = "SELECT kind, title, body FROM notes WHERE key = ?"
-        kind, title, body = self._index.row(sql, -item.row)
-        table = "task_text" if kind == "task" else "knowledge_text"
-        return [Chunk(table, 0, text) for text in chunks.split(title, body.split("\n"), fits)]
+        """None for a file that cannot be read now."""
+        subject, fits = item.subject, self._model.fits
+        if isinstance(subject, StoredNote):
+            return chunks.of_note(subject, fits)
+        text = self._content.text(subject.path)
+        return None if text is None else chunks.of_file(self._index, subject, text, fits)
 
     def _lacking(self, wanted: Sequence[Chunk]) -> dict[str, str]:
-        texts = {shelf.digest(chunk.text): chunk.text for chunk in wanted}
-        sql = f"SELECT digest FROM vectors WHERE model = ? AND digest {IN}"
+        texts = {vector_store.digest(chunk.text): chunk.text for chunk in wanted}
+        sql = f"SELECT digest FROM vectors WHERE model = ? AND digest {among()}"
         held = set(self._db.column(sql, self._key, list(texts)))
         return {digest: text for digest, text in texts.items() if digest not in held}
 
@@ -131,10 +132,12 @@ class Embeddings:
             self._store("vectors", rows)
             self.embedded += len(batch)
         listed = {
-            item.key: json.dumps([(*chunk[:2], shelf.digest(chunk.text)) for chunk in found])
+            item.key: json.dumps(
+                [(c.corpus, c.position, vector_store.digest(c.text)) for c in found]
+            )
             for item, found in waiting.items()
         }
-        self._store("items", [(self._key, *each) for each in listed.items()])
+        self._store("items", [(self._key, key, text) for key, text in listed.items()])
         self._done.update(listed)
 
     def _store(self, table: str, rows: Sequence[tuple[str, str, bytes | str]]) -> None:
@@ -160,12 +163,20 @@ class Embeddings:
         if len(self._done) > 2 * len(self.items):
             keys = [item.key for item in self.items]
             with self._db.transaction(write=True):
-                self._db.run(f"DELETE FROM items WHERE model = ? AND key NOT {IN}", self._key, keys)
+                self._db.run(
+                    f"DELETE FROM items WHERE model = ? AND key NOT {among()}", self._key, keys
+                )
                 self._db.run(
                     """DELETE FROM vectors WHERE model = ?1 AND digest NOT IN (
                            SELECT value ->> 2 FROM items, json_each(chunks) WHERE model = ?1)""",
                     self._key,
                 )
+
+
+def _row_of(item: Item, position: int) -> int:
+    if isinstance(item.subject, StoredNote):
+        return ids.row_of_note(item.subject.key)
+    return ids.part_id(item.subject.id, position)
 
 
 def _batches(texts: dict[str, str]) -> Iterator[list[str]]:

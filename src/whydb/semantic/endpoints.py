@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from http.client import HTTPException
@@ -11,8 +10,7 @@ from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
-from whydb.errors import InputError
-from whydb.semantic.models import ModelError
+from whydb.errors import InputError, ModelError
 
 T = TypeVar("T")
 
@@ -31,7 +29,8 @@ class _NoRedirect(request.HTTPRedirectHandler):
 
 
 class Endpoint:
-    def __init__(self, settings: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Mapping[str, Any], environment: Mapping[str, str]) -> None:
+        self._environment = environment
         self._url, self._settings = str(settings["url"]).rstrip("/"), settings
         if not self._url.startswith(("http://", "https://")):
             raise InputError(f"The url {self._url!r} in the local settings must start with http.")
@@ -66,7 +65,7 @@ class Endpoint:
         url = f"{self._url.removesuffix(f'/{route}')}/{route}"
         headers = {"Content-Type": "application/json"}
         if variable := self._settings.get("key_env"):
-            if not (key := os.environ.get(variable, "").strip()):
+            if not (key := self._environment.get(variable, "").strip()):
                 raise ModelError(f"The key for {url} is missing: set {variable}.")
             headers["Authorization"] = f"Bearer {key}"
         body |= {"model": self._settings["model"]} if "model" in self._settings else {}

@@ -5,12 +5,25 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+from tokenizers import Tokenizer
 
-from whydb.errors import WhydbError
-from whydb.semantic.models import ModelError
+from whydb.deferred import deferred
+from whydb.errors import ModelError, WhydbError
+
+if TYPE_CHECKING:
+    import sentence_transformers
+    import torch
+    from transformers.utils import logging as transformers_logging
+else:
+    sentence_transformers = deferred("sentence_transformers")
+    torch = deferred("torch")
+    transformers_logging = deferred("transformers.utils.logging")
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _WINDOW = 256  # Tokens. Small models are trained on no more, whatever they can be given.
@@ -40,9 +53,6 @@ def _file(name: str, *choices: str) -> Path | None:
         if not folder.is_dir():
             raise ModelError(f"The model's folder {folder} does not exist.")
         return next((folder / each for each in choices if (folder / each).is_file()), None)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
-
     known = {each: try_to_load_from_cache(name, each) for each in choices}
     if cached := [found for found in known.values() if isinstance(found, str)]:
         return Path(cached[0])
@@ -68,14 +78,12 @@ class OnnxModel:
     """An embedder, or a cross-encoder."""
 
     def __init__(self, name: str) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
         weights, vocabulary = _file(name, *_WEIGHTS), _file(name, "tokenizer.json")
         if weights is None or vocabulary is None:
             raise ModelError(f"The model {name} needs a model.onnx and a tokenizer.json.")
         self.name, self.identity = name, _identity(weights)
-        self._counter, self._tokenizer = (Tokenizer.from_file(str(vocabulary)) for _ in "ab")
+        self._counter = Tokenizer.from_file(str(vocabulary))
+        self._tokenizer = Tokenizer.from_file(str(vocabulary))
         self._counter.no_truncation()
         self._counter.no_padding()
         self._tokenizer.enable_truncation(_WINDOW)
@@ -124,14 +132,10 @@ class TorchReranker:
     """A cross-encoder of which only safetensors weights are to be had."""
 
     def __init__(self, name: str) -> None:
-        import torch
-        from sentence_transformers import CrossEncoder
-        from transformers.utils import logging
-
-        logging.disable_progress_bar()
+        transformers_logging.disable_progress_bar()
         weights = _file(name, "model.safetensors")
         self.identity, self._name = _identity(weights) if weights else name, name
-        self._model = CrossEncoder(
+        self._model = sentence_transformers.CrossEncoder(
             os.path.expanduser(name), max_length=_WINDOW, activation_fn=torch.nn.Identity()
         )
 

@@ -5,17 +5,19 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
+from whydb.deferred import deferred
 from whydb.errors import UnavailableError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from whydb.semantic import endpoints, local
+else:
+    endpoints = deferred("whydb.semantic.endpoints")
+    local = deferred("whydb.semantic.local")
+
 EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-
-
-class ModelError(UnavailableError):
-    """A model cannot be loaded, or an endpoint failed. A search then answers without it."""
 
 
 class Embedder(Protocol):
@@ -43,28 +45,22 @@ def require(extra: str, *modules: str) -> None:
             )
 
 
-def embedder(settings: Mapping[str, Any]) -> Embedder:
+def embedder(settings: Mapping[str, Any], environment: Mapping[str, str]) -> Embedder:
     require("semantic", "numpy")
     if "url" in settings:
-        from whydb.semantic.endpoints import Endpoint
-
-        return Endpoint(settings)
+        return endpoints.Endpoint(settings, environment)
     return _local_embedder(settings.get("model", EMBEDDER))
 
 
-def reranker(settings: Mapping[str, Any]) -> Reranker:
+def reranker(settings: Mapping[str, Any], environment: Mapping[str, str]) -> Reranker:
     if "url" in settings:
-        from whydb.semantic.endpoints import Endpoint
-
-        return Endpoint(settings)
+        return endpoints.Endpoint(settings, environment)
     return _local_reranker(settings.get("model", RERANKER))
 
 
 @lru_cache(1)
 def _local_embedder(name: str) -> Embedder:
     require("semantic", "onnxruntime", "tokenizers", "huggingface_hub")
-    from whydb.semantic import local
-
     with local.loading(name):
         return local.OnnxModel(name)
 
@@ -72,8 +68,6 @@ def _local_embedder(name: str) -> Embedder:
 @lru_cache(1)
 def _local_reranker(name: str) -> Reranker:
     require("semantic", "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
-    from whydb.semantic import local
-
     with local.loading(name):
         if local.has_onnx(name):
             return local.OnnxModel(name)

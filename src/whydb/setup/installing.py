@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from whydb.errors import InputError
-from whydb.results.status import FileChange, SetUp
 from whydb.setup.clients import CLIENTS
 from whydb.setup.edits import edits_of
+from whydb.setup.result import FileChange, SetUp
 from whydb.sources import checkout as checkouts
 from whydb.sources.files.disk import replace
 from whydb.sources.files.text import Decoded, decode

@@ -1,46 +1,30 @@
 """Describe the JSON API."""
 
-from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from whydb.web.api import Operation
+from whydb.engine.operations import Operation
+from whydb.engine.parameters import Schema, description_of, parameters_of, result_of, schema_of
+from whydb.web.api import ROUTED
 
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
 
 
-def described(operations: Sequence[Operation]) -> dict[str, Any]:
+def described() -> dict[str, Any]:
     results, shared = TypeAdapter.json_schemas(
-        [(each.name, "serialization", TypeAdapter(each.result)) for each in operations],
+        [(each.name, "serialization", TypeAdapter(result_of(each))) for each in ROUTED],
         ref_template="#/components/schemas/{model}",
     )
-    paths = {}
-    for each in operations:
-        takes = each.model.model_json_schema()
-        responses = {
-            "200": {"description": "The result.", **_json(results[each.name, "serialization"])},
-            "default": {
-                "description": "4xx for bad input, 503 if the machine failed.",
-                **_json(_ERROR),
-            },
-        }
-        common = {"summary": each.summary, "responses": responses}
-        methods = {"post": common | {"operationId": each.name, "requestBody": _json(takes)}}
-        if not each.writes:
-            parameters = [
-                {"name": k, "in": "query", "required": k in takes.get("required", ()), "schema": v}
-                for k, v in takes["properties"].items()
-                if k != "means"
-            ]
-            methods["get"] = common | {"operationId": f"read_{each.name}", "parameters": parameters}
-        paths[f"/api/{each.name}"] = methods
     return {
         "openapi": "3.1.0",
         "info": {"title": "whydb", "version": version("whydb")},
         "security": [{"token": []}],
-        "paths": paths,
+        "paths": {
+            f"/api/{each.name}": _methods(each, results[each.name, "serialization"])
+            for each in ROUTED
+        },
         "components": {
             "schemas": shared["$defs"],
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
@@ -48,5 +32,39 @@ def described(operations: Sequence[Operation]) -> dict[str, Any]:
     }
 
 
-def _json(schema: dict[str, Any]) -> dict[str, Any]:
+def _methods(operation: Operation, result: Schema) -> dict[str, Any]:
+    parameters = parameters_of(operation)
+    body = schema_of(parameters)
+    for each in parameters:
+        if not each.is_required and each.default is not None:
+            body["properties"][each.name]["default"] = each.default
+    common = {
+        "summary": description_of(operation).partition("\n")[0],
+        "responses": {
+            "200": {"description": "The result.", **_json(result)},
+            "default": {
+                "description": "4xx for bad input, 503 if the machine failed.",
+                **_json(_ERROR),
+            },
+        },
+    }
+    methods: dict[str, Any] = {
+        "post": common | {"operationId": operation.name, "requestBody": _json(body)}
+    }
+    if not operation.writes:
+        in_query = [
+            {
+                "name": p.name,
+                "in": "query",
+                "required": p.is_required,
+                "schema": body["properties"][p.name],
+            }
+            for p in parameters
+            if p.name != operation.writes_with
+        ]
+        methods["get"] = common | {"operationId": f"read_{operation.name}", "parameters": in_query}
+    return methods
+
+
+def _json(schema: Schema) -> dict[str, Any]:
     return {"content": {"application/json": {"schema": schema}}}

@@ -1,20 +1,18 @@
-"""The page, in one piece, and what only the page asks for."""
+"""The page, in one piece, and the colouring of its code."""
 
 import base64
 import hashlib
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygments import lex
+from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_for_filename
 from pygments.token import Token
 from pygments.util import ClassNotFound
 
-from whydb.errors import InputError
-from whydb.query.margins import margins
-from whydb.query.notes import superseded
-from whydb.query.reader import Reader
-from whydb.query.targets import Target, locate
+from whydb.query.page.answer import FileText
 
 _FILES = Path(__file__).parent / "static"
 _SCRIPTS = ("parts", "search", "file", "drift", "overview", "main")
@@ -35,6 +33,11 @@ _COLOURS: dict[Any, str] = {
 _HIGHLIGHTED = 400_000  # Characters.
 
 
+class _Piece(NamedTuple):
+    colour: str
+    text: str
+
+
 def document() -> tuple[str, str]:
     """The HTML and its content security policy. With nothing to fetch, one token opens it all."""
     style = (_FILES / "page.css").read_text("utf-8")
@@ -48,41 +51,25 @@ def document() -> tuple[str, str]:
     return html.replace("/*script*/", script), policy
 
 
-def file_view(reader: Reader, ref: str) -> dict[str, Any]:
+def coloured(file: FileText) -> dict[str, Any]:
     """Each line is a list of pieces, each a colour and its text: never markup."""
-    target = _target(reader, ref)
-    text = (reader.text(target.path) or "").replace("\r", " ")
-    try:
-        lexer = get_lexer_for_filename(target.path, stripnl=False)
-    except ClassNotFound:
-        lexer = TextLexer(stripnl=False)
-    lines: list[list[list[str]]] = [[]]
-    for kind, value in lex(text, lexer if len(text) < _HIGHLIGHTED else TextLexer(stripnl=False)):
+    text = file.text.replace("\r", " ")
+    lexer: Lexer = TextLexer(stripnl=False)
+    if len(text) < _HIGHLIGHTED:
+        with suppress(ClassNotFound):
+            lexer = get_lexer_for_filename(file.path, stripnl=False)
+    lines: list[list[_Piece]] = [[]]
+    for kind, value in lex(text, lexer):
         colour = next((colour for token, colour in _COLOURS.items() if kind in token), "")
-        for number, piece in enumerate(value.split("\n")):
-            lines += [[]] if number else []
-            if lines[-1] and lines[-1][-1][0] == colour:
-                lines[-1][-1][1] += piece
-            elif piece:
-                lines[-1].append([colour, piece])
-    marked = None if target.kind == "file" else [target.line, target.end_line]
-    return {"path": target.path, "marked": marked, "lines": lines[:-1]}
-
-
-def margin_view(reader: Reader, ref: str) -> dict[str, Any]:
-    found = margins(reader, _target(reader, ref))
-    return {"margins": [{"line": line, "hit": hit.to_dict()} for line, hit in found]}
-
-
-def superseded_view(reader: Reader, _: str) -> dict[str, Any]:
-    keys = ("ref", "title", "successor")
-    return {"older": [dict(zip(keys, row, strict=True)) for row in superseded(reader)]}
-
-
-def _target(reader: Reader, ref: str) -> Target:
-    if not (target := locate(reader, ref)).path:
-        raise InputError(f"{target.ref} is no file.")
-    return target
+        for number, part in enumerate(value.split("\n")):
+            if number:
+                lines.append([])
+            line = lines[-1]
+            if line and line[-1].colour == colour:
+                line[-1] = _Piece(colour, line[-1].text + part)
+            elif part:
+                line.append(_Piece(colour, part))
+    return {"path": file.path, "marked": file.marked, "lines": lines[:-1]}
 
 
 def _hash(text: str) -> str:

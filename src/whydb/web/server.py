@@ -16,19 +16,20 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from whydb.engine.background import BackgroundEngine
+from whydb.engine.operations import OPERATIONS
 from whydb.errors import InputError, UnavailableError, WhydbError
 from whydb.mcp import server as mcp
-from whydb.mcp.keeper import Keeper
-from whydb.query.reader import Reader
 from whydb.web import api, openapi, page
 from whydb.web.guard import Guard
 
 _SHORTEST_TOKEN = 16
 
 
-def serve(folder: str | None, port: int, compat: bool, announce: Callable[[str], None]) -> None:
-    keeper = Keeper(folder)
-    token = keeper.settings().serve.get("token") or secrets.token_urlsafe(24)
+def serve(
+    engine: BackgroundEngine, *, port: int, compat: bool, announce: Callable[[str], None]
+) -> None:
+    token = engine.settings().serve.get("token") or secrets.token_urlsafe(24)
     if len(token) < _SHORTEST_TOKEN or not token.isascii():
         raise InputError(f"serve.token must have at least {_SHORTEST_TOKEN} ASCII characters.")
     try:
@@ -37,36 +38,34 @@ def serve(folder: str | None, port: int, compat: bool, announce: Callable[[str],
         cause = os.strerror(error.errno or 0)
         raise UnavailableError(f"Cannot use port {port}: {cause}. Give another --port.") from error
     port = listening.getsockname()[1]
-    app = Guard(_application(keeper, compat), port, token)
-    keeper.start()
+    app = Guard(_application(engine, compat), port, token)
+    engine.start()
     announce(f"http://127.0.0.1:{port}/?token={quote(token, safe='')}")
     # No access log, since the link holds the token.
     options: dict[str, Any] = {"access_log": False, "ws": "none", "timeout_graceful_shutdown": 1}
     uvicorn.Server(uvicorn.Config(app, log_level="warning", **options)).run([listening])
 
 
-def _application(keeper: Keeper, compat: bool) -> ASGIApp:
-    operations = [api.Operation(name) for name in (*api.READS, *api.WRITES)]
+def _application(engine: BackgroundEngine, compat: bool) -> ASGIApp:
     html, policy = page.document()
 
-    async def for_page(view: Callable[[Reader, str], Any], request: Request) -> Response:
-        def call() -> Any:
-            with keeper.workspace(writes=False) as memory:
-                return memory._read(view, request.query_params.get("ref", ""))
-
-        return JSONResponse(await run_sync(call))
+    async def coloured_file(request: Request) -> Response:
+        file = await api.run(engine, OPERATIONS["file_text"], request)
+        return JSONResponse(await run_sync(page.coloured, file))
 
     routes = [
         Route("/", lambda _: HTMLResponse(html, headers={"Content-Security-Policy": policy})),
-        Route("/page/file", partial(for_page, page.file_view)),
-        Route("/page/margins", partial(for_page, page.margin_view)),
-        Route("/page/superseded", partial(for_page, page.superseded_view)),
-        Route("/api/openapi.json", lambda _: JSONResponse(openapi.described(operations))),
+        Route("/page/file", coloured_file),
+        Route("/page/margins", partial(api.answer, engine, OPERATIONS["margins"])),
+        Route("/page/superseded", partial(api.answer, engine, OPERATIONS["superseded"])),
+        Route("/api/openapi.json", lambda _: JSONResponse(openapi.described())),
     ]
-    for each in operations:
-        methods = ["POST"] if each.writes else ["GET", "POST"]
-        routes.append(Route(f"/api/{each.name}", partial(each.answer, keeper), methods=methods))
-    app = mcp.build(keeper, compat).streamable_http_app(
+    for operation in api.ROUTED:
+        methods = ["POST"] if operation.writes else ["GET", "POST"]
+        routes.append(
+            Route(f"/api/{operation.name}", partial(api.answer, engine, operation), methods=methods)
+        )
+    app = mcp.build(engine, compat).streamable_http_app(
         json_response=True,
         stateless_http=True,
         max_request_body_size=api.BODY_BYTES,

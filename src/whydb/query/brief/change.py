@@ -1,123 +1,171 @@
 """The brief of a change: what it touches, and what it may have left behind."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from whydb import refs
+from whydb.caps import Totals, cap, only, some
 from whydb.drift import touched
-from whydb.index.linking import keys
-from whydb.index.pins.worktree import WorkTree
-from whydb.query.brief.attached import attached
-from whydb.query.brief.code import assemble, companions
+from whydb.kinds import Role, worst_first
+from whydb.query.brief.code import companions
+from whydb.query.brief.result import About, Brief
 from whydb.query.calls.sites import calls_to
-from whydb.query.code.ranking import span_hit
-from whydb.query.drift import drift
-from whydb.query.drift_since import Since
-from whydb.query.impact.answer import is_runnable, reach
-from whydb.query.notes import find_note, note_hit
-from whydb.query.reader import Reader, check_limit
-from whydb.query.targets import Target, locate, some
-from whydb.results.briefing import Brief, Related
+from whydb.query.drift.since import ChangeSince
+from whydb.query.impact.signals import Signal
+from whydb.query.impact.weighing import affected_by, is_runnable
+from whydb.query.shared.attached import attached
+from whydb.query.shared.hits import note_hit, span_hit
+from whydb.query.shared.notes import load_note
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why, related
+from whydb.refs import Location, RefKind
+from whydb.results.hits import Hit
+from whydb.results.related import Related
 
 _MOST_FILES = 100
-_MOST_SYMBOLS = 60
+_MOST_TOUCHED = 60
+_MOST_REMOVED = 300
+_TESTS_OF_WHOLE_FILES = 3  # The best of these join the tests of the touched symbols.
 
 
-def brief(reader: Reader, since: str, limit: int, private: bool) -> Brief:
-    check_limit(limit)
-    change, tree = Since(reader, since), WorkTree(reader.db, reader.checkout)
+class _Symbols(NamedTuple):
+    touched: list[Location]
+    removed: list[Location]
+
+
+def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
+    change, totals = ChangeSince(reader, since), Totals()
     paths = sorted(p for p in change.files if p.isprintable() and not p.startswith(".whydb/"))
-    present = [path for path in paths if tree.blob(path) is not None]
-    if len(paths) > _MOST_FILES:
-        reader.warn(f"Only {_MOST_FILES} of the {len(paths)} changed files are looked into.")
-    symbols: list[Target] = []
-    removed: list[tuple[str, str]] = []
-    for path in paths[:_MOST_FILES]:
-        old, new = tree.at(change.base, change.renamed.get(path) or path), tree.source(path)
-        locations = touched.symbols(old, new) if new else []
-        symbols += [locate(reader, location.ref) for location in locations]
-        if old and path not in change.renamed.values():
-            removed += [(path, n) for n in old.definitions if not (new and n in new.definitions)]
-    if len(symbols) > _MOST_SYMBOLS:
-        reader.warn(
-            f"Callers are sought for {_MOST_SYMBOLS} of the {len(symbols)} touched symbols."
-        )
-    files = [locate(reader, path) for path in present[:_MOST_FILES]]
-    narrow = [*symbols, *(each for each in files if all(s.path != each.path for s in symbols))]
-    whole, near = (
-        reach(reader, files, 1, private),
-        reach(reader, narrow[:_MOST_SYMBOLS], 1, private),
+    indexed = {file.path for file in reader.index.files.at_paths(paths)}
+    looked_into = cap(paths, _MOST_FILES, only("changed files are looked into", reader.warn))
+    symbols = _symbols_of(reader, change, looked_into)
+    files = [file.location for file in reader.index.files.at_paths(looked_into)]
+    with_symbols = {symbol.path for symbol in symbols.touched}
+    subjects = symbols.touched + [file for file in files if file.path not in with_symbols]
+    followed = cap(
+        subjects, _MOST_TOUCHED, only("touched symbols and files are followed up", reader.warn)
     )
-    tied = attached(reader, narrow, near.links, private)
-    stale = [
-        note_hit(reader, find_note(reader, note.id), via="this change made it stale")
-        for note in drift(reader, False, since, False, private).notes
+    by_files, by_symbols = (
+        affected_by(reader, code, private=private) for code in (files, followed)
+    )
+    tied = attached(reader, subjects, by_symbols.links, private)
+
+    stale = _made_stale(reader, change, private)
+    notes = stale + [hit for hit in tied.notes if all(hit.ref != each.ref for each in stale)]
+    tests: dict[str, Related] = {}
+    changed_tests = [
+        related(path, [Reason(Why.CHANGED)], score=1.0) for path in indexed if is_runnable(path)
     ]
-    own_tests = [
-        Related(ref=p, path=p, score=1.0, reasons=("changed",)) for p in present if is_runnable(p)
+    for test in (*changed_tests, *by_symbols.tests, *by_files.tests[:_TESTS_OF_WHOLE_FILES]):
+        tests.setdefault(test.path, test)
+    tied_by_edges = [
+        file
+        for file in by_symbols.files
+        if file.state or by_symbols.evidence[file.path].has(Signal.EDGE)
+        if file.path not in tests and file.path not in paths
     ]
-    tests = {each.path: each for each in reversed([*own_tests, *near.tests, *whole.tests[:3]])}
-    needs = [each for each in near.files if "edge" in near.ties[each.path].signals or each.state]
-    return assemble(
-        "diff",
-        limit,
-        {"symbols": len(symbols)},
-        summary=_summary(change.base, len(paths), len(symbols), [name for _, name in removed]),
-        rules=tied.rules,
-        tasks=tied.tasks,
-        notes=stale + [hit for hit in tied.notes if all(hit.ref != s.ref for s in stale)],
-        changed=[
-            Related(ref=p, path=p, reasons=() if p in present else ("gone, or not indexed",))
-            for p in paths
-        ],
-        symbols=[span_hit(reader, target.spans[0]) for target in symbols[:limit]],
-        blast=[
-            *_orphans(reader, removed),
-            *(each for each in needs if each.path not in tests and each.path not in paths),
-            *_untouched_callers(reader, symbols[:_MOST_SYMBOLS]),
-        ],
-        companions=[each for each in companions(whole) if each.path not in paths],
-        tests=sorted(tests.values(), key=lambda each: (not each.state, -each.score, each.path)),
+    blast = [
+        *_users_of_removed(reader, symbols.removed),
+        *tied_by_edges,
+        *_untouched_callers(reader, followed),
+    ]
+    changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
+    return Brief(
+        about=About.DIFF.value,
+        summary=_summary(change.base, len(paths), symbols),
+        rules=totals.cut("rules", tied.rules, limit),
+        tasks=totals.cut("tasks", tied.tasks, limit),
+        notes=totals.cut("notes", notes, limit),
+        changed=totals.cut("changed", changed, limit),
+        symbols=tuple(
+            span_hit(reader, reader.index.symbols.definitions(symbol)[0])
+            for symbol in totals.cut("symbols", symbols.touched, limit)
+        ),
+        blast=totals.cut("blast", blast, limit),
+        companions=totals.cut(
+            "companions", [f for f in companions(by_files) if f.path not in paths], limit
+        ),
+        tests=totals.cut(
+            "tests", sorted(tests.values(), key=lambda t: (not t.state, -t.score, t.path)), limit
+        ),
+        totals=totals,
     )
 
 
-def _summary(base: str, files: int, symbols: int, removed: Sequence[str]) -> str:
-    text = f"{files} file{'s' * (files != 1)} and {symbols} symbol{'s' * (symbols != 1)}"
-    outermost = [name for name in removed if name.rpartition(".")[0] not in removed]
+def _symbols_of(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> _Symbols:
+    found, renamed_away = _Symbols([], []), set(change.old_paths.values())
+    for path in paths:
+        old = change.tree.at(change.base, change.old_paths.get(path, path))
+        new = change.tree.source(path)
+        if new:
+            written = (
+                reader.index.symbols.find(path, each.name) for each in touched.symbols(old, new)
+            )
+            found.touched.extend(filter(None, written))
+        if old and path not in renamed_away:
+            lost = (name for name in old.definitions if not (new and name in new.definitions))
+            found.removed.extend(Location(RefKind.SYMBOL, path, name) for name in lost)
+    return found
+
+
+def _made_stale(reader: Reader, change: ChangeSince, private: bool) -> list[Hit]:
+    stale = [note for note in reader.index.notes.stale() if private or not note.private]
+    stale.sort(key=lambda note: (worst_first(note.state), note.created or "", note.id))
+    return [
+        note_hit(reader, note.key, via="this change made it stale")
+        for note in stale
+        if change.made_stale(load_note(reader, note.key))
+    ]
+
+
+def _summary(base: str, files: int, symbols: _Symbols) -> str:
+    def count(number: int, noun: str) -> str:
+        return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+    removed = [symbol.name for symbol in symbols.removed]
+    parents = set(removed)
+    outermost = [name for name in removed if name.rpartition(".")[0] not in parents]
     gone = f" Removed: {some(outermost, 5)}." if outermost else ""
-    return f"{text} changed since {base[:10]}.{gone}"
+    changed = f"{count(files, 'file')} and {count(len(symbols.touched), 'symbol')}"
+    return f"{changed} changed since {base[:10]}.{gone}"
 
 
-def _untouched_callers(reader: Reader, symbols: Sequence[Target]) -> list[Related]:
-    spans = {span for target in symbols for span in target.spans}
+def _untouched_callers(reader: Reader, subjects: Sequence[Location]) -> list[Related]:
+    index = reader.index
+    spans = {span.id: span for subject in subjects for span in index.symbols.definitions(subject)}
     found: dict[str, Related] = {}
-    name = "SELECT name FROM spans WHERE id = ?"
     for site in sorted(calls_to(reader, spans).sites, key=lambda site: not site.resolved):
-        role = reader.db.value("SELECT role FROM files WHERE path = ?", site.path)
-        if site.caller not in spans and role != "test":
-            caller = reader.db.value(name, site.caller)
-            ref = f"{site.path}::{caller}" if caller else f"{site.path}:{site.line}"
-            verb = "calls" if site.resolved else "may call"
-            reasons = (f"{verb} {reader.db.value(name, site.callee)}",)
-            found.setdefault(ref, Related(ref=ref, path=site.path, line=site.line, reasons=reasons))
+        file = index.files.at(site.path)
+        if site.caller in spans or (file and file.role is Role.TEST):
+            continue
+        if site.caller is None:
+            ref = refs.of_lines(site.path, site.line, site.line)
+        else:
+            ref = index.symbols.get(site.caller).ref
+        why = Why.CALLS if site.resolved else Why.MAY_CALL
+        reason = Reason(why, caller="", callee=index.symbols.get(site.callee).name)
+        found.setdefault(ref, related(site.path, [reason], ref=ref, line=site.line))
     return list(found.values())
 
 
-def _orphans(reader: Reader, removed: Sequence[tuple[str, str]]) -> Iterator[Related]:
+def _users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[Related]:
     """Files that still use the name of a removed symbol.
 
     Where something else bears that name, only those count that import the file it was in, and no
     file that it may have moved to.
     """
-    db = reader.db
-    importers = """SELECT file_id FROM imports JOIN files ON id = target_id
-                   WHERE path IN (SELECT value FROM json_each(?))"""
-    naming = "SELECT path, id FROM used_names JOIN files ON id = file_id WHERE checksum = ?"
-    for home, name in removed[: 5 * _MOST_SYMBOLS]:
-        short = name.rpartition(".")[2]
-        files, reason = db.rows(naming, keys.checksum(short)), f"names {short}, which is removed"
-        if namesakes := db.rows("SELECT path, name FROM symbols WHERE short = ?", short):
-            moved = [path for path, other in namesakes if other == name]
-            near = set(db.column(importers, [home])) - set(db.column(importers, moved))
-            files = [row for row in files if row[1] in near and row[0] not in moved]
-            reason = f"names {short}, and may mean the removed {name}"
-        for path, _ in sorted(files):
-            yield Related(ref=path, path=path, reasons=(f"still {reason}",))
+    index = reader.index
+
+    def importers_of(paths: Sequence[str]) -> set[str]:
+        file_ids = [file.id for file in index.files.at_paths(paths)]
+        return {importer.path for importer in index.graph.importers_of(file_ids)}
+
+    for symbol in cap(removed, _MOST_REMOVED, only("removed symbols are followed up", reader.warn)):
+        users = [file.path for file in index.graph.files_using([symbol.short])]
+        why = Why.NAMES_REMOVED
+        if namesakes := index.symbols.named(symbol.short, any_case=True):
+            moved_to = [span.path for span in namesakes if span.name == symbol.name]
+            near = importers_of([symbol.path]) - importers_of(moved_to) - set(moved_to)
+            users, why = [path for path in users if path in near], Why.MAY_NAME_REMOVED
+        for path in users:
+            yield related(path, [Reason(why, short=symbol.short, name=symbol.name)])

@@ -2,134 +2,153 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
-from whydb.index.linking import keys
-from whydb.query.brief.attached import attached
-from whydb.query.brief.commits import explaining
-from whydb.query.code.ranking import span_hit
-from whydb.query.edges import Link
-from whydb.query.impact.answer import Reach, reach, subjects
-from whydb.query.reader import Reader, check_limit
-from whydb.query.targets import Target, locate
-from whydb.results.briefing import Brief, Related
-from whydb.results.hits import Hit
+from whydb.caps import Totals
+from whydb.deferred import deferred
+from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, EdgeType, SymbolKind
+from whydb.query.brief.result import About, Brief
+from whydb.query.impact.signals import Signal
+from whydb.query.impact.weighing import Affected, affected_by
+from whydb.query.shared.attached import attached
+from whydb.query.shared.edges import Link
+from whydb.query.shared.history import explaining
+from whydb.query.shared.hits import span_hit
+from whydb.query.shared.locating import file_of, locate_subjects
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why, related
+from whydb.refs import Location, RefKind
+from whydb.results.related import Related
+from whydb.storage.symbols import Span
 
-_DEPENDS = ("edge", "calls_it", "imports_it", "names_it", "may_call_it")
-_MINOR = ("variable", "constant", "field", "property")
+if TYPE_CHECKING:
+    from whydb.query.calls import sites
+else:
+    sites = deferred("whydb.query.calls.sites")
+
+_DEPENDING = (Signal.EDGE, Signal.CALLS_IT, Signal.IMPORTS_IT, Signal.NAMES_IT, Signal.MAY_CALL_IT)
+_MINOR_KINDS = VALUE_KINDS | {SymbolKind.PROPERTY}
+_MANY_SYMBOLS = 400  # In a larger file, the symbols' users are not counted.
+_MANY_USERS = 30
 
 
-def brief(reader: Reader, refs: list[str], limit: int, private: bool) -> Brief:
-    check_limit(limit)
-    targets = subjects(reader, refs)
-    found = reach(reader, targets, 1, private)
-    tied = attached(reader, targets, found.links, private)
-    history, commits = explaining(reader, targets, limit)
-    symbols = [span for target in targets for span in _main_symbols(reader, target)]
-    contexts = (reader.contexts.of(target.path) or "" for target in targets)
+def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> Brief:
+    subjects, totals = locate_subjects(reader, refs), Totals()
+    affected = affected_by(reader, subjects, private=private)
+    tied = attached(reader, subjects, affected.links, private)
+    history = explaining(reader, subjects, limit)
+    symbols = [span for subject in subjects for span in _main_symbols(reader, subject)]
+    contexts = (reader.contexts.of(subject.path) or "" for subject in subjects)
     paragraphs = dict.fromkeys(p for context in contexts for p in context.split("\n\n") if p)
-    return assemble(
-        "refs",
-        limit,
-        {"history": commits + len(tied.commits), "symbols": len(symbols)},
-        refs=tuple(target.ref for target in targets),
-        summary=_summary(reader, targets[0]) if len(targets) == 1 else "",
+    imports = [*_stated_needs(affected.links), *_leans_on(reader, subjects)]
+    tests = affected.tests or _tests_of_files(reader, subjects, private)
+    return Brief(
+        about=About.REFS.value,
+        refs=tuple(subject.ref for subject in subjects),
+        summary=_summary(reader, subjects[0]) if len(subjects) == 1 else "",
         context="\n\n".join(paragraphs) or None,
-        rules=tied.rules,
-        tasks=tied.tasks,
-        notes=tied.notes,
-        history=tied.commits + [hit for hit in history if hit not in tied.commits],
-        blast=dependents(found),
-        companions=companions(found),
-        imports=[*_stated_needs(found.links), *_leans_on(reader, targets)],
-        tests=found.tests or _tests_of_files(reader, targets, private),
-        symbols=[span_hit(reader, span) for span in symbols[:limit]],
+        rules=totals.cut("rules", tied.rules, limit),
+        tasks=totals.cut("tasks", tied.tasks, limit),
+        notes=totals.cut("notes", tied.notes, limit),
+        history=totals.cut(
+            "history", tied.commits + history.hits, limit, total=len(tied.commits) + history.total
+        ),
+        blast=totals.cut("blast", _dependents(affected), limit),
+        companions=totals.cut("companions", companions(affected), limit),
+        imports=totals.cut("imports", imports, limit),
+        tests=totals.cut("tests", tests, limit),
+        symbols=tuple(span_hit(reader, span) for span in totals.cut("symbols", symbols, limit)),
+        totals=totals,
     )
 
 
-def assemble(about: str, limit: int, totals: dict[str, int], **parts: Any) -> Brief:
-    """Each list is cut to the limit, and counted."""
-    lists = {name: part for name, part in parts.items() if isinstance(part, list)}
-    cut: dict[str, Any] = {name: tuple(part[:limit]) for name, part in lists.items()}
-    counts = {name: len(part) for name, part in lists.items()} | totals
-    return Brief(about=about, totals=counts, **parts | cut)
+def companions(affected: Affected) -> list[Related]:
+    """The files that usually change along."""
+    return list(_with_reasons_of(affected, [Signal.COCHANGE_USUALLY]))
 
 
-def dependents(found: Reach) -> list[Related]:
-    """Those with evidence in the code or in a note. Tests have a list of their own."""
-    kept = []
-    for each in found.files:
-        tie = found.ties[each.path]
-        reasons = tuple(tie.reasons[signal] for signal in _DEPENDS if signal in tie.reasons)
-        if each.state or (reasons and not tie.signals["test"]):
-            kept.append(each if each.state else replace(each, reasons=reasons))
-    return kept
+def _dependents(affected: Affected) -> list[Related]:
+    """The files with evidence in the code or in a note. Tests have a list of their own."""
+    vanished = [file for file in affected.files if file.state]
+    depending = _with_reasons_of(affected, _DEPENDING)
+    return vanished + [f for f in depending if not affected.evidence[f.path].has(Signal.IS_TEST)]
 
 
-def companions(found: Reach) -> list[Related]:
-    usual = ((each, found.ties[each.path].reasons.get("usually")) for each in found.files)
-    return [replace(each, reasons=(reason,)) for each, reason in usual if reason]
+def _with_reasons_of(affected: Affected, signals: Sequence[Signal]) -> Iterator[Related]:
+    """The files that have one of these signals, each with only those reasons."""
+    for file in affected.files:
+        known = affected.evidence[file.path].reasons
+        reasons = [known[signal] for signal in signals if signal in known]
+        if reasons and not file.state:
+            yield related(file.path, reasons, ref=file.ref, score=file.score, line=file.line)
 
 
-def _tests_of_files(reader: Reader, targets: Sequence[Target], private: bool) -> list[Related]:
+def _tests_of_files(reader: Reader, subjects: Sequence[Location], private: bool) -> list[Related]:
     """Where no test reaches a symbol, those of its file are the next best."""
-    files = [locate(reader, target.path) for target in targets if target.spans]
-    tests = reach(reader, files, 1, private).tests if files else []
-    return [replace(test, reasons=(f"for its file: {test.reasons[0]}",)) for test in tests]
+    files = [file_of(reader, subject).location for subject in subjects if subject.symbol]
+    tests = affected_by(reader, files, private=private).tests if files else []
+    return [
+        replace(test, reasons=(str(Reason(Why.FOR_ITS_FILE, reason=test.reasons[0])),))
+        for test in tests
+    ]
 
 
 def _stated_needs(links: Sequence[Link]) -> Iterator[Related]:
     for link in links:
-        if link.outward and link.type == "depends_on" and link.path:
-            state = None if link.target else "gone"
-            yield Related(ref=link.ref, path=link.path, reasons=(link.label,), state=state)
+        if link.outward and link.type is EdgeType.DEPENDS_ON and not link.is_to_note_or_commit:
+            yield related(link.path, [link.reason], ref=link.ref, is_gone=link.location is None)
 
 
-def _leans_on(reader: Reader, targets: Sequence[Target]) -> list[Related]:
+def _leans_on(reader: Reader, subjects: Sequence[Location]) -> list[Related]:
     """For a file, what it imports; for a symbol, what it calls."""
     found: dict[str, Related] = {}
-    for target in targets:
-        if target.spans:
-            from whydb.query.calls.sites import calls_from
-
-            sites = calls_from(reader, target.file_id, target.line, target.end_line).sites
-            sql = """SELECT s.path || '::' || name, s.path, importance FROM json_each(?) j
-                     JOIN symbols s ON s.id = j.value"""
-            rows = reader.db.rows(sql, [site.callee for site in sites if site.resolved])
+    for subject in subjects:
+        if subject.kind is RefKind.SYMBOL:
+            called = (
+                site.callee for site in sites.calls_from(reader, subject).sites if site.resolved
+            )
+            spans = map(reader.index.symbols.get, called)
+            needs = [related(span.path, ref=span.ref, score=span.importance) for span in spans]
         else:
-            sql = """SELECT path, path, importance FROM imports JOIN files ON id = target_id
-                     WHERE file_id = ? ORDER BY importance DESC, path"""
-            rows = reader.db.rows(sql, target.file_id)
-        for ref, path, score in rows:
-            if not f"{ref}.".startswith(f"{target.ref}."):
-                found.setdefault(ref, Related(ref=ref, path=path, score=score))
+            files = reader.index.graph.imported_by(file_of(reader, subject).id)
+            needs = [related(file.path, score=file.importance) for file in files]
+        for need in needs:
+            if not f"{need.ref}.".startswith(f"{subject.ref}."):
+                found.setdefault(need.ref, need)
     return list(found.values())
 
 
-def _main_symbols(reader: Reader, target: Target) -> list[int]:
+def _main_symbols(reader: Reader, subject: Location) -> list[Span]:
     """What lies directly inside, the public and much used first."""
-    rows = reader.db.rows(
-        """SELECT min(id), name, short, kind, max(end_line - line) FROM symbols
-           WHERE file_id = ? AND line >= ? AND end_line <= ? GROUP BY name""",
-        *(target.file_id, target.line, target.end_line),
-    )
-    callables = {row[1] for row in rows if row[3] in ("function", "method")}
-    prefix = f"{target.name}." if target.spans else ""
-    sql = "SELECT count(*) FROM (SELECT 1 FROM used_names WHERE checksum = ? LIMIT 30)"
-    ranked = []
-    for span, name, short, kind, length in rows:
-        if name.startswith(prefix) and name.rpartition(".")[0] not in callables:
-            users = reader.db.value(sql, keys.checksum(short)) if len(rows) < 400 else 0
-            minor = kind in _MINOR or short.startswith("_")
-            ranked.append((minor, name.count("."), -(1 + users) * (length + 3) ** 0.5, span))
-    return [row[-1] for row in sorted(ranked)]
+    definitions: dict[str, list[Span]] = {}
+    for span in reader.index.symbols.inside(subject):
+        definitions.setdefault(span.name, []).append(span)
+    firsts = [spans[0] for spans in definitions.values()]
+    functions = {span.name for span in firsts if span.kind in CALLABLE_KINDS}
+    prefix = f"{subject.name}." if subject.symbol else ""
+
+    def order(span: Span) -> tuple[bool, int, float]:
+        users = 0
+        if len(firsts) < _MANY_SYMBOLS:
+            users = reader.index.graph.count_users(span.short, at_most=_MANY_USERS)
+        length = max(each.end_line - each.line for each in definitions[span.name])
+        is_minor = span.kind in _MINOR_KINDS or span.short.startswith("_")
+        return is_minor, span.name.count("."), -(1 + users) * (length + 3) ** 0.5
+
+    inside = [
+        span for span in firsts if span.name.startswith(prefix) and span.parent not in functions
+    ]
+    return sorted(inside, key=order)
 
 
-def _summary(reader: Reader, target: Target) -> str:
-    if target.spans:
-        hit: Hit = span_hit(reader, target.spans[-1])
-        return "  ".join(filter(None, (f"L{hit.line}-{hit.end_line}", hit.title, hit.snippet)))
-    description = reader.db.value(
-        "SELECT description FROM documents WHERE file_id = ?", target.file_id
-    )
-    return "  ".join(filter(None, (f"{target.end_line - target.line + 1} lines", description)))
+def _summary(reader: Reader, subject: Location) -> str:
+    if definitions := reader.index.symbols.definitions(subject):
+        last = definitions[-1]
+        parts = [f"L{last.line}-{last.end_line}", last.signature or last.name, last.summary]
+    else:
+        document = reader.index.documents.at(subject.path)
+        parts = [
+            f"{subject.end_line - subject.line + 1} lines",
+            document.description if document else "",
+        ]
+    return "  ".join(filter(None, parts))

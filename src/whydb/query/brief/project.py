@@ -1,75 +1,99 @@
 """The brief of a whole project, for a newcomer."""
 
-from whydb.query.brief.code import assemble
-from whydb.query.documents import document_hit, task_hit
-from whydb.query.filters import Filters, Selection
-from whydb.query.history import commit_hit
-from whydb.query.notes import note_hit
-from whydb.query.reader import Reader, check_limit
-from whydb.query.rules import rules
-from whydb.results.briefing import Brief, Related
+from collections import Counter
+
+from whydb.caps import Totals
+from whydb.kinds import STALE, NoteKind, PassageKind, Role, Tier
+from whydb.query.brief.result import About, Brief
+from whydb.query.shared.hits import commit_hit, document_hit, note_hit, task_hit
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why, related
+from whydb.query.shared.rules import rules
+from whydb.query.shared.visibility import hidden_documents
+from whydb.results.hits import Hit
+from whydb.results.related import Related
 from whydb.sources.git.command import entries_of
+from whydb.storage.documents import Document
+from whydb.storage.notes import StoredNote
+from whydb.storage.passages import Passage
 
-_NOTES = """SELECT key FROM notes WHERE status = 'active' AND (? OR NOT private) AND kind {}
-            ORDER BY state IN ('fresh', 'unpinned', 'unknown'),
-                     tier != 'critical', tier != 'important', created DESC, id"""
+_LATEST_COMMITS = 5
+_MAIN_LANGUAGES = 3
 
 
-def brief(reader: Reader, limit: int, private: bool) -> Brief:
-    check_limit(limit)
-    db, hidden = reader.db, Selection(reader, Filters()).hidden
-    notes = db.column(_NOTES.format("IN ('decision', 'lesson')"), private)
-    tasks = db.column(_NOTES.format("= 'task'"), private)
-    sql = """SELECT id FROM documents JOIN files ON id = file_id
-             WHERE source = 'decision' AND status IS NOT 'rejected' ORDER BY path DESC"""
-    records = [file_id for file_id in db.column(sql) if file_id not in hidden]
-    sql = """SELECT p.id FROM passages p JOIN files f ON f.id = p.id >> 16 WHERE p.kind != 'passage'
-             ORDER BY p.kind, role != 'source', importance DESC, path, line"""
-    open_work = [passage for passage in db.column(sql) if passage >> 16 not in hidden]
-    files = db.rows(
-        """SELECT path, importance, (SELECT count(*) FROM imports WHERE target_id = id) FROM files
-           WHERE role = 'source' AND importance > 0 ORDER BY importance DESC, path"""
+def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
+    index, hidden, totals = reader.index, hidden_documents(reader), Totals()
+    records = [
+        document
+        for document in reversed(index.documents.of_source("decision"))
+        if document.status != "rejected" and document.file_id not in hidden
+    ]
+    decisions = [*_notes(reader, (NoteKind.DECISION, NoteKind.LESSON), private), *records]
+    open_work = [task for task in index.passages.tasks() if task.file_id not in hidden]
+    open_work.sort(
+        key=lambda t: (t.kind is PassageKind.TODO, t.role is not Role.SOURCE, -t.importance)
     )
-    recent = db.column(
-        "SELECT id FROM commits WHERE size > 0 ORDER BY id DESC LIMIT ?", min(limit, 5)
-    )
-    return assemble(
-        "project",
-        limit,
-        {"notes": len(notes) + len(records), "tasks": len(tasks) + len(open_work)},
+    tasks = [*_notes(reader, (NoteKind.TASK,), private), *open_work]
+    files = [file for file in index.files.all() if file.role is Role.SOURCE and file.importance]
+    files.sort(key=lambda file: -file.importance)
+    latest = index.history.latest(min(limit, _LATEST_COMMITS))
+    return Brief(
+        about=About.PROJECT.value,
         summary=_summary(reader),
         context=reader.contexts.of(None),
-        rules=[hit for hit in rules(reader, ()) if private or not hit.private],
-        notes=[note_hit(reader, key) for key in notes[:limit]]
-        + [document_hit(reader, file_id) for file_id in records[:limit]],
-        tasks=[note_hit(reader, key) for key in tasks[:limit]]
-        + [task_hit(reader, passage) for passage in open_work[:limit]],
-        files=[
-            Related(ref=path, path=path, score=score, reasons=(f"{users} files depend on it",))
-            for path, score, users in files
-        ],
-        changed=_uncommitted(reader),
-        history=[commit_hit(reader, commit) for commit in recent],
+        rules=totals.cut(
+            "rules", [hit for hit in rules(reader) if private or not hit.private], limit
+        ),
+        notes=tuple(_hit(reader, each) for each in totals.cut("notes", decisions, limit)),
+        tasks=tuple(_hit(reader, each) for each in totals.cut("tasks", tasks, limit)),
+        files=tuple(
+            related(
+                file.path,
+                [Reason(Why.DEPENDED_ON, files=index.graph.count_importers(file.id))],
+                score=file.importance,
+            )
+            for file in totals.cut("files", files, limit)
+        ),
+        changed=totals.cut("changed", _uncommitted(reader), limit),
+        history=tuple(commit_hit(reader, each) for each in totals.cut("history", latest, limit)),
+        totals=totals,
     )
+
+
+def _notes(reader: Reader, kinds: tuple[NoteKind, ...], private: bool) -> list[StoredNote]:
+    """The stale first, then by tier, and then the newest."""
+    notes = [note for note in reader.index.notes.active(kinds) if private or not note.private]
+    return sorted(
+        notes,
+        key=lambda n: (
+            n.state not in STALE,
+            n.tier is not Tier.CRITICAL,
+            n.tier is not Tier.IMPORTANT,
+        ),
+    )
+
+
+def _hit(reader: Reader, item: object) -> Hit:
+    if isinstance(item, StoredNote):
+        return note_hit(reader, item.key)
+    if isinstance(item, Document):
+        return document_hit(reader, item)
+    assert isinstance(item, Passage)
+    return task_hit(reader, item)
 
 
 def _summary(reader: Reader) -> str:
-    sql = "SELECT language, count(*) FROM files WHERE kind = 'code' GROUP BY 1 ORDER BY 2 DESC, 1"
-    code = ", ".join(f"{count:,} {language} files" for language, count in reader.db.rows(sql)[:3])
-    sql = """SELECT description FROM documents JOIN files ON id = file_id
-             WHERE source = 'project-readme' AND path = name ORDER BY path"""
-    return "  ".join(
-        filter(None, (f"{reader.checkout.root.name}: {code or 'no code'}.", reader.db.value(sql)))
-    )
+    languages = Counter(reader.index.files.count_by_language()).most_common(_MAIN_LANGUAGES)
+    code = ", ".join(f"{count:,} {language} files" for language, count in languages)
+    readmes = reader.index.documents.of_source("project-readme")
+    description = next((readme.description for readme in readmes if "/" not in readme.path), "")
+    return f"{reader.checkout.root.name}: {code or 'no code'}.  {description}".rstrip()
 
 
 def _uncommitted(reader: Reader) -> list[Related]:
     if not reader.checkout.has_git:
         return []
-    diff = ("diff", "-z", "--name-only", "--relative", "--no-ext-diff")
-    listed = reader.checkout.git.attempt(*diff, "HEAD", "--") or b""
-    listed += reader.checkout.git.run("ls-files", "-z", "--others", "--exclude-standard")
-    paths = [path for path in entries_of(listed) if path.isprintable()]
-    sql = """SELECT path FROM files
-             WHERE kind != 'skipped' AND path IN (SELECT value FROM json_each(?))"""
-    return [Related(ref=path, path=path) for path in sorted(reader.db.column(sql, paths))]
+    git = reader.checkout.git
+    edited = git.attempt("diff", "-z", "--name-only", "--relative", "--no-ext-diff", "HEAD", "--")
+    paths = [path for path in (*entries_of(edited), *git.untracked()) if path.isprintable()]
+    return [related(file.path) for file in reader.index.files.at_paths(paths)]

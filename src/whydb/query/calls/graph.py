@@ -1,68 +1,64 @@
 """Find the files that may name a symbol, and hold the resolvers of one read."""
 
 from collections.abc import Collection, Iterator
-from weakref import WeakKeyDictionary
 
-from whydb.index.linking import keys
-from whydb.index.linking.project import IndexedProject
-from whydb.index.linking.units import Unit
+from whydb.linking.project import IndexedProject
+from whydb.linking.units import Unit
 from whydb.query.calls import values as v
-from whydb.query.calls.resolver import Resolver
-from whydb.query.reader import Reader
+from whydb.query.calls.resolver import CallResolver
+from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
 from whydb.sources.code.dialect import dialect_of
 from whydb.sources.code.facts import Binding
+from whydb.storage import ids
 
 Definitions = list[tuple[Unit, Binding]]
-AMONG = "IN (SELECT value FROM json_each(?))"
 
 
-class Graph:
+class CallGraph:
     """The resolvers of one read, which remember what they have worked out."""
 
     def __init__(self, reader: Reader) -> None:
-        self.db = reader.db
-        self._project = IndexedProject(reader.db, reader.checkout.root)
-        self._resolvers: dict[str, Resolver] = {}
+        self._index = reader.index
+        self._project = IndexedProject(reader.index, reader.content)
+        self._resolvers: dict[str, CallResolver] = {}
 
-    def open(self, file_id: int) -> tuple[Resolver, Unit] | None:
-        language = self.db.value("SELECT language FROM files WHERE id = ?", file_id)
-        if language is None:
+    def open(self, file_id: int) -> tuple[CallResolver, Unit] | None:
+        file = self._index.files.with_id(file_id)
+        if file is None or file.language is None:
             return None
-        dialect = dialect_of(language)
+        dialect = dialect_of(file.language)
         if dialect.family not in self._resolvers:
-            self._resolvers[dialect.family] = Resolver(self._project, dialect)
+            self._resolvers[dialect.family] = CallResolver(self._project, dialect)
         resolver = self._resolvers[dialect.family]
         unit = resolver.unit(file_id)
         return (resolver, unit) if unit else None
 
-    def definitions(self, spans: Collection[int]) -> Iterator[tuple[Resolver, Unit, Binding]]:
-        for file_id in sorted({span >> 16 for span in spans}):
+    def definitions(self, spans: Collection[int]) -> Iterator[tuple[CallResolver, Unit, Binding]]:
+        for file_id in sorted({ids.file_of(span) for span in spans}):
             if opened := self.open(file_id):
                 resolver, unit = opened
                 for binding in unit.facts.bindings:
                     if binding.symbol >= 0 and unit.span(binding.symbol) in spans:
                         yield resolver, unit, binding
 
-    def by_family(self, spans: Collection[int]) -> dict[Resolver, Definitions]:
-        families: dict[Resolver, Definitions] = {}
+    def by_family(self, spans: Collection[int]) -> dict[CallResolver, Definitions]:
+        families: dict[CallResolver, Definitions] = {}
         for resolver, unit, binding in self.definitions(spans):
             families.setdefault(resolver, []).append((unit, binding))
         return families
 
-    def using(self, resolver: Resolver, names: Collection[str]) -> list[Unit]:
-        sql = f"""SELECT DISTINCT id, language, path FROM used_names JOIN files ON id = file_id
-                  WHERE checksum {AMONG} ORDER BY path"""
-        rows = self.db.rows(sql, [keys.checksum(name) for name in names])
-        ids = [file_id for file_id, language, _ in rows if resolver.speaks(language)]
-        return list(filter(None, map(resolver.unit, ids)))
+    def using(self, resolver: CallResolver, names: Collection[str]) -> list[Unit]:
+        files = self._index.graph.files_using(names)
+        units = (resolver.unit(file.id) for file in files if resolver.handles(file.language or ""))
+        return list(filter(None, units))
 
-    def importing(self, resolver: Resolver, unit: Unit) -> list[Unit]:
-        ids = self.db.column("SELECT file_id FROM imports WHERE target_id = ?", unit.id)
-        return list(filter(None, map(resolver.unit, ids)))
+    def importing(self, resolver: CallResolver, unit: Unit) -> list[Unit]:
+        importers = self._index.graph.importers_of([unit.id])
+        return list(filter(None, (resolver.unit(each.file_id) for each in importers)))
 
     def naming(
-        self, resolver: Resolver, definitions: Definitions, spans: Collection[int]
+        self, resolver: CallResolver, definitions: Definitions, spans: Collection[int]
     ) -> dict[Unit, set[str]]:
         """The files that may name these symbols, each with the names that it knows them by."""
         names = {binding.name for _, binding in definitions} - {f.DEFAULT}
@@ -80,16 +76,11 @@ class Graph:
                 names |= shared
                 waiting += self.using(resolver, shared)
             found[unit] = names | {binding.name for binding in aliases}
-        return dict(sorted(found.items(), key=lambda item: item[0].path))
+        return {unit: found[unit] for unit in sorted(found, key=lambda unit: unit.path)}
 
 
-_GRAPHS: WeakKeyDictionary[Reader, Graph] = WeakKeyDictionary()
-
-
-def graph_of(reader: Reader) -> Graph:
-    if reader not in _GRAPHS:
-        _GRAPHS[reader] = Graph(reader)
-    return _GRAPHS[reader]
+def graph_of(reader: Reader) -> CallGraph:
+    return reader.once(CallGraph)
 
 
 def _is_shared(unit: Unit, binding: Binding) -> bool:
@@ -99,7 +90,7 @@ def _is_shared(unit: Unit, binding: Binding) -> bool:
 
 
 def _aliases(
-    resolver: Resolver, unit: Unit, names: set[str], spans: Collection[int]
+    resolver: CallResolver, unit: Unit, names: set[str], spans: Collection[int]
 ) -> list[Binding]:
     """The bindings by which a file gives one of these symbols another name."""
     found: list[Binding] = []
@@ -115,7 +106,11 @@ def _aliases(
         else:
             likely = binding.value.rpartition(" ")[2] in known or binding.name == f.DEFAULT
         if likely:
-            values = [x for each in resolver.meaning(unit, [binding]) for x in resolver.whole(each)]
+            values = [
+                x
+                for each in resolver.values_of(unit, [binding])
+                for x in resolver.unwrap_module(each)
+            ]
             if not v.spans(values).isdisjoint(spans):
                 found.append(binding)
                 known.add(binding.name)

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
-from whydb.index.linking import keys
-from whydb.index.linking.project import IndexedProject
-from whydb.index.linking.units import Unit, qualify
+from whydb.linking import keys
+from whydb.linking.project import IndexedProject
+from whydb.linking.units import Unit, qualify
 from whydb.query.calls import values as v
 from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Value, Values
 from whydb.sources.code import facts as f
@@ -32,9 +32,9 @@ class Names(ABC):
 
     @abstractmethod
     def follow(self, values: Values, steps: list[str]) -> Values:
-        """What the steps lead to from these values."""
+        """The values that these steps of a chain lead to, starting from `values`."""
 
-    def speaks(self, language: str) -> bool:
+    def handles(self, language: str) -> bool:
         return dialect_of(language).family == self._family
 
     def unit(self, file_id: int | None) -> Unit | None:
@@ -49,7 +49,7 @@ class Names(ABC):
         return filter(None, (self.unit(self._project.file_id(path)) for path in paths))
 
     def _once(self, key: Hashable, work: Callable[[], Values]) -> Values:
-        """Every path by which lookups recurse passes here, which cuts cycles and long trails."""
+        """Remember a result. All recursion passes here, so cycles and long trails end here."""
         if key not in self._known:
             if self._depth >= _DEEPEST:
                 return [UNKNOWN]
@@ -59,30 +59,33 @@ class Names(ABC):
             self._depth -= 1
         return self._known[key]
 
-    def meaning(self, unit: Unit, bindings: list[Binding]) -> Values:
+    def values_of(self, unit: Unit, bindings: list[Binding]) -> Values:
         return v.distinct(
             value
             for each in bindings
-            for value in self._once((unit, each), partial(self._meaning, unit, each))
+            for value in self._once((unit, each), partial(self._values_of, unit, each))
         )
 
-    def _meaning(self, unit: Unit, binding: Binding) -> Values:
+    def _values_of(self, unit: Unit, binding: Binding) -> Values:
         if binding.kind == f.DEFINED:
             return [Value(v.SCOPE, unit, binding.link)]
         if binding.kind == f.IMPORTED:
             imported = unit.facts.imports[binding.link]
-            return self._arrive(unit.dialect.locate(self._project, unit.path, imported)) or [ABSENT]
+            return self._values_at(unit.dialect.locate(self._project, unit.path, imported)) or [
+                ABSENT
+            ]
         found = [Value(v.VARIABLE, unit, binding.symbol)] if binding.symbol >= 0 else []
-        if extension := unit.extensions.get(binding[:2]):
+        if extension := unit.extensions.get((binding.scope, binding.name)):
             found.append(Value(v.OBJECT, unit, extension))  # `app.listen = function` adds to it.
         if binding.value:
-            return found + self.evaluate(unit, binding.value, *unit.setting(binding))
+            use = unit.value_of(binding)
+            return found + self.evaluate(unit, use.chain, use.scope, use.at)
         return [*found, UNKNOWN] if binding.kind == f.OPAQUE else found
 
-    def _arrive(self, origin: Origin | None) -> Values:
+    def _values_at(self, origin: Origin | None) -> Values:
         if origin is None:
             return []
-        if origin.through and not v.are_unknown(found := self._arrive(origin.through)):
+        if origin.through and not v.are_unknown(found := self._values_at(origin.through)):
             return found
         if origin.package is not None:
             return self.follow([Value(v.PACKAGE, package=origin.package)], list(origin.steps))
@@ -92,15 +95,17 @@ class Names(ABC):
         return self.follow(modules or [LIBRARY], list(origin.steps))
 
     def look_up(self, unit: Unit, name: str, start: int, at: int, want: int) -> Values:
-        """A bare name, from the scope in which it is written outward."""
-        dialect, flowing = unit.dialect, True
+        """Find a bare name, searching outward from the scope in which it is written."""
+        dialect, in_same_function = unit.dialect, True
         for scope in unit.outward(start):
             kind, found = unit.scopes[scope].kind, []
             if kind not in f.TYPES:
-                bindings = v.suitable(unit, unit.bound(scope, name), want)
-                if bindings and (bound := self._bound(unit, bindings, at if flowing else None)):
+                bindings = v.fitting_use(unit, unit.bound(scope, name), want)
+                if bindings and (
+                    bound := self._bound(unit, bindings, at if in_same_function else None)
+                ):
                     return bound
-                found = self._around(unit, scope, name, want)
+                found = self._from_outside(unit, scope, name, want)
             elif kind == f.OBJECT:
                 continue
             elif dialect.implicit_self:
@@ -108,32 +113,32 @@ class Names(ABC):
                     x for t in self.type_at(unit, scope) for x in self.inherited(t, name, want)
                 ]
             elif scope == start or want == v.TYPE:
-                bindings = v.suitable(unit, unit.bound(scope, name), want)
+                bindings = v.fitting_use(unit, unit.bound(scope, name), want)
                 own = [each for each in bindings if each.kind == f.DEFINED or each.link == scope]
-                found = self.meaning(unit, v.holding_at(own, at))
+                found = self.values_of(unit, v.in_effect_at(own, at))
             if found:
                 return found
-            flowing = flowing and kind not in f.FUNCTIONS
+            in_same_function = in_same_function and kind not in f.FUNCTIONS
         if dialect.qualified_names and self._project.has_package(self._family, name):
             return [Value(v.PACKAGE, package=name)]
-        return self._arrive(dialect.unbound(self._project, unit.path, name))
+        return self._values_at(dialect.unbound(self._project, unit.path, name))
 
     def _bound(self, unit: Unit, bindings: list[Binding], at: int | None) -> Values:
         """The values of a name that a scope binds; `at` is None from inside another function."""
         local = unit.scopes[bindings[0].scope].kind in f.FUNCTIONS | {f.BLOCK}
         if at is None or not (local or unit.dialect.hoists):
-            found = self.meaning(unit, v.lasting(bindings))
+            found = self.values_of(unit, v.seen_from_other_scopes(bindings))
             if bindings[0].scope in unit.packages and bindings[0].kind != f.IMPORTED:
                 found = found + self._namesakes(unit, bindings[0])
             return found or [UNKNOWN]
-        if holding := v.holding_at(bindings, at):
-            found = self.meaning(unit, holding)
+        if holding := v.in_effect_at(bindings, at):
+            found = self.values_of(unit, holding)
             if v.are_unknown(found) and not unit.dialect.redeclares:
-                found = self.meaning(unit, [b for b in bindings if b.kind == f.DECLARED]) or found
+                found = self.values_of(unit, [b for b in bindings if b.kind == f.DECLARED]) or found
             return found or [UNKNOWN]
-        later = [b for b in v.lasting(bindings) if b.at - 1 != at]
+        later = [b for b in v.seen_from_other_scopes(bindings) if b.at - 1 != at]
         hoisted = [b for b in later if unit.dialect.hoists or b.kind in (f.DEFINED, f.IMPORTED)]
-        return self.meaning(unit, hoisted)
+        return self.values_of(unit, hoisted)
 
     def _namesakes(self, unit: Unit, binding: Binding) -> Values:
         """Overloads and prototypes in other files, of a function that this one defines."""
@@ -141,22 +146,22 @@ class Names(ABC):
             return []
         return self.in_package(unit.packages[binding.scope], binding.name, v.CALLED, unit)
 
-    def _around(self, unit: Unit, scope: int, name: str, want: int) -> Values:
+    def _from_outside(self, unit: Unit, scope: int, name: str, want: int) -> Values:
         """A name that a scope has from its package or from a wildcard import."""
         for package in unit.visible_packages(scope) if scope in unit.packages else ():
             if found := self.in_package(package, name, want, unit):
                 return found
-        for whole in reversed(self._wildcards(unit, scope)):
-            if whole.unit and whole.scope_kind() == f.FILE:
-                exports = whole.unit.facts.exports
-                if exports and name not in exports and whole.unit.bound(0, name):
+        for imported in reversed(self._wildcards(unit, scope)):
+            if imported.unit and imported.scope_kind() == f.FILE:
+                exports = imported.unit.facts.exports
+                if exports and name not in exports and imported.unit.bound(0, name):
                     continue
-            if found := self.member(whole, name, want):
+            if found := self.member(imported, name, want):
                 return found
         return []
 
     def _wildcards(self, unit: Unit, scope: int) -> Values:
-        return [x for each in unit.bound(scope, f.WILDCARD) for x in self.meaning(unit, [each])]
+        return [x for each in unit.bound(scope, f.WILDCARD) for x in self.values_of(unit, [each])]
 
     def in_package(self, package: str, name: str, want: int, asker: Unit | None = None) -> Values:
         paths = self._project.declaring(self._family, package, name)
@@ -166,8 +171,9 @@ class Names(ABC):
         def work() -> Values:
             found: Values = []
             for unit in self._units_at(paths):
-                found += self.meaning(
-                    unit, v.lasting(v.suitable(unit, unit.shared(package, name), want))
+                found += self.values_of(
+                    unit,
+                    v.seen_from_other_scopes(v.fitting_use(unit, unit.shared(package, name), want)),
                 )
                 if len(found) > _DEEPEST:
                     break
@@ -191,16 +197,19 @@ class Names(ABC):
 
     def _in_module(self, unit: Unit, scope: int, name: str, want: int) -> Values:
         bindings = unit.bound(scope, name)
-        found = self.meaning(unit, v.lasting(v.suitable(unit, bindings, want) or bindings))
-        found = found or self._around(unit, scope, name, want)
+        found = self.values_of(
+            unit, v.seen_from_other_scopes(v.fitting_use(unit, bindings, want) or bindings)
+        )
+        found = found or self._from_outside(unit, scope, name, want)
         if not found and scope == 0:
-            return self._arrive(unit.dialect.submodule(self._project, unit.path, name))
+            return self._values_at(unit.dialect.submodule(self._project, unit.path, name))
         return found
 
     def inherited(self, value: Value, name: str, want: int, arguments: int = -1) -> Values:
         """A member of the first type in the lineage that has it."""
         fallback: Values = []
-        for each in self.lineage(value)[value.kind == v.PARENT :]:
+        lineage = self.lineage(value)
+        for each in lineage[1:] if value.kind == v.PARENT else lineage:
             if each.unit and (found := self.own(each, name, want)):
                 overloaded = each.unit.dialect.overloads and arguments >= 0
                 fits = not overloaded or any(v.accepts(x, arguments) for x in found)
@@ -217,13 +226,13 @@ class Names(ABC):
 
         def work() -> Values:
             bindings = unit.bound(scope, name) if value.scope_kind() in f.TYPES else []
-            found = self.meaning(unit, _members(unit, bindings, want))
+            found = self.values_of(unit, _members(unit, bindings, want))
             if scope in unit.packages:
                 found += self.in_package(unit.packages[scope], name, want)
             for other, extension in self._extensions(unit.scopes[scope].name, name):
-                owners = self.meaning(other, other.bound(extension, f.OWNER))
+                owners = self.values_of(other, other.bound(extension, f.OWNER))
                 if any((each.unit, each.scope) == (unit, scope) for each in owners):
-                    found += self.meaning(
+                    found += self.values_of(
                         other, _members(other, other.bound(extension, name), want)
                     )
             return found
@@ -258,10 +267,10 @@ class Names(ABC):
         """The type whose members a scope holds."""
         if unit.scopes[scope].kind != f.EXTENSION:
             return [Value(v.OBJECT, unit, scope)]
-        owners = self.meaning(unit, unit.bound(scope, f.OWNER))
+        owners = self.values_of(unit, unit.bound(scope, f.OWNER))
         known = [each for each in owners if each.kind == v.OBJECT]
         return known or [Value(v.OBJECT, unit, scope)]
 
 
 def _members(unit: Unit, bindings: list[Binding], want: int) -> list[Binding]:
-    return v.lasting(v.suitable(unit, bindings, want))
+    return v.seen_from_other_scopes(v.fitting_use(unit, bindings, want))

@@ -1,13 +1,14 @@
-"""What stands to a symbol otherwise than by a call: subtypes, overrides, and any use at all."""
+"""A symbol's relations other than calls: subtypes, overrides, and any use at all."""
 
 from collections.abc import Collection, Iterator
 
-from whydb.index.linking.units import Unit
+from whydb.kinds import SymbolKind
+from whydb.linking.units import Unit
 from whydb.query.calls import values as v
 from whydb.query.calls.graph import graph_of
-from whydb.query.calls.resolver import Resolver
+from whydb.query.calls.resolver import CallResolver
 from whydb.query.calls.values import Value
-from whydb.query.reader import Reader
+from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Binding
 
@@ -20,8 +21,8 @@ def subtypes(reader: Reader, spans: Collection[int]) -> list[int]:
         derived = [span for span in _direct_subtypes(reader, level) if span not in found]
         found.update(dict.fromkeys(derived))
         level = set(derived)
-    sql = "SELECT id FROM spans WHERE kind = 'type' AND id IN (SELECT value FROM json_each(?))"
-    left_out = {*spans, *reader.db.column(sql, list(found))}  # An alias is no subtype.
+    aliases = (s.id for s in reader.index.symbols.with_ids(found) if s.kind is SymbolKind.TYPE)
+    left_out = {*spans, *aliases}
     return [span for span in found if span not in left_out]
 
 
@@ -29,7 +30,7 @@ def _direct_subtypes(reader: Reader, spans: set[int]) -> Iterator[int]:
     for resolver, unit, names in _naming(reader, spans):
         for binding in unit.facts.bindings:
             if binding.name == f.BASE and f.last_name(binding.value) in names:
-                bases = resolver.meaning(unit, [binding])
+                bases = resolver.values_of(unit, [binding])
                 if not spans.isdisjoint(_types(bases)):
                     yield from sorted(_types(resolver.type_at(unit, binding.scope)))
 
@@ -39,7 +40,8 @@ def owners(reader: Reader, unit: Unit, member: Binding) -> set[int]:
     opened = graph_of(reader).open(unit.id)
     if opened is None or unit.scopes[member.scope].kind not in f.TYPES:
         return set()
-    return _types(opened[0].type_at(unit, member.scope))
+    resolver, _ = opened
+    return _types(resolver.type_at(unit, member.scope))
 
 
 def overrides(reader: Reader, spans: Collection[int]) -> list[int]:
@@ -85,21 +87,25 @@ def users(reader: Reader, spans: Collection[int]) -> list[str]:
     ]
 
 
-def _uses(resolver: Resolver, unit: Unit, names: set[str], spans: set[int]) -> bool:
+def _uses(resolver: CallResolver, unit: Unit, names: set[str], spans: set[int]) -> bool:
     imported = [b for b in unit.facts.bindings if b.kind == f.IMPORTED and b.name in names]
-    if not spans.isdisjoint(v.spans(resolver.meaning(unit, imported))):
+    if not spans.isdisjoint(v.spans(resolver.values_of(unit, imported))):
         return True
-    for chain, scope, at in unit.mentions():
+    for chain, scope, at in unit.chains():
         steps = chain.split()
-        for length in [] if names.isdisjoint(steps) else range(1, len(steps) + 1):
-            if steps[length - 1] in names:
+        if names.isdisjoint(steps):
+            continue
+        for length, step in enumerate(steps, 1):
+            if step in names:
                 values = resolver.prefix(unit, steps, length, scope, at)
-                if not spans.isdisjoint(v.spans([x for y in values for x in resolver.whole(y)])):
+                if not spans.isdisjoint(
+                    v.spans([x for y in values for x in resolver.unwrap_module(y)])
+                ):
                     return True
     return False
 
 
-def _naming(reader: Reader, spans: set[int]) -> Iterator[tuple[Resolver, Unit, set[str]]]:
+def _naming(reader: Reader, spans: set[int]) -> Iterator[tuple[CallResolver, Unit, set[str]]]:
     graph = graph_of(reader)
     for resolver, definitions in graph.by_family(spans).items():
         for unit, names in graph.naming(resolver, definitions, spans).items():

@@ -2,35 +2,38 @@
 
 from typing import NamedTuple
 
-from whydb.index.linking.units import Unit
+from whydb.linking.units import Unit
 from whydb.query.calls import values as v
 from whydb.query.calls.names import Names
 from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Value, Values
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Call
+from whydb.storage import ids
 
 _WRAPS = (f.MANY, f.MAPPING, f.FACTORY)
 _UNPACK = "<unpack"
 _SLOT = "<slot"
 
 
-class Resolution(NamedTuple):
+class CallTargets(NamedTuple):
     spans: set[int]  # The symbols that are called, on evidence.
-    unknown: bool  # There is none, and nothing rules out the project's own code.
+    unknown: bool  # No target was found, and nothing rules out the project's own code.
     absent: bool  # The called name is imported from a module that is not in the project.
 
 
-class Resolver(Names):
-    def resolve(self, unit: Unit, call: Call) -> Resolution:
+class CallResolver(Names):
+    def resolve(self, unit: Unit, call: Call) -> CallTargets:
         steps = call.chain.split()
         values = self._walk(unit, steps, len(steps) - 1, call.scope, call.at, call.arguments)
-        values = [each for value in values for each in self.whole(value)]
+        values = [each for value in values for each in self.unwrap_module(value)]
         for value in [each for each in values if each.kind == v.SCOPE and not each.wraps]:
             if value.scope_kind() == f.TYPE:
                 values += self.inherited(value, f.NEW, v.ANY, call.arguments)
         found = v.spans(values)
         unknown = not found and (UNKNOWN in values or not values)
-        return Resolution(found, unknown, not found and len(steps) == 2 and ABSENT in values)
+        is_bare_name = len(steps) == 2  # The name, and the mark of the call.
+        absent = not found and is_bare_name and ABSENT in values
+        return CallTargets(spans=found, unknown=unknown, absent=absent)
 
     def may_reach(self, unit: Unit, call: Call, spans: set[int]) -> bool:
         """Whether the receiver of a call may be of a type that has one of these methods."""
@@ -40,7 +43,7 @@ class Resolver(Names):
         else:
             receivers = self._walk(unit, steps, len(steps) - 2, call.scope, call.at)
         types = {Value(v.SCOPE, x.unit, x.scope) for x in receivers if x.kind == v.OBJECT}
-        for home in filter(None, {self.unit(span >> 16) for span in spans}):
+        for home in filter(None, {self.unit(ids.file_of(span)) for span in spans}):
             for scope in home.scopes:
                 if scope.name == steps[-2] and home.span(scope.symbol) in spans:
                     owners = self.type_at(home, scope.parent)
@@ -128,10 +131,9 @@ class Resolver(Names):
         if value.scope_kind() == f.FILE:
             if name == f.DEFAULT:
                 return [value]
-            whole = self.member(value, f.DEFAULT, v.ANY)
-            return self._read([x for each in whole for x in self.member(each, name, want)]) or [
-                UNKNOWN
-            ]
+            defaults = self.member(value, f.DEFAULT, v.ANY)
+            members = [x for each in defaults for x in self.member(each, name, want)]
+            return self._read(members) or [UNKNOWN]
         foreign = LIBRARY in (lineage := self.lineage(value)) or ABSENT in lineage
         return [LIBRARY if foreign else UNKNOWN]
 
@@ -146,7 +148,7 @@ class Resolver(Names):
                 found.append(value)
         return found
 
-    def whole(self, value: Value) -> Values:
+    def unwrap_module(self, value: Value) -> Values:
         """A module that is called stands for its default export."""
         if value.kind == v.SCOPE and value.scope_kind() == f.FILE and not value.wraps:
             return self.member(value, f.DEFAULT, v.ANY) or [UNKNOWN]
@@ -154,7 +156,7 @@ class Resolver(Names):
 
     def _result(self, called: Value, receivers: Values) -> Values:
         found: Values = []
-        for value in self.whole(called):
+        for value in self.unwrap_module(called):
             unit = value.unit
             if value.kind != v.SCOPE or value.wraps or unit is None:
                 found += self._mark(value, f.CALL)
@@ -167,7 +169,7 @@ class Resolver(Names):
         return found
 
     def _returned(self, unit: Unit, function: int) -> Values:
-        found = self.meaning(unit, v.lasting(unit.bound(function, f.RETURNS)))
+        found = self.values_of(unit, v.seen_from_other_scopes(unit.bound(function, f.RETURNS)))
         return [each for each in found if each.kind != v.VARIABLE] or [UNKNOWN]
 
     def _mark(self, value: Value, step: str) -> Values:
@@ -175,7 +177,9 @@ class Resolver(Names):
             return [value._replace(wraps=(*value.wraps, step)[:6])]
         if step in (f.INSTANCE, f.CLASS):
             kind = v.OBJECT if step == f.INSTANCE else v.SCOPE
-            return [x._replace(kind=kind) if x.unit else _foreign(x) for x in self.whole(value)]
+            return [
+                x._replace(kind=kind) if x.unit else _foreign(x) for x in self.unwrap_module(value)
+            ]
         if value.wraps:
             return _unwrap(value, step)
         if value.kind == v.SCOPE and step == f.INDEX:

@@ -1,17 +1,18 @@
 """The calls to and from a symbol.
 
-Here and in `relatives`, symbols are ids of `spans`. Give all the definitions of a symbol, as
-`Target.spans` has them.
+Here and in `relatives`, a symbol is given as the ids of all its definitions' spans.
 """
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from whydb.index.linking.units import Unit
+from whydb.kinds import SymbolKind
+from whydb.linking.units import Unit
 from whydb.query.calls import relatives
 from whydb.query.calls.graph import Definitions, graph_of
-from whydb.query.calls.resolver import Resolver
-from whydb.query.reader import Reader
+from whydb.query.calls.resolver import CallResolver
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location
 from whydb.sources.code import facts as f
 from whydb.sources.code.dialect import dialect_of
 from whydb.sources.code.facts import Call
@@ -41,13 +42,17 @@ def calls_to(reader: Reader, spans: Collection[int]) -> Sites:
     a method that one of these overrides.
     """
     graph, spans = graph_of(reader), set(spans)
-    found = [_calls_in_family(reader, *family, spans) for family in graph.by_family(spans).items()]
-    sites = sorted({site: None for each in found for site in each.sites}, key=lambda site: site[:2])
+    found = [
+        _calls_in_family(reader, resolver, definitions, spans)
+        for resolver, definitions in graph.by_family(spans).items()
+    ]
+    distinct = dict.fromkeys(site for each in found for site in each.sites)
+    sites = sorted(distinct, key=lambda site: (site.path, site.line))
     return Sites(sites, sum(each.unresolved for each in found))
 
 
 def _calls_in_family(
-    reader: Reader, resolver: Resolver, definitions: Definitions, spans: set[int]
+    reader: Reader, resolver: CallResolver, definitions: Definitions, spans: set[int]
 ) -> Sites:
     names = {binding.name for _, binding in definitions} - {f.DEFAULT}
     members = {
@@ -60,7 +65,9 @@ def _calls_in_family(
     naming = graph.naming(resolver, definitions + built, spans | types)
     overridden = relatives.overridden(reader, spans)
     dialects = {type(unit.dialect) for unit, _ in definitions}
-    lent = {n for unit, _ in definitions for n in names if _extends_library(resolver, unit, n)}
+    added_to_library = {
+        n for unit, _ in definitions for n in names if _extends_library(resolver, unit, n)
+    }
     sites, unresolved = [], 0
     for unit, known in naming.items():
         for call in unit.facts.calls:
@@ -69,27 +76,27 @@ def _calls_in_family(
                 continue
             resolution = resolver.resolve(unit, call)
             if hit := resolution.spans & spans:
-                sites.append(_site(unit, call, min(hit), True))
+                sites.append(_site(unit, call, min(hit), resolved=True))
             elif hit := resolution.spans & overridden.keys():
                 if not call.chain.startswith(f.SUPER) and resolver.may_reach(unit, call, spans):
-                    sites.append(_site(unit, call, overridden[min(hit)], False))
+                    sites.append(_site(unit, call, overridden[min(hit)], resolved=False))
             elif name in names and (resolution.unknown or resolution.absent):
                 unresolved += 1
-                kin = type(unit.dialect) in dialects
-                if resolution.unknown and kin and name in members and len(steps) > 2:
-                    sites.append(_site(unit, call, members[name], False))
+                is_same_language = type(unit.dialect) in dialects
+                if resolution.unknown and is_same_language and name in members and len(steps) > 2:
+                    sites.append(_site(unit, call, members[name], resolved=False))
             elif not resolution.spans:
                 # A mixin's bare call, or an extension's receiver, may be anyone's.
                 bare = unit.dialect.implicit_self and len(steps) == 2
-                unresolved += name in lent or (bare and name in members)
+                unresolved += name in added_to_library or (bare and name in members)
     return Sites(sites, unresolved)
 
 
-def _extends_library(resolver: Resolver, unit: Unit, name: str) -> bool:
+def _extends_library(resolver: CallResolver, unit: Unit, name: str) -> bool:
     """Whether a file adds a method of this name to a type that is not the project's."""
     return any(
         unit.bound(scope, name)
-        and not any(owner.unit for owner in resolver.meaning(unit, unit.bound(scope, f.OWNER)))
+        and not any(owner.unit for owner in resolver.values_of(unit, unit.bound(scope, f.OWNER)))
         for scope in unit.extensions.values()
     )
 
@@ -103,20 +110,21 @@ def _constructed(reader: Reader, definitions: Definitions) -> set[int]:
     return types.union(relatives.subtypes(reader, types))
 
 
-def calls_from(reader: Reader, file_id: int, line: int, end_line: int) -> Sites:
-    """The calls in these lines of a file that reach the project's own code, by line.
+def calls_from(reader: Reader, code: Location) -> Sites:
+    """The calls in a file or a part of one that reach the project's own code, by line.
 
     A call on an unknown receiver possibly goes to the methods of its name, if there are few.
     """
-    opened = graph_of(reader).open(file_id)
+    file = reader.index.files.at(code.path)
+    opened = graph_of(reader).open(file.id) if file else None
     if opened is None:
         return Sites([], 0)
     resolver, unit = opened
     sites, unresolved = [], 0
     for call in unit.facts.calls:
-        if line <= call.line <= end_line:
+        if code.line <= call.line <= code.end_line:
             resolution = resolver.resolve(unit, call)
-            sites += [_site(unit, call, span, True) for span in sorted(resolution.spans)]
+            sites += [_site(unit, call, span, resolved=True) for span in sorted(resolution.spans)]
             if resolution.unknown:
                 unresolved += 1
                 sites += [_site(unit, call, x, False) for x in _namesakes(reader, unit, call)]
@@ -127,14 +135,12 @@ def _namesakes(reader: Reader, unit: Unit, call: Call) -> list[int]:
     steps = call.chain.split()
     if len(steps) < 3:
         return []
-    rows = reader.db.rows(
-        """SELECT min(id), language FROM symbols
-           WHERE short = ?1 AND short = ?1 COLLATE BINARY AND kind = 'method'
-           GROUP BY path, name ORDER BY path, name""",
-        steps[-2],
-    )
-    found = [span for span, language in rows if type(dialect_of(language)) is type(unit.dialect)]
-    return found if len(found) <= _MOST_NAMESAKES else []
+    methods: dict[str, int] = {}
+    for span in reader.index.symbols.named(steps[-2]):
+        is_same_language = type(dialect_of(span.language or "")) is type(unit.dialect)
+        if span.kind is SymbolKind.METHOD and is_same_language:
+            methods.setdefault(span.ref, span.id)
+    return [methods[ref] for ref in sorted(methods)] if len(methods) <= _MOST_NAMESAKES else []
 
 
 def _site(unit: Unit, call: Call, callee: int, resolved: bool) -> Site:

@@ -1,9 +1,9 @@
-"""What a chain can stand for, and which of a name's bindings speak for it."""
+"""What a chain can stand for, and which of a name's bindings apply."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from whydb.index.linking.units import Unit
+from whydb.linking.units import Unit
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Binding, Chain
 
@@ -64,8 +64,8 @@ def wanted(steps: list[str], position: int) -> int:
     return ANY
 
 
-def suitable(unit: Unit, bindings: list[Binding], want: int) -> list[Binding]:
-    """Those that fit the use, where a type, a method and a variable can share a name."""
+def fitting_use(unit: Unit, bindings: list[Binding], want: int) -> list[Binding]:
+    """The bindings that fit a use, since a type, a method and a variable can share a name."""
     if want == TYPE:
         return [
             each
@@ -80,8 +80,12 @@ def suitable(unit: Unit, bindings: list[Binding], want: int) -> list[Binding]:
     return bindings
 
 
-def holding_at(bindings: list[Binding], at: int) -> list[Binding]:
-    """Those that may be the latest at a byte: back to one that every path to there passes."""
+def in_effect_at(bindings: list[Binding], at: int) -> list[Binding]:
+    """The bindings that may be the last one executed before a byte.
+
+    One inside a branch may have been skipped, so earlier ones count too, back to the first that
+    every path to that byte passes.
+    """
     found: list[Binding] = []
     settled = None
     for each in reversed(bindings):
@@ -95,8 +99,11 @@ def holding_at(bindings: list[Binding], at: int) -> list[Binding]:
     return found[::-1]
 
 
-def lasting(bindings: list[Binding]) -> list[Binding]:
-    """Those that speak for a name from afar: a declared type outweighs what is assigned."""
+def seen_from_other_scopes(bindings: list[Binding]) -> list[Binding]:
+    """The bindings that apply when the name is used from another scope.
+
+    A declared type outweighs what is assigned, and a narrowing holds only in its own branch.
+    """
     declared = any(each.kind == f.DECLARED for each in bindings)
     dropped = (f.NARROWED, f.ASSIGNED, f.OPAQUE) if declared else (f.NARROWED,)
     return [each for each in bindings if each.kind not in dropped]

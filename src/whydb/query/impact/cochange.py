@@ -4,13 +4,12 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from whydb.index.store import Db
+from whydb.policy import FOCUSED_COMMIT_FILES, fading, is_sweeping
+from whydb.storage.history import History
 
-_SWEEPING = 40  # Files. What such a commit joins says nothing.
-_FOCUSED = 15
-_COMMITS = 600
+_WINDOW = 600  # The latest commits of a file that are looked at. Each reason gives their number.
+_LONG_HALF_LIFE, _SHORT_HALF_LIFE = 8, 1.2  # Years.
 _FAINT = 0.003  # A smaller share is chance.
-_YEAR = 365 * 86400
 _PRIOR = 0.2  # The weight of an imagined commit that changed the file alone.
 
 
@@ -21,41 +20,27 @@ class Together(NamedTuple):
     lately: float  # The same, with a much shorter memory.
 
 
-def together(db: Db, path: str, among: Collection[int] | None = None) -> dict[str, Together]:
-    """`among` narrows the commits, to those of one symbol."""
-    commits = db.rows(
-        """SELECT c.id, time, size FROM paths p JOIN changes ON now_id = p.id
-           JOIN commits c ON c.id = commit_id WHERE p.path = ?1 AND size <= ?2
-           AND (?3 IS NULL OR c.id IN (SELECT value FROM json_each(?3)))
-           ORDER BY time DESC, sha LIMIT ?4""",
-        *(path, _SWEEPING, among and list(among), _COMMITS),
-    )
-    now = newest(db)
-    weights = {
-        commit: (fading(now - time, 8) / size * (size <= _FOCUSED), fading(now - time, 1.2) / size)
-        for commit, time, size in commits
-    }
-    long, short = (_PRIOR + sum(each[i] for each in weights.values()) for i in (0, 1))
+def together(history: History, path: str, among: Collection[int] = ()) -> dict[str, Together]:
+    """`among`, if it has any, narrows the commits to those of one symbol."""
+    changes = [
+        change
+        for change in history.changes_of(path)
+        if not is_sweeping(change.size) and (not among or change.commit_id in among)
+    ]
+    changes = sorted(changes, key=lambda change: (-change.time, change.sha))[:_WINDOW]
+    now, long_term, short_term = history.time_of_head(), {}, {}
+    for change in changes:
+        is_focused = change.size <= FOCUSED_COMMIT_FILES
+        weight = fading(now - change.time, _LONG_HALF_LIFE) if is_focused else 0
+        long_term[change.commit_id] = weight / change.size
+        short_term[change.commit_id] = fading(now - change.time, _SHORT_HALF_LIFE) / change.size
+    all_long, all_short = _PRIOR + sum(long_term.values()), _PRIOR + sum(short_term.values())
     found = {}
-    for other, listed in db.rows(
-        """SELECT path, group_concat(commit_id) FROM changes CROSS JOIN paths ON id = now_id
-           WHERE commit_id IN (SELECT value FROM json_each(?)) AND path != ? GROUP BY path""",
-        *(list(weights), path),
-    ):
-        share, lately = map(
-            math.fsum, zip(*(weights[int(c)] for c in listed.split(",")), strict=True)
-        )
-        if max(share / long, lately / short) >= _FAINT:
+    for other, commits in history.commits_by_file(long_term).items():
+        share = math.fsum(map(long_term.__getitem__, commits)) / all_long
+        lately = math.fsum(map(short_term.__getitem__, commits)) / all_short
+        if other != path and max(share, lately) >= _FAINT:
             found[other] = Together(
-                listed.count(",") + 1, len(commits), share / long, lately / short
+                commits=len(commits), of=len(changes), share=share, lately=lately
             )
     return found
-
-
-def newest(db: Db) -> int:
-    """The time of HEAD's commit, so that an answer does not change with the calendar."""
-    return db.value("SELECT time FROM commits ORDER BY id DESC LIMIT 1") or 0
-
-
-def fading(seconds: float, half_life_years: float) -> float:
-    return float(0.5 ** (max(seconds, 0) / (half_life_years * _YEAR)))

@@ -1,15 +1,19 @@
 """Rank the candidates for a guess."""
 
+from typing import NamedTuple
+
+from whydb.arguments import check_limit, check_text
+from whydb.caps import Totals
 from whydb.errors import InputError
-from whydb.query import question
-from whydb.query.code.clues import named
-from whydb.query.reader import Reader, check_limit, check_text
-from whydb.query.resolve import memory
-from whydb.query.resolve.lexical import Guess, Symbol
-from whydb.query.targets import locate
-from whydb.results.lookups import Resolved
-from whydb.results.search import Candidate
-from whydb.sources.synonyms import Synonym
+from whydb.query.resolve.clues import Clue, clues_for
+from whydb.query.resolve.lexical import Guess
+from whydb.query.resolve.result import Resolved
+from whydb.query.shared import question
+from whydb.query.shared.names import named_in
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why
+from whydb.results.candidate import Candidate
+from whydb.storage.symbols import Span
 
 SIGNALS = {
     "exact": 100.0,
@@ -31,66 +35,66 @@ SIGNALS = {
     "pairs": 0.8,
 }
 _ENOUGH = 0.36  # The share of a guess, by rarity, that must be found somewhere.
-_HALFWAY = 15.0
+_HALFWAY = 15.0  # The sum of signals that gives a score of one half.
 _LONGEST = 300
+
+
+class Candidates(NamedTuple):
+    best_first: list[Candidate]
+    exact: bool  # The guess is a real name.
 
 
 def resolve(reader: Reader, guess: str, limit: int) -> Resolved:
     check_limit(limit)
-    found, exact = candidates(reader, checked(guess))
-    if not (exact or reader.db.meta("deep")) and reader.db.value("SELECT 1 FROM changes LIMIT 1"):
+    found, totals = candidates(reader, check_guess(guess)), Totals()
+    if not (
+        found.exact or reader.index.symbol_history.is_kept_up() or reader.index.history.is_empty()
+    ):
         reader.warn("Former names are known only after `whydb index --deep`.")
-    return Resolved(exact=exact, candidates=tuple(found[:limit]), totals={"candidates": len(found)})
+    shown = totals.cut("candidates", found.best_first, limit)
+    return Resolved(exact=found.exact, candidates=shown, totals=totals)
 
 
-def lesson(reader: Reader, guess: str, means: str, taught: bool) -> Synonym:
-    target = locate(reader, means)
-    if not target.spans:
-        raise InputError(f"{target.ref} is no symbol. Name one, as in path::Class.method.")
-    return Synonym(checked(guess), f"{target.path}::{target.name}", taught)
-
-
-def checked(guess: str) -> str:
+def check_guess(guess: str) -> str:
     guess = check_text(guess, "guess").strip().strip("`").removesuffix("()")
     if not guess or len(guess) > _LONGEST:
         raise InputError(f"A guess is a name or a phrase of 1 to {_LONGEST} characters.")
     return guess
 
 
-def candidates(reader: Reader, text: str) -> tuple[list[Candidate], bool]:
-    """All of them, best first, and whether the guess is a real name."""
-    guess, known = Guess(reader.db, text), dict[int, dict[str, memory.Clue]]()
+def candidates(reader: Reader, text: str) -> Candidates:
+    guess = Guess(reader.index, text)
     if not guess.words:
-        return [], False
-    defined, exact = named(reader, question.parse(text))
-    exact = exact or (set(defined) if guess.is_name and not guess.scope else set())
-    real = (memory.Clue(span, "exact", 1, "exact name") for span in exact)
-    for clue in (*real, *memory.clues(reader, guess)):
-        known.setdefault(clue.span, {}).setdefault(clue.signal, clue)
-    found: dict[str, Candidate] = {}
-    for row in reader.db.rows(
-        """SELECT s.id, s.path, name, short, kind, role, line, end_line, summary
-           FROM json_each(?) j JOIN symbols s ON s.id = j.value ORDER BY s.path, line""",
-        guess.candidates() | known.keys(),
-    ):
-        symbol = Symbol(*row)
-        signals, reason = guess.weigh(symbol)
-        remembered = known.get(symbol.id, {})
-        if remembered or signals["misspelt"] or signals["anywhere"] >= _ENOUGH:
-            signals |= {signal: clue.strength for signal, clue in remembered.items()}
-            total = sum(SIGNALS[signal] * strength for signal, strength in signals.items())
-            reasons = [remembered[signal].reason for signal in SIGNALS if signal in remembered]
-            ref, score = f"{symbol.path}::{symbol.name}", round(total / (total + _HALFWAY), 4)
-            if ref not in found or score > found[ref].score:
-                found[ref] = Candidate(
-                    ref=ref,
-                    symbol=symbol.name,
-                    kind=symbol.kind,
-                    path=symbol.path,
-                    line=symbol.line,
-                    reason="; ".join(
-                        filter(None, [*reasons, "" if symbol.id in exact else reason][:2])
-                    ),
-                    score=score,
-                )
-    return sorted(found.values(), key=lambda each: (-each.score, each.ref)), bool(exact)
+        return Candidates([], exact=False)
+    named = named_in(reader, question.parse(text))
+    exact = named.exact or (set(named.strengths) if guess.is_name and not guess.scope else set())
+    exact_clues = (Clue(span, "exact", 1, Reason(Why.EXACT_NAME)) for span in exact)
+    clues: dict[int, dict[str, Clue]] = {}
+    for clue in (*exact_clues, *clues_for(reader, guess)):
+        clues.setdefault(clue.span, {}).setdefault(clue.signal, clue)
+    best: dict[str, Candidate] = {}  # Of a symbol's definitions.
+    for span in reader.index.symbols.with_ids(guess.candidates() | clues.keys()):
+        candidate = _weighed(guess, span, clues.get(span.id, {})) if span.name else None
+        if candidate and (span.ref not in best or candidate.score > best[span.ref].score):
+            best[span.ref] = candidate
+    return Candidates(sorted(best.values(), key=lambda each: (-each.score, each.ref)), bool(exact))
+
+
+def _weighed(guess: Guess, span: Span, clues: dict[str, Clue]) -> Candidate | None:
+    signals, by_words = guess.weigh(span)
+    if not (clues or signals["misspelt"] or signals["anywhere"] >= _ENOUGH):
+        return None
+    signals |= {signal: clue.strength for signal, clue in clues.items()}
+    total = sum(SIGNALS[signal] * strength for signal, strength in signals.items())
+    reasons = [str(clues[signal].reason) for signal in SIGNALS if signal in clues]
+    if by_words and "exact" not in clues:
+        reasons.append("; ".join(map(str, by_words)))
+    return Candidate(
+        ref=span.ref,
+        symbol=span.name,
+        kind=span.kind.value,
+        path=span.path,
+        line=span.line,
+        reason="; ".join(reasons[:2]),  # The two strongest.
+        score=round(total / (total + _HALFWAY), 4),
+    )

@@ -2,12 +2,19 @@
 
 import os
 import stat
+from enum import StrEnum
 from pathlib import Path
 
 from whydb import limits
 from whydb.config.settings import Settings
 from whydb.refs import split_address
 from whydb.sources.files.text import decode
+
+
+class Entry(StrEnum):
+    ABSENT = "absent"
+    FOLDER = "folder"
+    FILE = "file"  # Or a link, or anything else.
 
 
 class NotReadError(OSError):
@@ -23,6 +30,19 @@ def home_of(root: Path, settings: Settings, path: str) -> tuple[Path, str]:
     if (address := split_address(path)) and address[0] in settings.collections:
         return settings.collections[address[0]].folder, address[1]
     return root, path
+
+
+def on_disk(root: Path, settings: Settings, path: str) -> str:
+    """The absolute form of an indexed path."""
+    folder, inner_path = home_of(root, settings, path)
+    return os.path.join(folder, inner_path)
+
+
+def entry_at(root: Path, path: str) -> Entry:
+    full = os.path.join(root, path)
+    if not os.path.lexists(full):
+        return Entry.ABSENT
+    return Entry.FOLDER if os.path.isdir(full) else Entry.FILE
 
 
 def read_bytes(root: Path, path: str) -> bytes:

@@ -3,17 +3,22 @@
 import os
 import posixpath
 from pathlib import Path
+from typing import NamedTuple
 
 from whydb.config.settings import Collection, Settings
 from whydb.config.sources import SKILL_FOLDERS, SPEC_FOLDERS
 from whydb.refs import SCHEME
-from whydb.results.problem import Problem
-from whydb.sources.checkout import Checkout, git_dir_of
+from whydb.sources.checkout import Checkout, common_dir_of, git_dir_of
 from whydb.sources.files.disk import read_text
 from whydb.sources.files.walk import entries, walk
 from whydb.sources.git.command import Git, entries_of
 
 _SUBMODULE = "160000"
+
+
+class Problem(NamedTuple):
+    path: str
+    message: str
 
 
 class Listing:
@@ -60,14 +65,14 @@ class Listing:
         git_dir = git_dir_of(self._root / path) if self._is_plain_folder(path) else None
         if submodule and git_dir:
             self._list_repository(f"{path}/")
-            self.markers.add(str(git_dir / "index"))
+            self.markers.update(map(os.path.realpath, _head_markers(git_dir)))
         elif submodule:
             reason = "This submodule is not checked out: run `git submodule update --init`."
-            self.problems.append(Problem(path, None, reason))
+            self.problems.append(Problem(path, reason))
         elif not (git_dir and (git_dir / "commondir").exists()):  # A work tree needs no remark.
             remedy = f"whydb collection add {path} --name NAME --mask '**/*'"
             reason = f"This nested repository is left out. To search it: `{remedy}`."
-            self.problems.append(Problem(path, None, reason))
+            self.problems.append(Problem(path, reason))
 
     def _walk(self, start: str, ignored: bool) -> None:
         for path in walk(self._root, start, gitignore=not ignored):
@@ -95,7 +100,7 @@ class Listing:
         self.markers.add(os.path.join(folder, ""))
         if not folder.is_dir():
             reason = f"The folder of collection {collection.name!r} is missing: {folder}"
-            self.problems.append(Problem(collection.prefix, None, reason))
+            self.problems.append(Problem(collection.prefix, reason))
         elif collection.local:
             for path in walk(folder):
                 if path.endswith(("/", ".gitignore")):
@@ -118,7 +123,7 @@ class Listing:
         for marker in sorted(self.markers):
             folder = os.path.join(self._root, marker)
             if marker.endswith("/") and not os.access(folder, os.R_OK) and os.path.isdir(folder):
-                self.problems.append(Problem(marker, None, "This folder cannot be read."))
+                self.problems.append(Problem(marker, "This folder cannot be read."))
 
     def _is_plain_folder(self, path: str) -> bool:
         folder = self._root / path
@@ -157,14 +162,20 @@ def _fileless_folders(git: Git, known: set[str], boundaries: set[str]) -> set[st
     return found
 
 
+def _head_markers(git_dir: Path) -> list[Path]:
+    """The files of a repository that change when something is staged, or HEAD moves."""
+    own = ["HEAD", "index", "reftable/tables.list"]
+    shared = ["packed-refs", "reftable/tables.list"]
+    head = os.fsdecode((git_dir / "HEAD").read_bytes()).strip()
+    if head.startswith("ref: "):
+        shared.append(head.removeprefix("ref: "))
+    common_dir = common_dir_of(git_dir)
+    return [*(git_dir / name for name in own), *(common_dir / name for name in shared)]
+
+
 def _git_markers(checkout: Checkout) -> list[str]:
     """Git's own files that tell of a commit, a checkout or a new ignore rule."""
     assert checkout.git_dir and checkout.common_dir
-    own = ["HEAD", "index", "reftable/tables.list", "info/sparse-checkout"]
-    shared = ["packed-refs", "reftable/tables.list", "shallow", "config", "info/exclude"]
-    head = os.fsdecode((checkout.git_dir / "HEAD").read_bytes()).strip()
-    if head.startswith("ref: "):
-        shared.append(head.removeprefix("ref: "))
     chosen = checkout.git.run("config", "--path", "core.excludesFile", accept=(0, 1)).strip()
     home = checkout.environment.get("HOME") or os.path.expanduser("~")
     user = Path(checkout.environment.get("XDG_CONFIG_HOME") or f"{home}/.config") / "git"
@@ -174,8 +185,9 @@ def _git_markers(checkout: Checkout) -> list[str]:
         if git_dir_of(folder):
             break
     files = [
-        *(checkout.git_dir / name for name in own),
-        *(checkout.common_dir / name for name in shared),
+        *_head_markers(checkout.git_dir),
+        checkout.git_dir / "info/sparse-checkout",
+        *(checkout.common_dir / name for name in ("shallow", "config", "info/exclude")),
         checkout.root / os.fsdecode(chosen) if chosen else user / "ignore",
         user / "config",
         Path(home, ".gitconfig"),

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from whydb.config.globs import matcher
 from whydb.config.settings import Collection, Settings
-from whydb.config.sources import BUILT_IN, SKILL_FOLDERS, SOURCES, SPEC_IMPORTANCE, Source
+from whydb.config.sources import (
+    BUILT_IN,
+    SKILL_FOLDERS,
+    SOURCES,
+    SPEC_IMPORTANCE,
+    USUAL_IMPORTANCE,
+    Source,
+)
+from whydb.kinds import FileKind, Role
 from whydb.patterns import pattern
 from whydb.refs import PROJECT, SCHEME, split_address
 from whydb.sources.code.languages import language_of
@@ -22,14 +30,22 @@ _BUILD_TEXT = pattern(r"(?:.*/)?(?:cmakelists|(?:[^/]*-)?requirements[^/]*)\.txt
 class Plan(NamedTuple):
     """A file is read again when its plan changes."""
 
-    kind: str  # code, text or document.
-    role: str
+    kind: FileKind
+    role: Role
     collection: str
     included: bool = False  # By a setting, whatever its content looks like.
     source: str = ""
     spec_folder: str | None = None
     document_type: str | None = None
     importance: float = 0.0
+
+    @property
+    def key(self) -> str:
+        """How the index stores it."""
+        return "|".join(str(field or "") for field in self)
+
+
+PlanFilter = Callable[[Plan], bool]
 
 
 class Planner:
@@ -40,7 +56,7 @@ class Planner:
         self._included = matcher(settings.indexing["include"])
         self._weights = [(matcher([glob]), weight) for glob, weight in settings.weights.items()]
         self._custom = [
-            (BUILT_IN.get(name) or Source(name, "", 0.5, ""), matcher(fields["masks"]))
+            (BUILT_IN.get(name) or Source(name, "", USUAL_IMPORTANCE, ""), matcher(fields["masks"]))
             for name, fields in settings.sources.items()
             if fields.get("masks")
         ]
@@ -66,7 +82,7 @@ class Planner:
         if source is None:
             if not included and (reason := roles.why_not_code(inner)):
                 return reason
-            kind = "code" if language_of(inner) else "text"
+            kind = FileKind.CODE if language_of(inner) else FileKind.TEXT
             return Plan(kind, roles.role_of(inner), name, included)
         if reason := self._why_not_document(inner, source, included):
             return reason
@@ -75,9 +91,16 @@ class Planner:
         usual = SPEC_IMPORTANCE.get(document_type or "", source.importance)
         weights = [weight for matches, weight in self._weights if matches(path)]
         importance = weights[-1] if weights else self._settings.importance(source.name, usual)
-        role = "test" if source.name == "doc" and roles.role_of(inner) == "test" else "source"
+        is_fixture = source.name == "doc" and roles.role_of(inner) is Role.TEST
         return Plan(
-            "document", role, name, included, source.name, folder, document_type, importance
+            kind=FileKind.DOCUMENT,
+            role=Role.TEST if is_fixture else Role.SOURCE,
+            collection=name,
+            included=included,
+            source=source.name,
+            spec_folder=folder,
+            document_type=document_type,
+            importance=importance,
         )
 
     def _barred(self, path: str, outside: bool, collection: Collection | None) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from whydb.kinds import Role
 from whydb.patterns import pattern
 
 _SECRET = pattern(
@@ -31,17 +32,17 @@ NO_CODE_BELOW = _BUILT | frozenset(
 
 _ROLES = (
     (
-        "test",
+        Role.TEST,
         r"(?:^|/)(?:tests?|__tests__|__mocks__|spec|e2e|testdata|fixtures|[^/]+\.\w*Tests?"
         r"|\w+Test)/|(?:^|/)(?:test[_-][^/]*|conftest\.py|tests?\.\w+)$"
         r"|[._-](?:test|tests|spec|test-d|unittest)\.\w+$|[a-z0-9]Tests?\.\w+$",
     ),
     (
-        "example",
+        Role.EXAMPLE,
         r"(?:^|/)_?(?:examples?|samples?|demos?|docs?|docs_src|bench|benches|benchmarks?)/",
     ),
-    ("generated", r"(?:^|/)(?:generated|__generated__|locales?)/|[._](?:generated|gen)\.\w+$"),
-    ("compat", r"(?:^|/)_?(?:compat|legacy|deprecated|polyfills?|shims?)(?:/|\.\w+$)"),
+    (Role.GENERATED, r"(?:^|/)(?:generated|__generated__|locales?)/|[._](?:generated|gen)\.\w+$"),
+    (Role.COMPAT, r"(?:^|/)_?(?:compat|legacy|deprecated|polyfills?|shims?)(?:/|\.\w+$)"),
 )
 _ROLE_PATTERNS = [(role, pattern(source)) for role, source in _ROLES]
 _PACKAGE_PATH = pattern(r"(/main/(?:java|kotlin|scala)/).*/")
@@ -68,10 +69,9 @@ def why_not_code(path: str) -> str | None:
     return None
 
 
-def role_of(path: str) -> str:
-    """source, test, example, generated or compat."""
+def role_of(path: str) -> Role:
     path = _PACKAGE_PATH.sub(r"\1", path)  # In `com/example/`, a folder's name tells nothing.
-    return next((role for role, each in _ROLE_PATTERNS if each.search(path)), "source")
+    return next((role for role, each in _ROLE_PATTERNS if each.search(path)), Role.SOURCE)
 
 
 def says_generated(text: str) -> bool:

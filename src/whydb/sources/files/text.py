@@ -3,7 +3,14 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from whydb.deferred import deferred
+
+if TYPE_CHECKING:
+    import hashlib
+else:
+    hashlib = deferred("hashlib")
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -68,8 +75,6 @@ def strip_json_comments(text: str) -> str:
 
 def blob_id(data: bytes) -> str:
     """The name that git gives these bytes in a SHA-1 repository."""
-    import hashlib
-
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 

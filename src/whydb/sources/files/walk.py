@@ -4,10 +4,16 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from whydb.config.globs import is_tame
+from whydb.deferred import deferred
 from whydb.sources.files.disk import read_text
+
+if TYPE_CHECKING:
+    import pathspec
+else:
+    pathspec = deferred("pathspec")
 
 _NEVER = frozenset({".git", ".hg", ".svn", ".whydb", "node_modules", "__pycache__"})
 
@@ -43,15 +49,13 @@ def entries(root: Path, folder: str) -> dict[str, bool]:
 
 
 def _rules(text: str) -> Any:
-    from pathspec import GitIgnoreSpec
-
     patterns: list[Any] = []
     for line in filter(is_tame, text.split("\n")):
         try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
+            patterns += pathspec.GitIgnoreSpec.from_lines([line]).patterns
         except (ValueError, re.error):
             continue  # Git, too, passes over a pattern that it cannot read.
-    return GitIgnoreSpec(patterns)
+    return pathspec.GitIgnoreSpec(patterns)
 
 
 def _ignored(path: str, rules: list[tuple[str, Any]]) -> bool:

@@ -6,14 +6,30 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from whydb import limits
+from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout
 from whydb.sources.git.command import GitError
 
+_LOG_OPTIONS = (
+    "-z",
+    "--reverse",
+    "--topo-order",
+    "--name-status",
+    "--relative",
+    "--no-notes",
+    "--no-ext-diff",
+    "--format=%x00%H%x00%P%x00%at%x00%an%x00%B",
+)
+
 
 class Change(NamedTuple):
-    status: str  # A, M, D or R.
+    status: ChangeKind
     path: str
-    old_path: str | None
+    old_path: str | None = None  # Of a renamed file.
+
+    @property
+    def path_before(self) -> str | None:
+        return None if self.status is ChangeKind.ADDED else self.old_path or self.path
 
 
 class Commit(NamedTuple):
@@ -40,12 +56,8 @@ def commits(checkout: Checkout, head: str, known: str | None) -> Iterator[Commit
 
 
 def _log(checkout: Checkout, span: str, renames: str) -> Iterator[Commit]:
-    arguments = [
-        *("log", "-z", "--reverse", "--topo-order", "--name-status", "--relative", "--no-notes"),
-        *("--no-ext-diff", renames, "--format=%x00%H%x00%P%x00%at%x00%an%x00%B", span, "--"),
-    ]
     boundary, last = set(shallow_boundary(checkout).split()), None
-    with checkout.git.stream(*arguments) as output:
+    with checkout.git.stream("log", *_LOG_OPTIONS, renames, span, "--") as output:
         for commit in parse_log(_fields(output)):
             if last:  # Held back, since git may fail in the middle of one.
                 yield last
@@ -82,15 +94,23 @@ def parse_log(fields: Iterable[str]) -> Iterator[Commit]:
         sha, parents, time, author, message = (next(rest, "") for _ in range(5))
         changes = []
         while field := next(rest, None):
-            status, path = field.lstrip("\n")[:1], next(rest, "")
-            if status == "R":
-                changes.append(Change("R", next(rest, ""), path))
+            status, path = ChangeKind.of_status(field.lstrip("\n")), next(rest, "")
+            if status is ChangeKind.RENAMED:
+                changes.append(Change(status, next(rest, ""), old_path=path))
             else:
-                changes.append(Change(status if status in ("A", "D") else "M", path, None))
+                changes.append(Change(status, path))
         text = message[: limits.COMMIT_MESSAGE_CHARACTERS].replace("\r\n", "\n").strip()
         subject, _, body = text.partition("\n")
         seconds = int(time) if time.isdecimal() and len(time) < 12 else 0
-        yield Commit(sha, parents.split(), seconds, author, subject, body.strip("\n"), changes)
+        yield Commit(
+            sha=sha,
+            parents=parents.split(),
+            time=seconds,
+            author=author,
+            subject=subject,
+            body=body.strip("\n"),
+            changes=changes,
+        )
 
 
 def _fields(output: IO[bytes]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -61,6 +62,11 @@ def parse_typed(text: str) -> TypedValue:
     """`Guarded-By: x` is read as `guarded_by:x`. The caller checks the type."""
     kind, _, value = text.partition(":")
     return TypedValue(kind.strip().lower().replace("-", "_"), value.strip())
+
+
+def timestamp(seconds: float) -> str:
+    """A time as notes spell it. Such texts sort by time."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def code_like(text: str) -> list[str]:

@@ -64,7 +64,7 @@ function blastGraph(brief, impact) {
   const nodes = [];
   for (const near of brief.blast.slice(0, 8)) {
     const parent = { ...near, level: 1, row: nodes.length };
-    const beyond = impact.files.filter((far) => far.reasons.includes(`imports ${near.path}`));
+    const beyond = impact.files.filter((far) => far.via === near.path);
     nodes.push(parent);
     for (const far of beyond.slice(0, 2)) nodes.push({ ...far, level: 2, row: nodes.length, parent, kind: "far" });
   }

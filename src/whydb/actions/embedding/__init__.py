@@ -1,0 +1,1 @@
+"""`embed`: make the vectors for semantic search."""

@@ -1,0 +1,1 @@
+"""`index`: update the index on request."""

@@ -1,0 +1,90 @@
+"""Update the index, and read symbol-level history."""
+
+from pathlib import Path
+from typing import Annotated
+
+from whydb.actions.indexing.result import Refreshed
+from whydb.actions.settings.files import editing
+from whydb.arguments import Help
+from whydb.config.sources import SPEC_FOLDERS, in_spec_folder, spec_folder_name
+from whydb.errors import InputError, did_you_mean
+from whydb.index import symbol_history
+from whydb.index.changes import Changes
+from whydb.query.shared.reader import Reader
+from whydb.query.status.answer import problems, warn_of_omissions
+from whydb.session.session import Session
+from whydb.sources.files.plans import PlanFilter
+from whydb.sources.git.history import is_partial
+
+
+def refresh(
+    session: Session,
+    *,
+    deep: Annotated[bool, Help("Add symbol-level history, and keep it up.")] = False,
+    force: Annotated[bool, Help("Build the index anew.")] = False,
+    readmes: Annotated[bool | None, Help("Index READMEs, from now on.")] = None,
+    spec_docs: Annotated[bool | None, Help("Index specs, from now on.")] = None,
+    spec_folder: Annotated[str | None, Help("Rescan only this folder, and READMEs.", "ID")] = None,
+) -> Refreshed:
+    """Bring the index up to date. Every read does this by itself."""
+    only = _in_spec_folder(session.checkout.root, spec_folder) if spec_folder else None
+    _switch_source(session, "readmes", readmes)
+    _switch_source(session, "spec_docs", spec_docs)
+
+    def attempt() -> Refreshed:
+        changes = session.update(rebuild=force and not only, only=only)
+        while deep and read_some_history(session):
+            pass
+        with session.snapshot(refresh=False) as db:
+            reader = session.reader(db)
+            result = _refreshed(reader, changes)
+        session.warnings += reader.warnings
+        return result
+
+    return session.surviving_damage(attempt)
+
+
+def read_some_history(session: Session) -> bool:
+    """Read one batch of symbol-level history, with no lock held. False once all is read."""
+    if is_partial(session.checkout):
+        session.warnings.append("A partial clone lacks what symbol-level history needs.")
+        return False
+
+    def attempt() -> bool:
+        with session.snapshot(refresh=False) as db:
+            batch = symbol_history.next_batch(db)
+        session.context.progress("Reading history", batch.done, batch.total)
+        found = symbol_history.read(session.checkout, batch.changes)
+        with session.writing() as db:
+            symbol_history.store(db, found)
+            symbol_history.keep_up_from_now_on(db)
+        return bool(batch.changes)
+
+    return session.surviving_damage(attempt)
+
+
+def _switch_source(session: Session, name: str, wanted: bool | None) -> None:
+    if wanted is not None and wanted != session.settings().indexing.get(name, True):
+        with editing(session, local=True) as file:
+            file.set(("index", name), wanted)
+
+
+def _in_spec_folder(root: Path, written: str) -> PlanFilter:
+    """The files that a rescan of one spec folder takes in."""
+    folder = spec_folder_name(written)
+    parents = [root / parent for parent in (*SPEC_FOLDERS, "openspec/specs")]
+    if ".." in folder.split("/") or not any((parent / folder).is_dir() for parent in parents):
+        known = [each.name for parent in parents if parent.is_dir() for each in parent.iterdir()]
+        raise InputError(f"There is no spec folder {folder!r}.{did_you_mean(folder, known)}")
+    return lambda plan: plan.source.endswith("-readme") or in_spec_folder(plan.spec_folder, folder)
+
+
+def _refreshed(reader: Reader, changes: Changes) -> Refreshed:
+    warn_of_omissions(reader)
+    return Refreshed(
+        added=len(changes.added),
+        updated=len(changes.updated),
+        removed=len(changes.removed),
+        unchanged=reader.index.files.count() - len(changes.added) - len(changes.updated),
+        problems=problems(reader),
+    )

@@ -1,0 +1,162 @@
+"""The operations on notes. Each writes a file, and then has the index take it in."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from whydb.actions.notes import editing, hints, stamping
+from whydb.actions.notes.result import SavedNote
+from whydb.arguments import Help
+from whydb.index.notes import syncing, verdicts
+from whydb.kinds import EdgeType, NoteKind, NoteStatus
+from whydb.query.shared.locating import locate_note
+from whydb.query.shared.notes import load_note
+from whydb.query.shared.reader import Reader
+from whydb.results.notes import Note
+from whydb.session.session import Session
+from whydb.storage.connection import Db
+
+Id = Annotated[str, Help(metavar="ID")]
+Pins = Annotated[
+    Sequence[str], Help("Code that it is about: a symbol, lines, a section or a file.", "REF")
+]
+Anchors = Annotated[Sequence[str], Help("A rare term by which it should be found.", "TERM")]
+Edges = Annotated[Sequence[str], Help(f"A link. Types: {', '.join(EdgeType)}.", "TYPE:REF")]
+Checks = Annotated[
+    Sequence[str], Help("contains:TEXT or absent:TEXT, of the pinned code.", "CHECK")
+]
+AllowSecret = Annotated[bool, Help("Keep text that looks like a key.")]
+_BODY = Help("The reasons.", "TEXT", from_stdin=True)
+_KIND = Help("What sort of note it is.", choices=tuple(NoteKind))
+_TIER = Help("critical, important, normal or temporary.", "TIER")
+
+
+def stamp(
+    session: Session,
+    title: str,
+    *,
+    body: Annotated[str, _BODY] = "",
+    kind: Annotated[str, _KIND] = "decision",
+    pins: Pins = (),
+    staged: Annotated[bool, Help("Pin the symbols that are about to be committed.")] = False,
+    anchors: Anchors = (),
+    edges: Edges = (),
+    checks: Checks = (),
+    tier: Annotated[str, _TIER] = "normal",
+    private: Annotated[bool, Help("Keep it where git cannot take it.")] = False,
+    allow_secret: AllowSecret = False,
+) -> SavedNote:
+    """Write down a decision, a lesson, a task or a rule."""
+    draft = stamping.Draft(
+        title=title,
+        body=body,
+        kind=kind,
+        tier=tier,
+        pins=pins,
+        staged=staged,
+        anchors=anchors,
+        edges=edges,
+        checks=checks,
+        private=private,
+        allow_secret=allow_secret,
+    )
+    needs_current_index = bool(pins or staged or edges)
+
+    def write() -> stamping.Stamped:
+        with session.snapshot(refresh=session.context.refresh or needs_current_index) as db:
+            reader = session.reader(db)
+            stamped = stamping.stamp(reader, draft)
+        session.warnings += reader.warnings
+        return stamped
+
+    stamped = session.surviving_damage(write)
+
+    def take_in() -> SavedNote:
+        with session.writing() as db:
+            return _take_in(session, db, stamped.id, stamped.file, is_new=True)
+
+    return session.surviving_damage(take_in)
+
+
+def edit_note(
+    session: Session,
+    ref: Id,
+    *,
+    title: Annotated[str | None, Help("A new title.", "TEXT")] = None,
+    body: Annotated[str | None, _BODY] = None,
+    kind: Annotated[str | None, _KIND] = None,
+    tier: Annotated[str | None, _TIER] = None,
+    status: Annotated[str | None, Help("active, done or retired.", "STATUS")] = None,
+    pins: Pins = (),
+    anchors: Anchors = (),
+    edges: Edges = (),
+    checks: Checks = (),
+    drop: Annotated[Sequence[str], Help("Take out a pin, anchor, edge or check.", "ITEM")] = (),
+    allow_secret: AllowSecret = False,
+) -> SavedNote:
+    """Change a note. Pins, anchors, edges and checks are added to those that it has."""
+    wanted = editing.Edit(
+        title=title,
+        body=body,
+        kind=kind,
+        tier=tier,
+        status=status,
+        pins=pins,
+        anchors=anchors,
+        edges=edges,
+        checks=checks,
+        drop=drop,
+        allow_secret=allow_secret,
+    )
+    return _change(session, ref, lambda reader, note: editing.edit(reader, note, wanted))
+
+
+def confirm(session: Session, ref: Id) -> SavedNote:
+    """Say that a note still holds, and pin it to its code as that is now."""
+    return _change(session, ref, editing.confirm)
+
+
+def retire(session: Session, ref: Id) -> SavedNote:
+    """Take a note out of the default answers. Its file stays."""
+    return edit_note(session, ref, status=NoteStatus.RETIRED)
+
+
+def done(session: Session, ref: Id) -> SavedNote:
+    """Close a task."""
+    return edit_note(session, ref, status=NoteStatus.DONE)
+
+
+def _change(session: Session, ref: str, change: Callable[[Reader, Note], Path]) -> SavedNote:
+    """Under the writer's lock, so that of two edits at once neither is lost."""
+
+    def attempt() -> SavedNote:
+        session.catch_up()
+        with session.writing() as db:
+            reader = session.reader(db)
+            stored = locate_note(reader, ref)
+            if not stored.settled:
+                verdicts.settle(db, session.checkout, [stored.key])
+            file = change(reader, load_note(reader, stored.key))
+            session.warnings += reader.warnings
+            return _take_in(session, db, stored.id, file, is_new=False)
+
+    return session.surviving_damage(attempt)
+
+
+def _take_in(session: Session, db: Db, note_id: str, file: Path, *, is_new: bool) -> SavedNote:
+    """Index a note's file, and return the note with what its author should know."""
+    syncing.sync_file(db, session.checkout, str(file))
+    reader = session.reader(db)
+    note = load_note(reader, locate_note(reader, note_id).key)
+    for check in note.checks:
+        if not check.passes:
+            session.warnings.append(
+                f"The check {check.type}:{check.text} fails as the code is now."
+            )
+    return SavedNote(
+        **vars(note),
+        suggested_pins=hints.pins_for(reader.index, note.anchors)
+        if is_new and not note.pins
+        else (),
+        similar=hints.similar_to(reader, note) if is_new else (),
+    )

@@ -1,0 +1,62 @@
+"""Create and change note files: atomically, and never over another note."""
+
+import codecs
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from whydb.actions.notes import writing
+from whydb.errors import InputError, UnavailableError
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import read_bytes, replace
+from whydb.sources.files.text import Decoded, decode
+from whydb.sources.notes.file_format import parse_note
+from whydb.sources.notes.records import WrittenNote
+
+
+def new_id() -> str:
+    """Random, so that notes from two branches never meet in one file."""
+    return os.urandom(5).hex()
+
+
+def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
+    folder = checkout.private_notes if private else checkout.notes
+    if folder.resolve() != folder:
+        raise InputError(f"{folder} is a link, and notes are kept in no link. Make it a folder.")
+    file = folder / writing.file_name(note)
+    if os.path.lexists(file):
+        raise InputError(f"{file} is there already, and is left as it is. Mend or move it.")
+    _write(file, writing.new_text(note).encode())
+    return file
+
+
+def change(file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote]) -> None:
+    """The note is read again from its file, and keeps its encoding and its line ends."""
+    try:
+        data = read_bytes(file.parent, file.name)
+    except OSError as error:
+        raise UnavailableError(f"Cannot read {shown}: {error.strerror}") from error
+    decoded = decode(data)
+    old, flaws = parse_note(file.name, decoded.text) if decoded else (None, ())
+    if decoded is None or old is None or flaws:
+        cause = f":{flaws[0].line or 1}: {flaws[0].message}" if flaws else " is not text."
+        raise InputError(f"{shown}{cause} It is left untouched; mend it by hand first.")
+    if (new := edit(old)) != old:
+        text = writing.edited_text(file.name, decoded.text, old, new)
+        _write(file, _encoded(text.replace("\n", decoded.newline), decoded, data, shown))
+
+
+def _encoded(text: str, decoded: Decoded, before: bytes, shown: str) -> bytes:
+    if before.startswith(codecs.BOM_UTF16_BE):
+        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+    try:
+        return text.encode(decoded.encoding)
+    except UnicodeEncodeError:
+        raise InputError(f"{shown} is in {decoded.encoding}. Save it as UTF-8 first.") from None
+
+
+def _write(file: Path, data: bytes) -> None:
+    try:
+        replace(file, data)
+    except OSError as error:
+        raise UnavailableError(f"Cannot write {file}: {error.strerror}.") from error

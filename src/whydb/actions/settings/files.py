@@ -1,0 +1,31 @@
+"""Edit the two settings files."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from whydb.config.editing import SettingsFile
+from whydb.config.settings import TRACKED
+from whydb.session.session import Session
+from whydb.sources.files.disk import replace
+
+
+@contextmanager
+def editing(session: Session, *, local: bool) -> Iterator[SettingsFile]:
+    """The local or the tracked file, under the writer's lock so that no edit is lost."""
+    checkout = session.checkout
+    path = checkout.local_settings if local else checkout.root / TRACKED
+    with session.locked():
+        file = SettingsFile(checkout.root, path)
+        yield file
+        if (data := file.changed()) is not None:
+            replace(path, data)
+
+
+def rename_entries(session: Session, table: str, new_keys: Mapping[str, str | None]) -> None:
+    """In whichever file holds them. An entry whose new key is None is removed."""
+    for local in (False, True):
+        with editing(session, local=local) as file:
+            for key in new_keys.keys() & file.values.get(table, {}).keys():
+                value = file.take(table, key)
+                if new_key := new_keys[key]:
+                    file.set((table, new_key), value)

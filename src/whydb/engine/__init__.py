@@ -1,0 +1,1 @@
+"""The one way in. Every door runs a row of `operations` through an `Engine`."""

@@ -1,0 +1,83 @@
+"""Run operations on one workspace."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from whydb.config import settings as config
+from whydb.config.settings import Settings
+from whydb.deferred import deferred
+from whydb.engine.operations import OPERATIONS
+from whydb.session.connections import Connections
+from whydb.session.context import RequestContext
+from whydb.session.session import Session
+from whydb.sources import checkout as checkouts
+from whydb.sources.checkout import Checkout
+
+if TYPE_CHECKING:
+    from whydb.config import editing
+    from whydb.results import base as results
+else:
+    editing = deferred("whydb.config.editing")
+    results = deferred("whydb.results.base")
+
+
+class Engine:
+    """It keeps connections open, and nothing of any request. Threads may share it."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._connections = Connections(checkout)
+
+    @classmethod
+    def find(cls, context: RequestContext, *, is_global: bool = False) -> "Engine":
+        """That of the workspace at or above the request's folder, or of the user's own."""
+        if is_global:
+            return cls(checkouts.of_user(context.environment))
+        return cls(checkouts.find(context.cwd, context.environment))
+
+    @classmethod
+    def create(cls, context: RequestContext) -> "Engine":
+        """Make the request's folder a workspace, with a settings file to start from."""
+        editing.write_template(context.cwd)
+        return cls(checkouts.at(context.cwd, context.environment))
+
+    @property
+    def root(self) -> Path:
+        return self._checkout.root
+
+    @property
+    def cache(self) -> Path:
+        return self._connections.cache
+
+    def settings(self) -> Settings:
+        return config.load(self.root, self._checkout.local_settings)
+
+    def run(self, name: str, context: RequestContext, /, **arguments: Any) -> Any:
+        """What the operation returns. A `Result` gets the warnings of the request."""
+        operation, session = OPERATIONS[name], self._session(context)
+        function = operation.load()
+        if operation.takes_session:
+            result = function(session, **arguments)
+        else:
+            result = session.read(
+                lambda reader: function(reader, **arguments),
+                settles_all_notes=operation.settles_all_notes,
+            )
+        if not hasattr(result, "warnings"):  # Testing for `Result` would cost a hook its import.
+            return result
+        return results.with_warnings(result, session.notices + session.warnings)
+
+    def catch_up(self, context: RequestContext) -> list[str]:
+        """Bring the index up to date. Give the notices that this returns to a later request."""
+        session = self._session(context)
+        session.catch_up()
+        return session.notices
+
+    def has_whole_index(self, context: RequestContext) -> bool:
+        return self._session(context).has_whole_index()
+
+    def close(self) -> None:
+        self._connections.close()
+
+    def _session(self, context: RequestContext) -> Session:
+        return Session(self._connections, self._checkout, context)

@@ -1,0 +1,258 @@
+"""Everything that whydb can be asked to do, a row each.
+
+A row names its functions and does not import them, so a command pays only for its own. The
+function's signature and docstring give the `Workspace` method, the command and the HTTP route.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from whydb.deferred import load
+
+if TYPE_CHECKING:
+    from whydb.render.page import Page
+
+ALL_FORMATS = ("text", "json", "md", "csv", "xml", "files")
+
+
+class Operation(NamedTuple):
+    name: str
+    # `module:name`, below `whydb`. It takes a `Reader` first, or if it may write, a `Session`.
+    function: str
+    text: str = ""  # The function that gives its result's `Page`.
+    command: str = ""  # As typed after `whydb`.
+    formats: tuple[str, ...] = ()  # With any, the command also takes -n, --budget and --no-refresh.
+    writes: bool = False
+    writes_with: str = ""  # The argument that makes a write of what is otherwise a read.
+    has_route: bool = True
+    settles_all_notes: bool = False  # See `Session.read`.
+
+    @property
+    def takes_session(self) -> bool:
+        return self.writes or bool(self.writes_with)
+
+    def load(self) -> Callable[..., Any]:
+        function: Callable[..., Any] = load(f"whydb.{self.function}")
+        return function
+
+    def page(self, result: Any) -> "Page":
+        page: Page = load(f"whydb.{self.text}")(result)
+        return page
+
+
+# The order is that of `whydb --help`.
+PUBLIC = (
+    Operation(
+        "search",
+        "query.search.answer:search",
+        text="query.search.text:search",
+        command="search",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
+        "get", "query.get.answer:get", text="query.get.text:get", command="get", formats=ALL_FORMATS
+    ),
+    Operation(
+        "resolve",
+        "actions.synonyms.answer:resolve",
+        text="query.resolve.text:resolve",
+        command="resolve",
+        formats=ALL_FORMATS,
+        writes_with="means",
+    ),
+    Operation(
+        "triggers",
+        "query.triggers.answer:triggers",
+        text="query.triggers.text:triggers",
+        command="triggers",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
+        "brief",
+        "query.brief.answer:brief",
+        text="query.brief.text:brief",
+        command="brief",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
+        "impact",
+        "query.impact.answer:impact",
+        text="query.impact.text:impact",
+        command="impact",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
+        "callers",
+        "query.calls.answer:callers",
+        text="query.calls.text:callers",
+        command="callers",
+        formats=("text", "json", "xml", "files"),
+    ),
+    Operation(
+        "callees",
+        "query.calls.answer:callees",
+        text="query.calls.text:callees",
+        command="callees",
+        formats=("text", "json", "xml", "files"),
+    ),
+    Operation(
+        "report",
+        "query.reports.answer:report",
+        text="query.reports.text:report",
+        command="report",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
+        "stamp",
+        "actions.notes.answer:stamp",
+        text="actions.notes.text:saved",
+        command="stamp",
+        writes=True,
+    ),
+    Operation(
+        "notes",
+        "query.notes.answer:notes",
+        text="query.notes.text:notes",
+        command="note list",
+        formats=ALL_FORMATS,
+        settles_all_notes=True,
+    ),
+    Operation(
+        "edit_note",
+        "actions.notes.answer:edit_note",
+        text="actions.notes.text:saved",
+        command="note edit",
+        writes=True,
+    ),
+    Operation(
+        "confirm",
+        "actions.notes.answer:confirm",
+        text="actions.notes.text:saved",
+        command="note confirm",
+        writes=True,
+    ),
+    Operation(
+        "retire",
+        "actions.notes.answer:retire",
+        text="actions.notes.text:saved",
+        command="note retire",
+        writes=True,
+    ),
+    Operation(
+        "done",
+        "actions.notes.answer:done",
+        text="actions.notes.text:saved",
+        command="note done",
+        writes=True,
+    ),
+    Operation(
+        "drift",
+        "query.drift.answer:drift",
+        text="query.drift.text:drift",
+        command="drift",
+        formats=("text", "json", "github"),
+        settles_all_notes=True,
+    ),
+    Operation(
+        "refresh",
+        "actions.indexing.answer:refresh",
+        text="actions.indexing.text:refreshed",
+        command="index",
+        writes=True,
+    ),
+    Operation(
+        "status",
+        "query.status.answer:status",
+        text="query.status.text:status",
+        command="status",
+        formats=("text", "json"),
+    ),
+    Operation(
+        "add_context",
+        "actions.settings.contexts:add_context",
+        text="query.settings.text:contexts",
+        command="context add",
+        writes=True,
+    ),
+    Operation(
+        "contexts",
+        "query.settings.answer:contexts",
+        text="query.settings.text:contexts",
+        command="context list",
+    ),
+    Operation(
+        "context",
+        "query.settings.answer:context",
+        text="query.settings.text:context",
+        command="context show",
+    ),
+    Operation(
+        "remove_context",
+        "actions.settings.contexts:remove_context",
+        text="query.settings.text:contexts",
+        command="context remove",
+        writes=True,
+    ),
+    # Those that change collections have no route: they would open any folder to an HTTP client.
+    Operation(
+        "add_collection",
+        "actions.settings.collections:add_collection",
+        text="query.settings.text:collections",
+        command="collection add",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "collections",
+        "query.settings.answer:collections",
+        text="query.settings.text:collections",
+        command="collection list",
+    ),
+    Operation(
+        "rename_collection",
+        "actions.settings.collections:rename_collection",
+        text="query.settings.text:collections",
+        command="collection rename",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "remove_collection",
+        "actions.settings.collections:remove_collection",
+        text="query.settings.text:collections",
+        command="collection remove",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "import_qmd",
+        "actions.settings.collections:import_qmd",
+        text="query.settings.text:collections",
+        command="collection import-qmd",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "embed",
+        "actions.embedding.answer:embed",
+        text="actions.embedding.text:embedded",
+        command="embed",
+        writes=True,
+    ),
+)
+
+# What a door asks for itself. These are no public names, and may change.
+INTERNAL = (
+    Operation("read_some_history", "actions.indexing.answer:read_some_history", writes=True),
+    Operation("learn_synonym", "actions.synonyms.answer:learn", writes=True),
+    Operation("advice_at_start", "query.advice.answer:at_start"),
+    Operation("advice_on_prompt", "query.advice.answer:on_prompt"),
+    Operation("advice_after_tool", "query.advice.answer:after_tool"),
+    Operation("stale_notes", "query.advice.answer:stale_notes"),
+    Operation("unexplained_commit", "query.advice.answer:unexplained_commit"),
+    Operation("file_text", "query.page.answer:file_text"),
+    Operation("margins", "query.page.answer:margins"),
+    Operation("superseded", "query.page.answer:superseded"),
+)
+
+OPERATIONS = {operation.name: operation for operation in (*PUBLIC, *INTERNAL)}

@@ -1,0 +1,1 @@
+"""Turn each file into rows, in worker processes, and store them."""

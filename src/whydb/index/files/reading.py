@@ -1,0 +1,73 @@
+"""Read one file, and turn it into rows. This is what a worker process runs."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from whydb import limits
+from whydb.deferred import deferred
+from whydb.index.files.code_rows import add_code
+from whydb.index.files.records import FileRows, Job, Outcome, Status, pack_text
+from whydb.kinds import FileKind
+from whydb.sources.files import roles
+from whydb.sources.files.disk import NotReadError, read_bytes
+from whydb.sources.files.plans import Plan
+from whydb.sources.files.text import blob_id, decode
+
+if TYPE_CHECKING:
+    from whydb.index.files import document_rows
+else:
+    document_rows = deferred("whydb.index.files.document_rows")
+
+_MINIFIED_LINE = 1000  # Characters, in the longest line.
+_MINIFIED_AVERAGE = 300
+
+
+class _Refusal(NamedTuple):
+    reason: str
+    is_surprising: bool
+
+
+def read(job: Job) -> Outcome:
+    try:
+        data = read_bytes(job.folder, job.inner_path)
+    except NotReadError as error:
+        return Outcome(Status.SKIPPED, str(error.strerror), notable=error.notable)
+    except (FileNotFoundError, NotADirectoryError):
+        return Outcome(Status.MISSING)
+    except OSError as error:
+        return Outcome(Status.UNREADABLE, f"It cannot be read: {error.strerror}.", notable=True)
+    blob = blob_id(data)
+    if blob == job.known_blob:
+        return Outcome(Status.UNCHANGED)
+    decoded, is_expected = decode(data), job.plan.kind is not FileKind.TEXT
+    if decoded is None:
+        return Outcome(Status.SKIPPED, "It is binary.", notable=is_expected, blob=blob)
+    if refusal := _refusal(job.plan, decoded.text):
+        notable = is_expected and refusal.is_surprising
+        return Outcome(Status.SKIPPED, refusal.reason, notable=notable, blob=blob)
+    rows, lines = FileRows(), decoded.text.removesuffix("\n").split("\n")
+    if decoded.guessed:
+        rows.report(f"It is not UTF-8, and was read as {decoded.encoding}.")
+    if job.plan.kind is FileKind.DOCUMENT:
+        document_rows.add_document(rows, job, decoded.text)
+    else:
+        add_code(rows, job, decoded.text, lines)
+    return Outcome(
+        Status.PARSED, blob=blob, lines=len(lines), rows=rows, packed_text=pack_text(rows.text)
+    )
+
+
+def _refusal(plan: Plan, text: str) -> _Refusal | None:
+    if plan.kind is FileKind.DOCUMENT or plan.included:
+        return None
+    longest = max(map(len, text.split("\n")))
+    if longest > limits.LINE_CHARACTERS:
+        reason = f"It has a line of over {limits.LINE_CHARACTERS:,} characters."
+        return _Refusal(reason, is_surprising=True)
+    if roles.says_generated(text):
+        return _Refusal("Its header says that it is generated.", is_surprising=False)
+    if longest > _MINIFIED_LINE and len(text) > _MINIFIED_AVERAGE * (text.count("\n") + 1):
+        return _Refusal("Its long lines show it to be minified or generated.", is_surprising=False)
+    if plan.kind is FileKind.TEXT and len(text) > limits.PLAIN_TEXT_BYTES:
+        reason = "It is too large for configuration, so it counts as data."
+        return _Refusal(reason, is_surprising=True)
+    return None

@@ -1,0 +1,134 @@
+"""Store and remove the rows of files."""
+
+from collections.abc import Iterator, Sequence
+
+from whydb.index import fulltext, imports, problems
+from whydb.index.files.records import FileRows, Job, Outcome, Status, unpack_text
+from whydb.index.fulltext import TextRow
+from whydb.kinds import FileKind
+from whydb.sources.code.languages import language_of
+from whydb.sources.files.text import Flaw
+from whydb.storage import ids
+from whydb.storage.connection import Db
+from whydb.storage.files import ProblemOrigin
+from whydb.storage.fulltext import Corpus
+
+
+class FileWriter:
+    """Full-text rows wait for `flush`: FTS5 starts a new segment whenever other writes cut in."""
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+        self._new_text: list[TextRow] = []
+        self._old_text: list[TextRow] = []
+        self.added: set[str] = set()
+        self.updated: set[str] = set()
+        self.removed: set[str] = set()
+
+    def write(self, job: Job, outcome: Outcome) -> None:
+        if outcome.status is Status.UNCHANGED:
+            return
+        was_indexed = self._is_indexed(job.path)
+        if outcome.status is Status.MISSING:
+            self.remove(job.path)
+        elif outcome.status is Status.UNREADABLE and was_indexed:
+            # What was read before stays searchable, and the file is read again when it changes.
+            self._db.run("UPDATE files SET blob = '' WHERE path = ?", job.path)
+            self._report(job.path, [Flaw(None, outcome.reason)])
+            self.updated.add(job.path)
+        else:
+            self._replace(job, outcome)
+            if outcome.rows:
+                (self.updated if was_indexed else self.added).add(job.path)
+            elif was_indexed:
+                self.removed.add(job.path)
+
+    def remove(self, path: str) -> None:
+        if self._is_indexed(path):
+            self.removed.add(path)
+        if file_id := self._db.value("SELECT id FROM files WHERE path = ?", path):
+            self._delete(file_id)
+        self._report(path, [])
+
+    def flush(self) -> None:
+        fulltext.delete(self._db, self._old_text)
+        fulltext.insert(self._db, self._new_text)
+        self._old_text, self._new_text = [], []
+
+    def _is_indexed(self, path: str) -> bool:
+        return self._db.exists("FROM files WHERE path = ? AND kind != 'skipped'", path)
+
+    def _replace(self, job: Job, outcome: Outcome) -> None:
+        """A file keeps its id, its importance and its importers, which depend on other files."""
+        db, rows, plan = self._db, outcome.rows, job.plan
+        known = db.rows("SELECT id, importance FROM files WHERE path = ?", job.path)
+        file_id, importance = known[0] if known else (None, 0)
+        importers = []
+        if file_id is not None:
+            importers = db.rows("SELECT * FROM imports WHERE target_id = ?", file_id)
+            self._delete(file_id)
+        language = language_of(job.inner_path) if rows and plan.kind is FileKind.CODE else None
+        file_id = db.value(
+            """INSERT INTO files VALUES (:id, :path, :name, :kind, :language, :role, :collection,
+                                         :plan, :reason, :blob, :lines, :importance)
+               RETURNING id""",
+            id=file_id,
+            path=job.path,
+            name=job.path.rpartition("/")[2],
+            kind=plan.kind if rows else FileKind.SKIPPED,
+            language=language and language.name,
+            role=plan.role,
+            collection=plan.collection,
+            plan=plan.key,
+            reason=outcome.reason or None,
+            blob=outcome.blob,
+            lines=outcome.lines,
+            importance=importance if rows else 0,
+        )
+        if rows is None:
+            self._report(job.path, [Flaw(None, outcome.reason)] if outcome.notable else [])
+            return
+        db.many("INSERT INTO imports VALUES (?, ?, ?)", importers)
+        self._insert_rows(file_id, rows)
+        db.run("INSERT INTO file_terms VALUES (?, ?)", file_id, outcome.packed_text)
+        if rows.code and language:
+            imports.store_facts(db, file_id, job.path, language.name, rows.code.facts)
+        self._report(job.path, rows.flaws)
+
+    def _insert_rows(self, file_id: int, rows: FileRows) -> None:
+        db, first = self._db, ids.part_id(file_id, 0)
+        db.insert("spans", [row._replace(id=first + row.id) for row in rows.spans])
+        db.insert("passages", [row._replace(id=first + row.id) for row in rows.passages])
+        mentions = [row._replace(passage_id=first + row.passage_id) for row in rows.mentions]
+        db.insert("mentions", mentions)
+        if rows.document:
+            db.insert("documents", [rows.document], file_id=file_id)
+            db.insert("sections", rows.sections, file_id=file_id)
+            db.insert("successions", rows.successions, file_id=file_id)
+            db.insert("document_refs", rows.refs, file_id=file_id)
+            db.insert("triggers", rows.triggers, file_id=file_id)
+        self._new_text += _with_ids(file_id, rows.text)
+
+    def _delete(self, file_id: int) -> None:
+        db = self._db
+        if packed := db.value("SELECT packed FROM file_terms WHERE file_id = ?", file_id):
+            self._old_text += _with_ids(file_id, unpack_text(packed))
+        for table in ("spans", "passages"):
+            db.run(f"DELETE FROM {table} WHERE {ids.IN_FILE}", **ids.bounds_of(file_id))
+        db.run("DELETE FROM files WHERE id = ?", file_id)
+
+    def _report(self, path: str, flaws: Sequence[Flaw]) -> None:
+        problems.replace(self._db, ProblemOrigin.FILE, path, flaws)
+
+
+def _with_ids(file_id: int, rows: Sequence[TextRow]) -> Iterator[TextRow]:
+    """The rows as the full-text tables hold them. The file's own row sums up its spans."""
+    spans = [row.fields for row in rows if row.corpus is Corpus.SPANS]
+    for row in rows:
+        if row.corpus is Corpus.FILES:
+            path, _, doc, _ = row.fields
+            names = " ".join(name for name, *_ in spans)
+            body = " ".join(body for *_, body in spans)
+            yield TextRow(Corpus.FILES, file_id, [path, names, doc, body])
+        else:
+            yield TextRow(row.corpus, ids.part_id(file_id, row.id), row.fields)

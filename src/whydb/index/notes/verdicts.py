@@ -1,0 +1,87 @@
+"""Have pins judged, and store the verdicts with what they looked up."""
+
+import json
+from collections.abc import Collection, Sequence
+
+from whydb.caps import cap, only
+from whydb.index.notes import lookups
+from whydb.index.notes.lookups import Owner, Purpose
+from whydb.index.notes.origins import commits_of
+from whydb.kinds import worst
+from whydb.lookups import Lookup
+from whydb.pins import baselines
+from whydb.pins.judging import JudgedPin, judge_document, judge_note
+from whydb.pins.worktree import WorkTree
+from whydb.sources.checkout import Checkout
+from whydb.sources.notes.records import pack, unpack
+from whydb.storage.connection import Db
+from whydb.storage.notes import StoredNote, StoredPin
+from whydb.storage.reader import IndexReader
+
+
+def update(
+    db: Db, checkout: Checkout, *, notes: Sequence[StoredNote], documents: Collection[int] = ()
+) -> None:
+    tree = WorkTree(IndexReader(db), checkout)
+    asked: dict[Owner, set[Lookup]] = {}
+    written = {note.key: unpack(note.record) for note in notes}
+    tree.expect(tree.resolver.parse(pin.ref).path for n in written.values() for pin in n.pins)
+    # In the order of their first pins, so that each file is parsed once.
+    for note in sorted(notes, key=lambda note: written[note.key].pins[:1]):
+        tree.begin(None if note.private else note.path)
+        judged = judge_note(tree, written[note.key])
+        sql = "UPDATE notes SET state = ?, failed = ? WHERE key = ?"
+        db.run(sql, judged.state, judged.failed_checks, note.key)
+        db.run("DELETE FROM pins WHERE note_key = ?", note.key)
+        db.insert("pins", [_row(pin) for pin in judged.pins], note_key=note.key)
+        asked[Owner(note_key=note.key)] = set(tree.lookups)
+    for file in tree.index.files.with_ids(documents):
+        tree.begin(file.path)
+        pins = judge_document(tree, file)
+        state = worst(pin.verdict.state for pin in pins) if pins else None
+        db.run("UPDATE documents SET state = ? WHERE file_id = ?", state, file.id)
+        db.run("DELETE FROM document_pins WHERE file_id = ?", file.id)
+        db.insert("document_pins", [_row(pin) for pin in pins], file_id=file.id)
+        asked[Owner(file_id=file.id)] = set(tree.lookups)
+    for owner in asked:
+        lookups.forget_verdicts(db, owner)
+    lookups.add(db, tree.answers, Purpose.VERDICT, asked)
+
+
+def settle(db: Db, checkout: Checkout, keys: Collection[int]) -> None:
+    """Work out and judge the pins of notes that only commits hold."""
+    tree = WorkTree(IndexReader(db), checkout)
+    unsettled = [note for note in tree.index.notes.with_keys(keys) if not note.settled]
+    pinned = [note.key for note in unsettled if _pin_to_commits(db, tree, note)]
+    update(db, checkout, notes=tree.index.notes.with_keys(pinned))
+
+
+def _pin_to_commits(db: Db, tree: WorkTree, note: StoredNote) -> bool:
+    """False if git cannot show what the note's commits changed. Its state then stays unknown."""
+    tree.begin(None)
+    remarks: list[str] = []
+    by_commit = [baselines.of_commit(tree, sha, remarks.append) for sha in commits_of(db, note.id)]
+    # Where several commits give one reason, the newest says what a symbol should be.
+    pins = {pin.ref: pin for found in reversed(by_commit) for pin in found or ()}
+    kept = cap(list(pins.values()), baselines.MOST_PINS, only("changes are pinned", remarks.append))
+    record = pack(unpack(note.record)._replace(pins=tuple(kept)))
+    sql = "UPDATE notes SET settled = 1, record = ?, remark = ? WHERE key = ?"
+    db.run(sql, record, " ".join(dict.fromkeys(remarks)), note.key)
+    lookups.add(db, tree.answers, Purpose.NOTE, {Owner(note_key=note.key): tree.lookups})
+    return bool(pins) or None not in by_commit
+
+
+def _row(pin: JudgedPin) -> StoredPin:
+    now = pin.verdict.location
+    home = now or pin.was  # A note on code that is gone still belongs to the file that held it.
+    return StoredPin(
+        ref=pin.ref,
+        state=pin.verdict.state,
+        now=now.ref if now else None,
+        path=home.path,
+        symbol=home.symbol,
+        line=now.line if now else None,
+        end_line=now.end_line if now else None,
+        reason=pin.verdict.reason,
+        basis=json.dumps(pin.baseline) if pin.baseline else None,
+    )

@@ -1,0 +1,1 @@
+"""Look at the stored facts of files together: for the import graph, and for calls."""

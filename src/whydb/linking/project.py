@@ -1,0 +1,76 @@
+"""The indexed files as a dialect sees them, with a record of every question asked."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+from whydb import refs
+from whydb.linking import keys
+from whydb.linking.units import Unit
+from whydb.sources.code.facts import unpack_facts
+from whydb.storage.content import Content
+from whydb.storage.reader import IndexReader
+
+T = TypeVar("T")
+
+
+class IndexedProject:
+    """A `dialect.Project`, good for as long as the index does not change."""
+
+    def __init__(self, index: IndexReader, content: Content) -> None:
+        self.asked: set[str] = set()
+        self._index, self._content = index, content
+        self._declarers: dict[str, list[str]] = {}
+        self._cache: dict[Hashable, tuple[Any, set[str]]] = {}
+
+    def file_id(self, path: str) -> int | None:
+        file = None if refs.is_outside(path) else self._index.files.at(_storable(path))
+        return file.id if file else None
+
+    def unit(self, file_id: int) -> Unit | None:
+        stored = self._index.graph.facts(file_id)
+        return stored and Unit(file_id, stored.path, stored.language, unpack_facts(stored.packed))
+
+    def exists(self, path: str) -> bool:
+        self.asked.add(keys.presence(path))
+        return self.file_id(path) is not None
+
+    def read(self, path: str) -> str | None:
+        if not self.exists(path):
+            return None
+        self.asked.add(keys.content(path))
+        return self._content.text(path)
+
+    def named(self, name: str) -> list[str]:
+        self.asked.add(keys.namesakes(name))
+        files = self._index.files.named(_storable(name))
+        return [file.path for file in files if not refs.is_outside(file.path)]
+
+    def declaring(self, family: str, package: str, name: str) -> list[str]:
+        return self.declarers(keys.member(family, package, name))
+
+    def declarers(self, key: str) -> list[str]:
+        self.asked.add(key)
+        if key not in self._declarers:
+            self._declarers[key] = self._index.graph.declarers(_storable(key))
+        return self._declarers[key]
+
+    def has_package(self, family: str, package: str) -> bool:
+        key = keys.package(family, package)
+        self.asked.add(key)
+        return self._index.graph.is_declared(_storable(key))
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """Call `function` once. What it asked counts as asked again at each later call."""
+        key = (function, arguments)
+        if key not in self._cache:
+            outer, self.asked = self.asked, set()
+            self._cache[key] = (function(self, *arguments), self.asked)
+            self.asked = outer
+        answer, asked = self._cache[key]
+        self.asked |= asked
+        return cast(T, answer)
+
+
+def _storable(text: str) -> str:
+    """A manifest can spell half a surrogate pair, which SQLite refuses."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

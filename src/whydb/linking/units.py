@@ -1,0 +1,130 @@
+"""One file's facts, arranged for looking names up."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from whydb.linking import keys
+from whydb.sources.code import facts as f
+from whydb.sources.code.dialect import dialect_of
+from whydb.sources.code.facts import Binding, Facts
+from whydb.storage import ids
+
+
+class ChainUse(NamedTuple):
+    """A chain, with the scope and the byte at which it is read."""
+
+    chain: str
+    scope: int
+    at: int
+
+
+class Unit:
+    """One parsed file, as a compiler has its compilation unit."""
+
+    def __init__(self, file_id: int, path: str, language: str, facts: Facts) -> None:
+        self.id, self.path, self.facts = file_id, path, facts
+        self.scopes = facts.scopes
+        self.dialect = dialect_of(language)
+
+    @cached_property
+    def _names(self) -> dict[tuple[int, str], list[Binding]]:
+        names: dict[tuple[int, str], list[Binding]] = {}
+        for binding in self.facts.bindings:
+            names.setdefault((binding.scope, binding.name), []).append(binding)
+        return names
+
+    def bound(self, scope: int, name: str) -> list[Binding]:
+        return self._names.get((scope, name), [])
+
+    def span(self, symbol: int) -> int:
+        """The id of a symbol's row in `spans`."""
+        return ids.part_id(self.id, symbol)
+
+    def outward(self, scope: int) -> Iterator[int]:
+        while scope >= 0:
+            yield scope
+            scope = self.scopes[scope].parent
+
+    @cached_property
+    def literals(self) -> dict[str, int]:
+        """The scopes that can be values, by the step that follows LITERAL."""
+        scopes = enumerate(self.scopes)
+        return {f"<{s.start}>": i for i, s in scopes if i and s.kind not in (f.BLOCK, f.EXTENSION)}
+
+    @cached_property
+    def extensions(self) -> dict[tuple[int, str], int]:
+        """By the scope that they lie in and the name of what they extend."""
+        return {(s.parent, s.name): i for i, s in enumerate(self.scopes) if s.kind == f.EXTENSION}
+
+    @cached_property
+    def packages(self) -> dict[int, str]:
+        """The scopes that other files can add to, each with its qualified name."""
+        if not self.dialect.shared_packages:
+            return {}
+        found = {0: self.dialect.package(self.path, self.scopes[0].name)}
+        open_types = self.dialect.open_types
+        for index, scope in enumerate(self.scopes):
+            if scope.kind == f.NAMESPACE:
+                found[index] = scope.name
+            elif open_types and scope.kind == f.TYPE and scope.name and scope.parent in found:
+                found[index] = qualify(found[scope.parent], scope.name)
+        return found
+
+    def visible_packages(self, scope: int) -> list[str]:
+        """The packages whose names a file or namespace sees, the nearest first."""
+        found = [self.packages[scope]]
+        while self.dialect.nested_packages and found[-1]:
+            found.append(found[-1].rpartition(".")[0])
+        return found
+
+    def shared(self, package: str, name: str) -> list[Binding]:
+        """What this file gives a package under a name."""
+        scopes = [scope for scope, each in self.packages.items() if each == package]
+        return [b for scope in scopes for b in self.bound(scope, name) if b.kind != f.IMPORTED]
+
+    def declarations(self) -> set[str]:
+        """The keys of all that this file adds to shared packages and to other files' types."""
+        family, packages = self.dialect.family, self.packages
+        private = set(() if self.path.endswith(self.dialect.headers) else self.facts.private)
+        found = set()
+        for binding in self.facts.bindings:
+            if binding.kind == f.IMPORTED:
+                continue
+            scope, name = binding.scope, binding.name
+            if scope in packages:
+                if name not in private:
+                    found.add(keys.member(family, packages[scope], name))
+            elif self.scopes[scope].kind == f.EXTENSION and name != f.OWNER:
+                found.add(keys.extension(family, self.scopes[scope].name, name))
+        for scope, package in packages.items():
+            while package and self.scopes[scope].kind != f.TYPE:
+                found.add(keys.package(family, package))
+                package = package.rpartition(".")[0]
+        return found
+
+    def chains(self) -> Iterator[ChainUse]:
+        """Every chain in the file."""
+        for call in (*self.facts.calls, *self.facts.uses):
+            yield ChainUse(call.chain, call.scope, call.at)
+        for binding in self.facts.bindings:
+            if binding.value:
+                yield self.value_of(binding)
+
+    def value_of(self, binding: Binding) -> ChainUse:
+        """A value is read just before its binding holds, and a base outside its own type."""
+        if binding.name == f.BASE:
+            scope = self.scopes[binding.scope]
+            return ChainUse(binding.value, scope.parent, scope.start - 1)
+        return ChainUse(binding.value, binding.link, binding.at - 1)
+
+    def used_names(self) -> set[str]:
+        facts = self.facts
+        chains = {call.chain for call in (*facts.calls, *facts.uses)}
+        chains.update(binding.value for binding in facts.bindings)
+        names = {step for step in set(" ".join(chains).split()) if f.is_name(step)}
+        return names | {f.imported_name(each) for each in facts.imports}
+
+
+def qualify(package: str, name: str) -> str:
+    return f"{package}.{name}" if package else name

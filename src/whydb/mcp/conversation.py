@@ -1,0 +1,66 @@
+"""Answer one client's tool calls as text."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from whydb.caps import cap, only
+from whydb.engine.background import BackgroundEngine
+from whydb.engine.operations import OPERATIONS
+from whydb.engine.parameters import checked
+from whydb.errors import InputError, one_of
+from whydb.mcp.tool import BUDGET, Tool
+from whydb.query.brief.result import Brief
+from whydb.query.get.result import Items
+from whydb.query.resolve.result import Resolved
+from whydb.render import page as pages
+from whydb.render.safe import one_line, visible
+from whydb.results.base import Result
+
+_MOST_TOKENS = 20_000
+_MOST_WARNINGS = 5
+
+
+class _Offer(NamedTuple):
+    """What `resolve` has just answered."""
+
+    guess: str
+    candidates: set[str]
+
+
+class Conversation:
+    """It learns from a call that opens a candidate of the `resolve` before it."""
+
+    def __init__(self, engine: BackgroundEngine, tools: tuple[Tool, ...]) -> None:
+        self._engine = engine
+        self._tools = {tool.name: tool for tool in tools}
+        self._offer: _Offer | None = None
+
+    def answer(self, name: str, given: Mapping[str, Any]) -> str:
+        offer, self._offer = self._offer, None
+        tool = self._tools[one_of(name, self._tools, "tool")]
+        arguments = checked(name, tool.parameters, given)
+        budget = arguments.pop(BUDGET.name, pages.ROOMY if "limit" in arguments else None)
+        if budget is not None and not 1 <= budget <= _MOST_TOKENS:
+            raise InputError(f"The budget must be from 1 to {_MOST_TOKENS} tokens.")
+        call = tool.call(arguments)
+        result = self._engine.run(call.operation, **call.arguments)
+        if isinstance(result, Resolved) and not result.exact:
+            self._offer = _Offer(arguments["guess"], {each.ref for each in result.candidates})
+        elif offer and len(arguments.get("refs", ())) == 1:
+            for ref in offer.candidates.intersection(_opened_refs(result)):
+                self._engine.run("learn_synonym", guess=offer.guess, means=ref, taught=False)
+        page = OPERATIONS[call.operation].page(result)
+        text = pages.text(page.cut(call.listed) if call.listed else page, budget)
+        return "\n".join([*_warning_lines(result), text])
+
+
+def _opened_refs(result: Result) -> list[str]:
+    if isinstance(result, Items):
+        return [hit.ref for hit in result.items]
+    return list(result.refs) if isinstance(result, Brief) else []
+
+
+def _warning_lines(result: Result) -> list[str]:
+    ending: list[str] = []
+    shown = cap(result.warnings, _MOST_WARNINGS, only("warnings are shown", ending.append))
+    return [f"warning: {visible(one_line(each, 1000))}" for each in (*shown, *ending)]

@@ -1,0 +1,199 @@
+"""The files around a pin as they are now: the index says where to look, the disk what is there."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from whydb import refs, terms
+from whydb.drift import fingerprints
+from whydb.drift.source import Source
+from whydb.drift.tree import CANDIDATES
+from whydb.drift.verdicts import Doubt
+from whydb.lookups import Lookup, Question
+from whydb.pins.answers import Answers
+from whydb.pins.revisions import GitObject, is_inside
+from whydb.refs import Location, RefKind
+from whydb.resolver import Resolver
+from whydb.sources.checkout import Checkout
+from whydb.sources.files.disk import Entry, read_bytes
+from whydb.sources.files.text import blob_id, decode
+from whydb.sources.notes.records import Pin
+from whydb.storage.files import IndexedFile
+from whydb.storage.fulltext import Corpus, whole_word
+from whydb.storage.history import FileChange
+from whydb.storage.reader import IndexReader
+
+_OPEN_FILES = 32
+_COMMON = 200  # A word's uses are counted no further.
+_WORDS_WEIGHED = 120
+_COMMITS_TRIED = 20
+
+
+class WorkTree:
+    """A `drift.tree.Tree`. It reads only indexed files, so no note can reach an ignored `.env`.
+
+    Each method adds what it looks up to `lookups`.
+    """
+
+    def __init__(self, index: IndexReader, checkout: Checkout) -> None:
+        self.index, self.checkout = index, checkout
+        self.answers = Answers(index, checkout)
+        self.revisions = self.answers.revisions
+        self.resolver = Resolver(index)
+        self.lookups = self.resolver.lookups
+        self.owner_path: str | None = None  # The note's file or the document whose pins are judged.
+        self._read = lru_cache(_OPEN_FILES)(self._from_disk)
+        self._read_past = lru_cache(_OPEN_FILES)(self._from_git)
+
+    def begin(self, owner_path: str | None) -> None:
+        """Turn to the pins of another note or document."""
+        self.owner_path = owner_path
+        self.lookups.clear()
+
+    def is_indexed(self, path: str) -> bool:
+        return not refs.is_outside(path) and self.resolver.file(path) is not None
+
+    def is_on_disk(self, path: str) -> bool:
+        return self._ask(Question.ON_DISK, path) == Entry.FILE
+
+    def blob(self, path: str) -> str | None:
+        """None for a file that is not indexed."""
+        self._record(Question.CONTENT, path)
+        file = self._file(path)
+        return file.blob if file else None
+
+    def source(self, path: str) -> Source | None:
+        self._record(Question.CONTENT, path)
+        return self._read(path)
+
+    def why_unreadable(self, path: str) -> Doubt | None:
+        """Why a file that gave no source cannot be called gone."""
+        if not is_inside(path):
+            return Doubt.OUTSIDE
+        if self.is_on_disk(path):
+            return Doubt.NOT_INDEXED
+        self._record(Question.IS_HIDDEN, path)
+        return Doubt.NOT_CHECKED_OUT if self.revisions.is_hidden(path) else None
+
+    def holding(self, words: Sequence[str], kind: RefKind) -> list[str] | None:
+        in_symbol = kind is RefKind.SYMBOL
+        question = Question.CODE_WITH_WORDS if in_symbol else Question.FILES_WITH_WORDS
+        self._record(question, " ".join(words))
+        candidates = self.answers.candidates(words, in_documents=not in_symbol)
+        if candidates is None:
+            return None
+        paths = [file.path for file in candidates if self._holds(file, words, in_symbol)]
+        return paths if len(paths) <= CANDIDATES else None
+
+    def named(self, location: Location) -> list[Location]:
+        name = location.short
+        if location.kind is RefKind.SYMBOL:
+            self._record(Question.SYMBOLS_NAMED, name)
+            spans = self.index.symbols.named(name)
+            found = {Location(RefKind.SYMBOL, span.path, span.name) for span in spans}
+        elif location.kind is RefKind.SECTION:
+            self._record(Question.SECTIONS_NAMED, name)
+            sections = self.index.documents.sections_named(name)
+            found = {Location(RefKind.SECTION, section.path, name) for section in sections}
+        else:
+            self._record(Question.FILES_NAMED, name)
+            found = {Location(RefKind.FILE, file.path) for file in self.index.files.named(name)}
+        return sorted(each for each in found if not refs.is_outside(each.path))
+
+    def renamed(self, path: str) -> list[str]:
+        if self.is_indexed(path):
+            return []
+        path = self._ask(Question.COMMITTED_RENAME, path) or path
+        if not self.is_indexed(path):
+            path = self._ask(Question.STAGED_RENAME, path) or path
+        return [path]
+
+    def at(self, revision: str, path: str) -> Source | None:
+        wanted = self.revisions.file_at(revision, path) if revision else None
+        if wanted is None:
+            return None
+        self._record(Question.FILE_AT_REVISION, f"{revision}:{path}")
+        if revision == "HEAD" and self.revisions.hash_of(wanted) == self.blob(path):
+            return self.source(path)
+        return self._read_past(wanted, path)
+
+    def version_at(self, revision: str, path: str) -> Source | None:
+        """Like `at`, for a revision that never changes or is not judged later. It may be STAGED."""
+        return self._from_git(self.revisions.file_at(revision, path), path)
+
+    def original(self, pin: Pin, was: Location) -> Source | None:
+        """From the blob; else from a commit at which the same code stood in the same place."""
+        if blob := self.revisions.blob(pin.blob, was.path):
+            self._record(Question.HAS_BLOB, f"{pin.blob}:{was.path}")
+            if source := self._read_past(blob, was.path):
+                return source
+        wanted = fingerprints.read(pin.fingerprint)
+        changes = self.changes_of(self.owner_path)[:_COMMITS_TRIED] if self.owner_path else []
+        for revision in (pin.commit, *(change.sha for change in reversed(changes))):
+            source = self.at(revision, was.path)
+            if source and (location := source.find(was)):
+                is_same = wanted and source.fingerprint(location).digest == wanted.digest
+                if is_same or source.blob == pin.blob:
+                    return source
+        return None
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """Name paths that may be compared with HEAD, so that git is asked once for all."""
+        self.revisions.expect(self.revisions.file_at("HEAD", path) for path in set(paths))
+
+    def changes_of(self, path: str) -> list[FileChange]:
+        """The newest first."""
+        self._record(Question.COMMITS_OF, path)
+        return self.index.history.changes_of(path)
+
+    def introduced(self, text: str, path: str) -> str | None:
+        """The last commit that put a text into a file."""
+        self._record(Question.COMMITS_OF, path)
+        return self.revisions.introduced(text, path)
+
+    def rarest(self, words: Sequence[str]) -> list[str]:
+        """This is not recorded: it only chooses the words by which a pin's code is sought."""
+
+        def uses(word: str) -> int:
+            return sum(
+                len(self.index.text.rows_with(corpus, [whole_word(word)], _COMMON))
+                for corpus in (Corpus.SPANS, Corpus.KNOWLEDGE)
+            )
+
+        longest = sorted(filter(terms.of_word, words), key=len, reverse=True)
+        return sorted(longest[:_WORDS_WEIGHED], key=uses)
+
+    def _record(self, question: Question, subject: str) -> None:
+        self.lookups.add(Lookup(question, subject))
+
+    def _ask(self, question: Question, subject: str) -> str:
+        self._record(question, subject)
+        return self.answers.to_one(Lookup(question, subject))
+
+    def _file(self, path: str) -> IndexedFile | None:
+        return None if refs.is_outside(path) else self.index.files.at(path)
+
+    def _from_disk(self, path: str) -> Source | None:
+        try:
+            return _source(path, read_bytes(self.checkout.root, path)) if self._file(path) else None
+        except OSError:
+            return None
+
+    def _from_git(self, wanted: GitObject | None, path: str) -> Source | None:
+        data = self.revisions.read(wanted)
+        return None if data is None else _source(path, data)
+
+    def _holds(self, file: IndexedFile, words: Sequence[str], in_symbol: bool) -> bool:
+        """Reading a file costs a hundredth of parsing it."""
+        source = self._from_disk(file.path)
+        if source is None or not all(word in source.text for word in words):
+            return False
+        if not in_symbol:
+            return True
+        spans = self.index.symbols.inside(file.location)
+        texts = ("\n".join(source.lines[span.line - 1 : span.end_line]) for span in spans)
+        return any(all(word in text for word in words) for text in texts)
+
+
+def _source(path: str, data: bytes) -> Source | None:
+    decoded = decode(data)
+    return decoded and Source(path, decoded.text, blob_id(data))

@@ -1,0 +1,91 @@
+"""Make the hits of an advice, once it is known that there is something to say."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from whydb import limits
+from whydb.caps import Totals
+from whydb.deferred import deferred
+from whydb.kinds import NoteKind, PassageKind
+from whydb.query.shared.hits import note_hit, task_hit
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.rules import rules
+from whydb.query.shared.visibility import hidden_documents
+from whydb.results.hits import Hit
+from whydb.storage.files import IndexedFile
+from whydb.storage.notes import StoredNote
+
+if TYPE_CHECKING:
+    from whydb.query.shared import attached, edges
+    from whydb.query.triggers import answer as triggers
+else:
+    attached = deferred("whydb.query.shared.attached")
+    edges = deferred("whydb.query.shared.edges")
+    triggers = deferred("whydb.query.triggers.answer")
+
+_MOST = 50
+
+
+class Topic(Enum):
+    """What a list is about, with its heading."""
+
+    RULES = "rules"
+    TASKS = "open work"
+    STALE = "notes whose code has changed"
+    NAMED = "the prompt names these"
+    NOTES = "notes on this code"
+    NEWLY_STALE = (
+        "notes whose code has changed. If you changed it, confirm one that still holds with "
+        "`whydb note confirm ID`; correct one that does not with `whydb note edit ID`, or retire "
+        "it (update_note does all three)"
+    )
+
+
+class Advice(NamedTuple):
+    topic: Topic
+    hits: Sequence[Hit]
+    unlisted: int = 0  # How many more there are.
+
+
+def at_start(reader: Reader, stale: list[StoredNote]) -> list[Advice]:
+    hidden, totals = hidden_documents(reader), Totals()
+    boxes = [
+        task
+        for task in reader.index.passages.tasks()
+        if task.kind is PassageKind.CHECKBOX and task.file_id not in hidden
+    ]
+    boxes.sort(key=lambda box: box.path, reverse=True)  # Spec folders are numbered as they come.
+    task_notes = totals.cut("notes", reader.index.notes.active([NoteKind.TASK]), _MOST)
+    tasks = [note_hit(reader, note.key) for note in task_notes]
+    tasks += [task_hit(reader, box) for box in totals.cut("boxes", boxes, _MOST)]
+    return [
+        Advice(Topic.RULES, rules(reader)),
+        _of_notes(reader, Topic.STALE, stale),
+        Advice(Topic.TASKS, tasks, unlisted=sum(totals.values()) - len(tasks)),
+    ]
+
+
+def on_prompt(reader: Reader, prompt: str) -> list[Advice]:
+    found = triggers.triggers(reader, prompt[: limits.QUERY_CHARACTERS], limit=_MOST)
+    return [Advice(Topic.NAMED, found.matches, found.totals["matches"] - len(found.matches))]
+
+
+def after_tool(
+    reader: Reader, newly_stale: list[StoredNote], new_files: list[IndexedFile]
+) -> list[Advice]:
+    advice = [_of_notes(reader, Topic.NEWLY_STALE, newly_stale)]
+    if new_files:
+        code = [file.location for file in new_files]
+        tied, standing = attached.attached(reader, code, edges.of_code(reader, code)), rules(reader)
+        advice += [
+            Advice(Topic.RULES, [rule for rule in tied.rules if rule not in standing]),
+            Advice(Topic.NOTES, tied.notes),
+            Advice(Topic.TASKS, tied.tasks),
+        ]
+    return advice
+
+
+def _of_notes(reader: Reader, topic: Topic, notes: list[StoredNote]) -> Advice:
+    hits = [note_hit(reader, note.key) for note in Totals().cut("notes", notes, _MOST)]
+    return Advice(topic, hits, unlisted=len(notes) - len(hits))

@@ -1,0 +1,58 @@
+"""`callers` and `callees`."""
+
+from typing import Annotated
+
+from whydb.arguments import Help, check_depth, check_limit
+from whydb.caps import Totals
+from whydb.query.calls import walk
+from whydb.query.calls.result import Callees, Callers, CallSite, Confidence
+from whydb.query.calls.walk import Step
+from whydb.query.shared.locating import locate_code
+from whydb.query.shared.reader import Reader
+
+_TEXT_CHARACTERS = 160
+
+Depth = Annotated[int, Help("Follow resolved calls this many steps.", "N")]
+
+
+def callers(reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10) -> Callers:
+    """List the calls of a symbol, or those from other files into a file.
+
+    The surest come first. A call is resolved on evidence, and only possible if just a method's
+    name matches.
+    """
+    check_limit(limit)
+    subject, totals = locate_code(reader, ref), Totals()
+    found = walk.to_callers(reader, subject, check_depth(depth))
+    sites = tuple(_site(reader, step) for step in totals.cut("callers", found.steps, limit))
+    totals.update(_count_by_confidence(found.steps))
+    return Callers(ref=subject.ref, callers=sites, unresolved=found.unresolved, totals=totals)
+
+
+def callees(reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10) -> Callees:
+    """List what a symbol or a file calls in the project's own code."""
+    check_limit(limit)
+    subject, totals = locate_code(reader, ref), Totals()
+    found = walk.to_callees(reader, subject, check_depth(depth))
+    sites = tuple(_site(reader, step) for step in totals.cut("callees", found.steps, limit))
+    totals.update(_count_by_confidence(found.steps))
+    return Callees(ref=subject.ref, callees=sites, unresolved=found.unresolved, totals=totals)
+
+
+def _count_by_confidence(steps: list[Step]) -> dict[str, int]:
+    resolved = sum(step.site.resolved for step in steps)
+    return {Confidence.RESOLVED.value: resolved, Confidence.POSSIBLE.value: len(steps) - resolved}
+
+
+def _site(reader: Reader, step: Step) -> CallSite:
+    site = step.site
+    return CallSite(
+        ref=step.far_end.ref,
+        path=site.path,
+        line=site.line,
+        symbol=step.far_end.symbol,
+        depth=step.depth,
+        confidence=(Confidence.RESOLVED if site.resolved else Confidence.POSSIBLE).value,
+        via=step.near_end.ref,
+        text=reader.excerpt(site.path, site.line, site.line).strip()[:_TEXT_CHARACTERS],
+    )

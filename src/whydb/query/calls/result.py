@@ -1,0 +1,47 @@
+"""The calls to or from a symbol."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from whydb.results.base import Record, Result
+
+
+class Confidence(StrEnum):
+    RESOLVED = "resolved"  # On evidence.
+    POSSIBLE = "possible"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallSite(Record):
+    """`path` and `line` tell where the called name is written.
+
+    `symbol` is the other end: the caller in a list of callers (None outside any symbol), and the
+    callee in a list of callees. `ref` opens it.
+    """
+
+    ref: str
+    path: str
+    line: int
+    symbol: str | None
+    depth: int
+    confidence: str  # resolved or possible.
+    via: str  # The ref of the nearer end: the subject, or what was found one level before.
+    text: str  # The line of the call.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Callers(Result):
+    """`unresolved` counts the calls of that name which could not be traced to a definition."""
+
+    ref: str
+    callers: tuple[CallSite, ...]
+    unresolved: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Callees(Result):
+    """`unresolved` counts the calls in it which could not be traced to a definition."""
+
+    ref: str
+    callees: tuple[CallSite, ...]
+    unresolved: int

@@ -1,1 +1,0 @@
-"""The code track: `matching` blends signals into a base, and `ranking` weighs and orders it."""

@@ -1,0 +1,1 @@
+"""`drift`: which notes can still be trusted."""

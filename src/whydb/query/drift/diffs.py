@@ -1,0 +1,129 @@
+"""Show what changed in pinned code since it was pinned, and which commits did it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import unified_diff
+from typing import NamedTuple
+
+from whydb.caps import cap, only
+from whydb.drift.finding import Finder, Match
+from whydb.drift.source import Source
+from whydb.drift.verdicts import up_to_date
+from whydb.kinds import State
+from whydb.patterns import pattern
+from whydb.pins.worktree import WorkTree
+from whydb.query.drift.owners import Owner, path_of, pins_behind
+from whydb.query.shared.hits import commit_hit
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location
+from whydb.results.notes import PinState
+from whydb.sources.notes.records import Pin
+from whydb.storage.history import Commit
+
+_COMMITS_READ = 40
+_LOST = "The old text is lost: git has neither the pinned blob nor a commit with that code."
+_HUNK_HEADER = pattern(r"^@@ -(\d+)(,\d+|) \+(\d+)(,\d+|) @@$")
+
+
+class _Code(NamedTuple):
+    source: Source
+    location: Location
+
+    @property
+    def lines(self) -> list[str]:
+        return self.source.text_of(self.location).split("\n")
+
+
+class Differ:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._tree = reader, WorkTree(reader.index, reader.checkout)
+
+    def explained(self, owner: Owner) -> tuple[PinState, ...]:
+        if owner.state in (State.FRESH, State.UNPINNED):
+            return owner.pins
+        self._tree.begin(path_of(owner))
+        return tuple(
+            self._explain(state, pin)
+            if pin and state.state not in (State.FRESH, State.UNKNOWN)
+            else state
+            for state, pin in zip(owner.pins, pins_behind(self._reader, owner), strict=True)
+        )
+
+    def _explain(self, state: PinState, pin: Pin) -> PinState:
+        tree = self._tree
+        was = tree.resolver.parse(pin.ref)
+        now = tree.resolver.parse(state.now) if state.now else None
+        finder = Finder(up_to_date(pin, was, tree), was, tree)
+        commits = list(self._commits_that_altered(pin, finder, was, now or was))
+        hits = tuple(commit_hit(self._reader, commit, snippet="") for commit in commits)
+        old = self._old_code(pin, was, finder, commits)
+        if old is None:
+            return replace(state, commits=hits, reason=_LOST)
+        new = _code_at(tree.source(now.path), now) if now else None
+        return replace(state, commits=hits, diff=_diff(old, new))
+
+    def _old_code(
+        self, pin: Pin, was: Location, finder: Finder, commits: list[Commit]
+    ) -> _Code | None:
+        if original := _code_at(self._tree.original(pin, was), was):
+            return original
+        # Any version that says the same will do, if the very one is lost.
+        for revision in ["HEAD", *(f"{commit.sha}^" for commit in commits[-1:])]:
+            found = _match_in(self._tree.at(revision, was.path), finder, [was.name])
+            if found and found.same:
+                return _Code(found.source, found.location)
+        return None
+
+    def _commits_that_altered(
+        self, pin: Pin, finder: Finder, was: Location, now: Location
+    ) -> Iterator[Commit]:
+        """Back from HEAD until the code is as it was pinned."""
+        tree, history, names = self._tree, self._reader.index.history, [now.name, was.name]
+        pinned_at = history.with_sha(pin.commit)
+        changes = [
+            c for c in history.changes_of(now.path) if not pinned_at or c.depth > pinned_at.depth
+        ]
+        unfinished: list[str] = []
+        report = only(f"commits of {now.path} were searched for the change", unfinished.append)
+        for change in cap(changes, _COMMITS_READ, report):
+            after = _match_in(tree.at(change.sha, change.path), finder, names)
+            if after and after.same:
+                return
+            parent = tree.at(f"{change.sha}^", change.path_before) if change.path_before else None
+            before = _match_in(parent, finder, names)
+            if (before and before.digest) != (after and after.digest):
+                yield history.get(change.commit_id)
+            if before and before.same:
+                return
+        self._reader.warnings += unfinished
+
+
+def _code_at(source: Source | None, wanted: Location) -> _Code | None:
+    location = source.find(wanted) if source else None
+    return _Code(source, location) if source and location else None
+
+
+def _match_in(source: Source | None, finder: Finder, names: list[str]) -> Match | None:
+    if source is None:
+        return None
+    return next(filter(None, (finder.in_place(source, name) for name in names)), None)
+
+
+def _diff(old: _Code, new: _Code | None) -> str:
+    """A unified diff whose line numbers count from the top of each file."""
+
+    def from_the_top(header: re.Match[str]) -> str:
+        start, length, new_start, new_length = header.groups()
+        start = int(start) + old.location.line - 1
+        new_start = int(new_start) + (new.location.line - 1 if new else 0)
+        return f"@@ -{start}{length} +{new_start}{new_length} @@"
+
+    lines = unified_diff(
+        old.lines,
+        new.lines if new else [],
+        fromfile=old.location.ref,
+        tofile=new.location.ref if new else "/dev/null",
+        lineterm="",
+    )
+    return "\n".join(_HUNK_HEADER.sub(from_the_top, line) for line in lines)

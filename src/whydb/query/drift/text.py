@@ -1,0 +1,86 @@
+"""Drift as text, and as GitHub's annotations."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from whydb.kinds import STALE, State
+from whydb.query.drift.result import Drift, PinnedDocument
+from whydb.render import hits, lists
+from whydb.render.notes import describe, details
+from whydb.render.page import ROOMY, Block, Item, Page
+from whydb.render.safe import name, quoted, visible
+from whydb.results.notes import Note
+
+_SOUND = (State.FRESH, State.UNPINNED)
+_REMEDY = (
+    "If a note still holds: `whydb note confirm ID`. If not: `whydb note edit` or `note retire`."
+)
+
+
+def drift(found: Drift) -> Page:
+    """What needs attention; the rest is only counted."""
+    counts = Counter(note.state for note in found.notes)
+    lead = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
+    lead = f"Notes: {lead}." if lead else "No notes."
+    if any(note.state in STALE for note in found.notes):
+        has_diffs = any(pin.commits is not None for note in found.notes for pin in note.pins)
+        lead += "" if has_diffs else " `whydb drift --diff` shows what changed."
+        lead += f"\n{_REMEDY}"
+    if any(document.state in STALE for document in found.documents):
+        lead += "\nA document is judged from its last commit: correct it, or commit a line to it."
+    blocks = [
+        lists.problems(found.problems),
+        Block("notes", [Item(describe(note)) for note in found.notes if note.state not in _SOUND]),
+        Block(
+            "documents", [_document(each) for each in found.documents if each.state not in _SOUND]
+        ),
+    ]
+    return Page(blocks, lead, budget=ROOMY)
+
+
+def annotations(found: Drift, folder: str = "") -> str:
+    """GitHub's workflow commands. `folder` leads from the repository's root to the workspace."""
+    lines = [
+        _annotation(
+            "error", each.message, file=folder + each.path, line=each.line, title="Unreadable note"
+        )
+        for each in found.problems
+    ]
+    owners: list[Note | PinnedDocument] = [*found.notes, *found.documents]
+    for owner in owners:
+        level = "error" if found.passed is False and owner.state in STALE else "warning"
+        lines += _annotations_of(owner, level, folder)
+    return "\n".join(lines)
+
+
+def _document(document: PinnedDocument) -> Item:
+    first = f"{name(document.ref)}  {hits.state(document.state)}  {quoted(document.title)}"
+    return Item("\n  ".join([first, *details(document.pins)]))
+
+
+def _annotations_of(owner: Note | PinnedDocument, level: str, folder: str) -> Iterator[str]:
+    """One at each pin that is not fresh; for a check that fails, at the first pin."""
+    is_broken = owner.state == State.BROKEN
+    checks = owner.checks if isinstance(owner, Note) else ()
+    own_file = (owner.path if isinstance(owner, Note) else None) or owner.ref
+    message = "\n".join([owner.title, *details(owner.pins, checks, every_pin=is_broken), _REMEDY])
+    for pin in owner.pins:
+        if pin.state != State.FRESH or (is_broken and pin is owner.pins[0]):
+            yield _annotation(
+                level,
+                message,
+                file=folder + (pin.path if pin.now else own_file),
+                line=pin.line,
+                endLine=pin.end_line,
+                title=f"{owner.ref} is {owner.state}",
+            )
+
+
+def _annotation(level: str, message: str, **properties: str | int | None) -> str:
+    """Escaped, so that no note's text can start a command of its own."""
+
+    def escaped(text: str, also: str = "") -> str:
+        return visible(text.translate({ord(sign): f"%{ord(sign):02X}" for sign in f"%\r\n{also}"}))
+
+    listed = (f"{key}={escaped(str(value), ':,')}" for key, value in properties.items() if value)
+    return f"::{level} {','.join(listed)}::{escaped(message)}"

@@ -1,0 +1,1 @@
+"""`get`: the content behind refs."""

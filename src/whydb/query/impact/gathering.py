@@ -1,0 +1,210 @@
+"""Gather what ties other files to a file or a symbol."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import nlargest
+from posixpath import dirname
+from typing import TYPE_CHECKING
+
+from whydb import terms
+from whydb.caps import cap, only
+from whydb.deferred import deferred
+from whydb.kinds import FileKind, Role
+from whydb.patterns import pattern
+from whydb.policy import module_name
+from whydb.query.impact import cochange
+from whydb.query.impact.signals import Evidence, Signal
+from whydb.query.shared.history import commits_of_symbol
+from whydb.query.shared.locating import file_of
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why
+from whydb.refs import Location, RefKind
+from whydb.sources.code.languages import language_of
+from whydb.storage.fulltext import Corpus, Phrase
+
+if TYPE_CHECKING:
+    from whydb.query.calls import relatives, walk
+else:
+    relatives = deferred("whydb.query.calls.relatives")
+    walk = deferred("whydb.query.calls.walk")
+
+_TEST_WORDS = pattern(
+    r"(?i:^test_?|[._-](?:unit)?(?:tests?|spec)$)|(?<=[a-z0-9])(?:Tests?|Spec|IT)$"
+)
+_MOST_FOLLOWED = 200
+_ALIKE_POOL = 200
+_ALIKE = 0.12
+_REPEATEDLY = 3  # Commits.
+_USUALLY = 0.25
+_COMMON = 60  # A name that more files use does not point at any of them.
+
+
+def gather(reader: Reader, subjects: Sequence[Location], depth: int) -> dict[str, Evidence]:
+    """The evidence on each other file, by its path. Asking for another path adds it."""
+    evidence: dict[str, Evidence] = defaultdict(Evidence)
+    for subject in subjects:
+        gatherer = _Gatherer(reader, subject, evidence)
+        if subject.kind is RefKind.SYMBOL:
+            gatherer.calls(depth)
+            gatherer.tests_of_file()
+            gatherer.namesakes()
+        else:
+            gatherer.namesakes()
+            gatherer.imports(depth)
+            gatherer.own_names()
+            gatherer.same_rare_names()
+        gatherer.history()
+    for subject in subjects:  # Its own file is listed only where a symbol is called there.
+        if not (subject.symbol and evidence[subject.path].has(Signal.CALLS_IT)):
+            evidence.pop(subject.path, None)
+    return evidence
+
+
+class _Gatherer:
+    """Each method adds one kind of evidence for one subject."""
+
+    def __init__(self, reader: Reader, subject: Location, evidence: dict[str, Evidence]) -> None:
+        self._reader, self._index = reader, reader.index
+        self._subject, self._file = subject, file_of(reader, subject)
+        self._on = evidence
+
+    def imports(self, depth: int) -> None:
+        graph = self._index.graph
+        level, seen = {self._file.id: self._file.path}, {self._file.id}
+        for step in range(1, depth + 1):
+            importers = graph.importers_of(level)
+            share = 1 / math.sqrt(len(importers) or 1)
+            for each in importers:
+                if step == 1:
+                    self._on[each.path].add(Signal.IMPORTS_IT, share, Reason(Why.IMPORTS_IT))
+                    self._on[each.path].line = each.line
+                elif each.file_id not in seen:
+                    reason = Reason(Why.IMPORTS_VIA, via=level[each.target_id])
+                    self._on[each.path].add(Signal.REACHES_IT, share / (step - 1), reason)
+            if step < depth:
+                new = {each.file_id: each.path for each in importers if each.file_id not in seen}
+                report = only(f"files at depth {step} are followed further", self._reader.warn)
+                level = dict(cap(list(new.items()), _MOST_FOLLOWED, report))
+                seen.update(new)
+        for file in graph.imported_by(self._file.id):
+            share = 1 / math.sqrt(graph.count_importers(file.id))
+            self._on[file.path].add(Signal.IMPORTED_BY_IT, share, Reason(Why.IMPORTED_BY_IT))
+
+    def own_names(self) -> None:
+        """A name that only this file defines leads here, even through a package's re-export."""
+        symbols, graph = self._index.symbols, self._index.graph
+        users: dict[str, int] = {}
+        used: dict[str, list[str]] = defaultdict(list)
+        for name, span in {s.short: s for s in symbols.inside(self._file.location)}.items():
+            is_distinctive = len(name) > 3 and (len(terms.parts(name)) > 1 or name[0].isupper())
+            if not is_distinctive or symbols.is_defined_elsewhere(span, by_prototype=False):
+                continue
+            users[name] = graph.count_users(name, at_most=_COMMON + 1)
+            if 0 < users[name] <= _COMMON:
+                for file in graph.files_using([name]):
+                    if _family(file.path) == _family(self._file.path):
+                        used[file.path].append(name)
+        for path, names in used.items():
+            weight = sum(1 / users[name] for name in names)
+            names.sort(key=lambda name: (users[name], name))
+            shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
+            self._on[path].add(
+                Signal.NAMES_IT, weight / (weight + 1), Reason(Why.NAMES, names=shown)
+            )
+
+    def same_rare_names(self) -> None:
+        """Files that use the same rare names do like work, and tend to change for like reasons."""
+        graph = self._index.graph
+        files = graph.count_files_with_facts()
+        own_names = graph.shared_names(self._file.id, at_most=_COMMON + 1)
+        overlap: dict[int, float] = defaultdict(float)
+        for name in sorted(own_names):
+            if name.users <= _COMMON:
+                for file_id in graph.users_of(name):
+                    overlap[file_id] += math.log(files / name.users) ** 2
+        with_itself = overlap.pop(self._file.id, 0) or 1
+        for file in self._index.files.with_ids(
+            nlargest(_ALIKE_POOL, overlap, key=overlap.__getitem__)
+        ):
+            size_ratio = len(own_names) / graph.count_names_used_by(file.id)
+            likeness = min(overlap[file.id] / with_itself * math.sqrt(size_ratio), 1)
+            if likeness >= _ALIKE:
+                self._on[file.path].add(
+                    Signal.SAME_RARE_NAMES, likeness, Reason(Why.USES_SAME_NAMES)
+                )
+            elif file.path in self._on:
+                self._on[file.path].add(Signal.SAME_RARE_NAMES, likeness)
+
+    def calls(self, depth: int) -> None:
+        reader, symbols = self._reader, self._index.symbols
+        for step in walk.to_callers(reader, self._subject, depth).steps:
+            evidence, caller = self._on[step.site.path], step.far_end.name
+            if step.depth == 1 and step.site.resolved:
+                evidence.add(Signal.CALLS_IT, 1.0, Reason(Why.CALLS_IT, caller=caller))
+            elif step.depth == 1:
+                evidence.add(Signal.MAY_CALL_IT, 1.0, Reason(Why.MAY_CALL_IT, caller=caller))
+            elif step.site.resolved:
+                reason = Reason(Why.CALLS, caller=caller, callee=step.near_end.name)
+                evidence.add(Signal.REACHES_IT, 1 / step.depth, reason)
+            evidence.line = evidence.line or step.site.line
+        spans = [span.id for span in symbols.definitions(self._subject)]
+        for why, find in (
+            (Why.OVERRIDES_IT, relatives.overrides),
+            (Why.EXTENDS_IT, relatives.subtypes),
+        ):
+            for span in symbols.with_ids(find(reader, spans)):
+                self._on[span.path].add(Signal.CALLS_IT, 1.0, Reason(why, symbol=span.name))
+        for path in relatives.users(reader, spans):
+            evidence = self._on[path]
+            evidence.add(Signal.NAMES_IT, 0.7, None if evidence.reasons else Reason(Why.USES_IT))
+
+    def tests_of_file(self) -> None:
+        for importer in self._index.graph.importers_of([self._file.id]):
+            if importer.role is Role.TEST:
+                self._on[importer.path].add(Signal.REACHES_IT, 0.5, Reason(Why.IMPORTS_ITS_FILE))
+
+    def namesakes(self) -> None:
+        """Tests, headers and other variants that are named after the file."""
+        path = self._file.path
+        if not (own := _stem_words(path)):
+            return
+        rows = self._index.text.rows_with(Corpus.FILES, [Phrase(tuple(own), fields=("path",))])
+        folders, suffix = set(terms.of_text(dirname(path)).split()), path[path.rfind(".") :]
+        for other in self._index.files.with_ids(rows):
+            words = _stem_words(other.path)
+            is_code_alike = other.kind is FileKind.CODE and _family(other.path) == _family(path)
+            if not (is_code_alike and set(own) <= set(words)):
+                continue
+            if other.role is Role.TEST:
+                fit = (len(own) + len(folders.intersection(words) - set(own))) / len(words)
+                reason = Reason(Why.NAMED_AFTER_IT)
+                self._on[other.path].add(Signal.NAMED_AFTER_IT, min(fit, 1) ** 2, reason)
+            elif words == own and not other.path.endswith(suffix):
+                self._on[other.path].add(Signal.NAMED_AFTER_IT, 1.0, Reason(Why.HAS_ITS_NAME))
+
+    def history(self) -> None:
+        among = commits_of_symbol(self._reader, self._subject) if self._subject.symbol else {}
+        for path, each in cochange.together(self._index.history, self._file.path, among).items():
+            evidence = self._on[path]
+            reason = Reason(Why.CHANGED_WITH_IT, together=each.commits, commits=each.of)
+            evidence.add(Signal.COCHANGE, math.sqrt(each.share), reason)
+            evidence.add(Signal.COCHANGE_LATELY, math.sqrt(each.lately))
+            if each.commits >= _REPEATEDLY:
+                evidence.add(Signal.COCHANGE_REPEATEDLY, 1.0)
+                if each.share >= _USUALLY:
+                    evidence.add(Signal.COCHANGE_USUALLY, each.share, reason)
+
+
+def _stem_words(path: str) -> list[str]:
+    stem = _TEST_WORDS.sub("", module_name(path).stem)
+    return [terms.stem(part) for part in terms.parts(stem)]
+
+
+@lru_cache(maxsize=4096)
+def _family(path: str) -> str:
+    """Languages of one family can use each other's names."""
+    language = language_of(path)
+    name = language.folder if language else ""
+    return {"typescript": "javascript", "cpp": "c", "kotlin": "java"}.get(name, name)

@@ -1,0 +1,13 @@
+"""An impact as text."""
+
+from whydb.query.impact.result import Impact
+from whydb.render import lists
+from whydb.render.page import Block, Page
+
+
+def impact(found: Impact) -> Page:
+    blocks = [
+        Block("files", lists.related(found.files), found.totals["files"], share=2),
+        Block("tests", lists.related(found.tests), found.totals["tests"]),
+    ]
+    return Page(blocks, empty="Nothing is known to depend on it, or to change with it.")

@@ -1,0 +1,1 @@
+"""`report`: candidates for a closer look."""

@@ -1,0 +1,1 @@
+"""`search`: any text in, separately ranked tracks out."""

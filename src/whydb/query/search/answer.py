@@ -1,0 +1,120 @@
+"""Answer a query in separate tracks."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from whydb.arguments import Help, check_limit, check_text
+from whydb.caps import Totals
+from whydb.deferred import deferred
+from whydb.errors import InputError, ModelError, one_of
+from whydb.query.search.filters import Filters, Selection
+from whydb.query.search.ranked import Search, Track
+from whydb.query.search.result import Found
+from whydb.query.search.tracks import Tracks
+from whydb.query.shared import question
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.rules import rules
+from whydb.refs import Location, RefKind
+from whydb.results.hits import Hit
+
+if TYPE_CHECKING:
+    from whydb.query.search import linked, meaning
+else:
+    linked = deferred("whydb.query.search.linked")
+    meaning = deferred("whydb.query.search.meaning")
+
+_POOL = 120
+_RULES = 10  # So many are listed however low the limit is.
+
+
+def search(
+    reader: Reader,
+    query: Annotated[str, Help(free_text=True)],
+    *,
+    tracks: Annotated[
+        Sequence[str], Help("Only code, knowledge, history, blast, tasks or vocabulary.", "NAME")
+    ] = (),
+    limit: int = 10,
+    path: Annotated[str | None, Help("Only in this file, folder or glob.", "GLOB")] = None,
+    collections: Annotated[Sequence[str], Help("Only in this collection.", "NAME")] = (),
+    spec_folder: Annotated[
+        str | None, Help("Only documents in or below this spec folder.", "ID")
+    ] = None,
+    source: Annotated[str | None, Help("Only documents of this source.", "NAME")] = None,
+    tier: Annotated[str | None, Help("Only documents and notes of this tier.", "NAME")] = None,
+    without: Annotated[Sequence[str], Help("Leave out hits with this word.", "WORD")] = (),
+    sections: Annotated[Sequence[str], Help("Return this part of documents.", "NAME")] = (),
+    full: Annotated[bool, Help("Return each hit's content.")] = False,
+    min_score: Annotated[float, Help("Leave out weaker hits.", "X")] = 0.0,
+    explain: Annotated[bool, Help("Show each factor of each score.")] = False,
+    semantic: Annotated[bool | None, Help("Match by meaning too; see embed.")] = None,
+    rerank: Annotated[bool | None, Help("Have a model read the best hits.")] = None,
+) -> Found:
+    """Search code, knowledge, history and tasks, each in a track of its own.
+
+    Any text is a query: a question, a name, an error or a whole report. "A phrase" and word*
+    are the only syntax. No model is used unless it is asked for, or local settings enable it.
+    """
+    wanted = [one_of(track, Track, "track") for track in tracks] or list(Track)
+    if not math.isfinite(min_score):
+        raise InputError("The minimum score must be a number.")
+    query = check_text(query, "query")
+    filters = Filters(
+        path=path,
+        collections=collections,
+        spec_folder=spec_folder,
+        source=source,
+        tier=tier,
+        without=without,
+    )
+    asked = Search(
+        reader=reader,
+        pool=_POOL + 3 * check_limit(limit),
+        question=question.parse(query),
+        selection=Selection(reader, filters),
+        sections=list(sections),
+        full=full,
+        meaning=cache(partial(_meaning, reader, query, semantic)),
+    )
+    ranker = Tracks(asked, reranks=_is_wanted(rerank, reader.settings.rerank))
+    hits: dict[Track, tuple[Hit, ...]] = {}
+    totals = Totals()
+    for track in wanted:
+        if track is not Track.VOCABULARY:
+            ranked = [each for each in ranker.rank(track) if each.score >= min_score]
+            total = 0 if min_score else ranker.total(track)
+            chosen = totals.cut(track.value, ranked, limit, total=total)
+            hits[track] = tuple(ranker.hit(track, each, explain) for each in chosen)
+    if not ranker.is_filtered and reader.index.notes.has_edges():
+        linked.add(reader, hits, totals, limit)
+    code = [
+        Location(RefKind.LINES, hit.path or "", line=hit.line or 0, end_line=hit.end_line or 0)
+        for hit in hits.get(Track.CODE, ())
+    ]
+    names = ranker.real_names() if Track.VOCABULARY in wanted else []
+    return Found(
+        rules=totals.cut("rules", rules(reader, code), max(limit, _RULES)),
+        code=hits.get(Track.CODE, ()),
+        knowledge=hits.get(Track.KNOWLEDGE, ()),
+        history=hits.get(Track.HISTORY, ()),
+        blast=hits.get(Track.BLAST, ()),
+        tasks=hits.get(Track.TASKS, ()),
+        vocabulary=totals.cut("vocabulary", names, limit) if names else (),
+        totals=totals,
+    )
+
+
+def _is_wanted(asked: bool | None, settings: dict[str, Any]) -> bool:
+    return bool(settings.get("enabled") if asked is None else asked)
+
+
+def _meaning(reader: Reader, query: str, asked: bool | None) -> "meaning.Meaning | None":
+    if not _is_wanted(asked, reader.settings.semantic):
+        return None
+    try:
+        return meaning.Meaning(reader, query)
+    except ModelError as error:
+        reader.warn(f"{error} This answer is by words alone.")
+        return None

@@ -1,0 +1,106 @@
+"""Weigh the code track's candidates, spread them across files, and make their hits."""
+
+from collections import Counter
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from whydb.kinds import FileKind, Role, SymbolKind
+from whydb.patterns import pattern
+from whydb.query.search.code.signals import measure
+from whydb.query.search.ranked import Ranked, Ranking, Search, best_first
+from whydb.query.search.snippets import SnippetChooser
+from whydb.query.shared.hits import span_hit
+from whydb.results.hits import Hit
+from whydb.storage.symbols import Span
+
+
+class _HeldBack(NamedTuple):
+    factor: float
+    unless: tuple[str, ...]  # The words of a query that ask for such files.
+
+    def given(self, words: set[str]) -> float:
+        return self.factor if words.isdisjoint(self.unless) else 1.0
+
+
+_ROLES = {
+    Role.TEST: _HeldBack(0.55, ("test", "tests", "testing", "fixture", "fixtures", "mock")),
+    Role.EXAMPLE: _HeldBack(
+        0.7, ("example", "examples", "sample", "demo", "benchmark", "benchmarks")
+    ),
+    Role.GENERATED: _HeldBack(0.7, ("generated", "locale", "locales", "translation")),
+    Role.COMPAT: _HeldBack(
+        0.82, ("compat", "compatibility", "legacy", "deprecated", "polyfill", "shim")
+    ),
+}
+_CONFIGURATION = _HeldBack(
+    0.75, ("yaml", "toml", "workflow", "dockerfile", "makefile", "css", "html")
+)
+_KINDS = {
+    SymbolKind.PROTOTYPE: 0.85,
+    SymbolKind.FIELD: 0.94,
+    SymbolKind.VARIABLE: 0.94,
+    SymbolKind.CHUNK: 0.96,
+}
+_HEADER = 0.88
+_EXACT = 10.0
+_VARIETY = 0.7
+_VERSIONED_PATH = pattern(r"^((?:.*/)?)v(\d{1,3})/(.*)")
+_SNIPPET_LINES = 400
+
+
+def rank(search: Search) -> Ranking:
+    measured = measure(search)
+    snippets = SnippetChooser(measured.relevance)
+    words = {word.lower() for word in search.question.words}
+    is_old_version = cache(partial(_is_old_version, search, words))
+    candidates = []
+    for span in measured.spans:
+        held_back = _ROLES.get(span.role)
+        if held_back is None and is_old_version(span.path):
+            held_back = _ROLES[Role.COMPAT]
+        elif held_back is None and span.file_kind is not FileKind.CODE:
+            held_back = _CONFIGURATION
+        factors = {
+            "base": measured.relevance.scores[span.id],
+            "role": held_back.given(words) if held_back else 1.0,
+            "kind": _KINDS.get(span.kind, 1.0)
+            * (_HEADER if span.path.endswith((".h", ".d.ts")) else 1),
+        }
+        if span.id in measured.exact:
+            factors["exact"] = _EXACT
+        candidate = Ranked(
+            row=span.id,
+            path=span.path,
+            order=(span.path, span.line),
+            factors=factors,
+            make_hit=partial(_hit, search, snippets, span),
+            signals=measured.signals[span.id],
+        )
+        candidates.append(candidate)
+    earlier: Counter[str | None] = Counter()
+    for candidate in best_first(candidates):
+        candidate.factors["variety"] = _VARIETY ** min(earlier[candidate.path], 4)
+        earlier[candidate.path] += 1
+    return Ranking(candidates, measured.relevance, measured.total)
+
+
+def _is_old_version(search: Search, words: set[str], path: str) -> bool:
+    """Whether a file lies in a folder such as `v1/`, beside a later or an unnumbered version."""
+    found = _VERSIONED_PATH.search(path)
+    if found is None:
+        return False
+    parent, version, rest = found.groups()
+    files = search.reader.index.files
+    return f"v{version}" not in words and (
+        files.has_at_or_below(parent + rest)
+        or files.has_at_or_below(f"{parent}v{int(version) + 1}")
+    )
+
+
+def _hit(search: Search, snippets: SnippetChooser, span: Span, **fields: Any) -> Hit:
+    last = min(span.end_line, span.line + _SNIPPET_LINES)
+    snippet = snippets.best(search.reader.lines(span.path, span.line, last))
+    repeats_signature = snippet.text.rstrip(":{ ") in span.signature
+    if not (span.summary and repeats_signature):
+        fields.update(snippet=snippet.text, snippet_line=span.line + snippet.offset)
+    return span_hit(search.reader, span, full=search.full, **fields)

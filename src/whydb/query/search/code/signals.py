@@ -1,0 +1,217 @@
+"""Gather candidates for the code track, measure their signals, and blend those into a base."""
+
+import math
+from collections import defaultdict
+from heapq import nlargest
+from typing import NamedTuple
+
+from whydb.kinds import FileKind, Role
+from whydb.policy import is_sweeping, module_name
+from whydb.query.search import history
+from whydb.query.search.code import citations
+from whydb.query.search.ranked import Search
+from whydb.query.shared import vocabulary
+from whydb.query.shared.names import named_in
+from whydb.query.shared.vocabulary import NameMatcher
+from whydb.storage import ids
+from whydb.storage.files import IndexedFile
+from whydb.storage.fulltext import Corpus, Relevance, RowFilter, Subset, best_with_ties
+from whydb.storage.symbols import Span
+
+# Each signal runs from 0 to 1, and the base is their weighted sum, scaled. docs/search.md says
+# what each one means, and docs/benchmarks.md what it is worth and how the weights are fitted.
+SIGNALS = {
+    "text": 2.2,
+    "name": 0.9,
+    "file": 2.7,
+    "path": 2.6,
+    "file_name": 1.05,
+    "others": 0.7,
+    "commits": 2.3,
+    "size": 2.5,
+    "importance": 1.4,
+    "named": 1.5,
+    "notes": 2.5,
+    "cited": 7.0,
+    "meaning": 3.0,
+}
+_FULL = 16.0  # The sum that gives a base of 1.
+_SPAN_FIELDS = {"name": 6, "scope": 2, "signature": 1, "doc": 2, "body": 1}
+_FILE_FIELDS = {"path": 1.6, "names": 0.4, "doc": 0.5, "body": 0.12}
+_NOTE_FIELDS = {"title": 4, "heading": 1, "anchors": 6, "body": 1}
+_COMMIT_POOL = 40
+_NOTE_POOL = 10
+_LEADING_FILES = 10  # They have two more of their spans weighed.
+_WEAK = 0.3  # Of the best text score. A weaker span is not counted as a match.
+
+
+class Measured(NamedTuple):
+    spans: list[Span]
+    signals: dict[int, dict[str, float]]  # By span.
+    relevance: Relevance  # Its scores are the blended bases.
+    exact: set[int]  # The definitions of a name, or the origin of a message, that is the query.
+    total: int  # How many spans match, weighed or not.
+
+
+def measure(search: Search) -> Measured:
+    reader, question, pool = search.reader, search.question, search.pool
+    fulltext, allowed = reader.index.text, search.selection.code(Corpus.SPANS)
+    wanted = question.terms + vocabulary.respellings(question)
+    by_words = fulltext.score(
+        Corpus.SPANS, wanted, field_weights=_SPAN_FIELDS, pool=pool, allowed=allowed
+    )
+    meaning = search.meaning()
+    similar = meaning.similar(Corpus.SPANS, allowed, by_words, pool) if meaning else {}
+    if not (by_words.scores or similar):
+        return Measured([], {}, by_words, set(), total=0)
+    whole_files = fulltext.score(
+        Corpus.FILES,
+        wanted,
+        field_weights=_FILE_FIELDS,
+        pool=pool // 4,
+        allowed=search.selection.code(Corpus.FILES),
+    )
+    text = _scaled(by_words.scores)
+    files = _FileSignals(search, text, _scaled(whole_files.scores))
+    named, noted = named_in(reader, question), _noted(search)
+    cited, origins = (
+        citations.cited_in(reader, question.text),
+        citations.message_origins(reader, question),
+    )
+    cited.spans.update(dict.fromkeys(origins, 1.0))
+
+    pointed_at = (*named.strengths, *cited.spans, *noted)
+    candidates = {span for span in pointed_at if _passes(span, allowed, by_words)}
+    candidates.update(nlargest(pool // 3, similar, key=similar.__getitem__))
+    candidates.update(files.promising_spans())
+    candidates.update(files.spans[file][0] for file in cited.files if file in files.spans)
+
+    names, spans = NameMatcher(by_words, wanted), reader.index.symbols.with_ids(candidates)
+    of_file = {
+        file.id: files.signals(file, names)
+        for file in reader.index.files.with_ids({span.file_id for span in spans})
+    }
+    signals = {
+        span.id: {
+            "text": text.get(span.id, 0.0),
+            "name": names.spells(span.short),
+            **of_file[span.file_id],
+            **({"meaning": similar.get(span.id, 0.0)} if meaning else {}),
+            "named": named.strengths.get(span.id, 0.0),
+            "notes": noted.get(span.id, 0.0),
+            "cited": cited.spans.get(span.id) or cited.files.get(span.file_id, 0.0) / 3,
+        }
+        for span in spans
+    }
+    return Measured(
+        spans=spans,
+        signals=signals,
+        relevance=by_words._replace(scores=_blend(signals)),
+        exact=named.exact | origins if question.whole else named.exact,
+        total=len(candidates.union(span for span, score in text.items() if score >= _WEAK)),
+    )
+
+
+class _FileSignals:
+    """What is known of the files whose spans match."""
+
+    def __init__(self, search: Search, text: dict[int, float], by_file: dict[int, float]) -> None:
+        self._search, self._text, self._by_file = search, text, by_file
+        self._commits = _committed(search)
+        self.spans: dict[int, list[int]] = {}  # Each file's matching spans, best first.
+        for span in sorted(text, key=text.__getitem__, reverse=True):
+            self.spans.setdefault(ids.file_of(span), []).append(span)
+
+    def promising_spans(self) -> list[int]:
+        """The signals that need no further lookup choose the files that are weighed in full."""
+        promise = {
+            file: self._text[spans[0]] + self._by_file.get(file, 0) + self._commits.get(file, 0)
+            for file, spans in self.spans.items()
+        }
+        pool = self._search.pool // 3
+        by_path = self._search.reader.index.files.with_ids(best_with_ties(promise, pool))
+        chosen = nlargest(pool, (file.id for file in by_path), key=promise.__getitem__)
+        each = max(pool // (len(chosen) or 1), 1)
+        return [
+            span
+            for rank, file in enumerate(chosen)
+            for span in self.spans[file][: each + 2 if rank < _LEADING_FILES else each]
+        ]
+
+    def signals(self, file: IndexedFile, names: NameMatcher) -> dict[str, float]:
+        module = module_name(file.path)
+        matches = sum(self._text[span] ** 2 for span in self.spans.get(file.id, ()))
+        return {
+            "file": self._by_file.get(file.id, 0.0),
+            "path": names.found_in([module.stem, *module.folders[-2:]]),
+            "file_name": names.spells(module.stem),
+            "others": min(math.log1p(matches) / 3, 1),
+            "commits": self._commits.get(file.id, 0.0),
+            "size": min(math.log1p(file.lines) / 8, 1),
+            "importance": file.importance,
+        }
+
+
+def _blend(signals: dict[int, dict[str, float]]) -> dict[int, float]:
+    sums = {
+        span: sum(SIGNALS[name] * strength for name, strength in each.items())
+        for span, each in signals.items()
+    }
+    full = max([_FULL, *sums.values()])
+    return {span: value / full for span, value in sums.items()}
+
+
+def _passes(span: int, allowed: RowFilter, by_words: Relevance) -> bool:
+    """A clue may add a span that the words did not find, but none that a filter rules out."""
+    if span in allowed.barred or (allowed.within and ids.file_of(span) not in allowed.within.files):
+        return False
+    return all(span in each.strengths for each in by_words.matches if each.term.required)
+
+
+def _scaled(scores: dict[int, float]) -> dict[int, float]:
+    best = max(scores.values(), default=0) or 1
+    return {row: score / best for row, score in scores.items()}
+
+
+def _committed(search: Search) -> dict[int, float]:
+    """The source files that commits with the query's words have changed."""
+    index = search.reader.index
+    if index.history.is_empty():
+        return {}
+    scores = index.text.score(
+        Corpus.COMMITS,
+        search.question.terms,
+        field_weights=history.FIELD_WEIGHTS,
+        pool=_COMMIT_POOL,
+    ).scores
+    weights = {
+        commit.id: scores[commit.id] ** 3 / math.sqrt(commit.size)
+        for commit in index.history.with_ids(best_with_ties(scores, _COMMIT_POOL))
+        if commit.size and not is_sweeping(commit.size)
+    }
+    commits_by_file = index.history.commits_by_file(weights)
+    sums = {
+        file.id: math.fsum(weights[commit] for commit in commits_by_file[file.path])
+        for file in index.files.at_paths(commits_by_file)
+        if file.kind is FileKind.CODE and file.role is Role.SOURCE
+    }
+    return {file_id: math.sqrt(value) for file_id, value in _scaled(sums).items()}
+
+
+def _noted(search: Search) -> dict[int, float]:
+    """The symbols that notes with the query's words are pinned to."""
+    index = search.reader.index
+    if not index.notes.has_pins():
+        return {}
+    scores = index.text.score(
+        Corpus.KNOWLEDGE,
+        search.question.terms,
+        field_weights=_NOTE_FIELDS,
+        pool=_NOTE_POOL,
+        allowed=RowFilter(Subset(all_notes=True)),
+    ).scores
+    found: dict[int, float] = defaultdict(float)
+    for row in best_with_ties(scores, _NOTE_POOL):
+        for span in index.pinned_spans(ids.note_of_row(row)):
+            found[span.id] = max(min(1.5 * scores[row], 1), found[span.id])
+    return dict(found)

@@ -1,0 +1,80 @@
+"""How near in meaning each row is to a query, for a hybrid search."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from whydb.deferred import deferred
+from whydb.query.shared.reader import Reader
+from whydb.semantic import models, vector_store
+from whydb.storage import ids
+from whydb.storage.fulltext import Corpus, Relevance, RowFilter
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from whydb.semantic import embedding
+else:  # `models.embedder` explains a missing extra before these are imported.
+    np = deferred("numpy")
+    embedding = deferred("whydb.semantic.embedding")
+
+_UNRELATED = 0.2  # The cosine below which two texts have nothing to do with each other.
+_SHARE = 0.42  # Of a document's base.
+
+
+class Meaning:
+    """Raises `ModelError` if the model fails."""
+
+    def __init__(self, reader: Reader, query: str) -> None:
+        model = models.embedder(reader.settings.semantic, reader.checkout.environment)
+        with vector_store.opened(reader.checkout.cache) as store:
+            embeddings = embedding.Embeddings(reader.index, reader.content, store, model)
+            self._query = embeddings.query(query)
+            embeddings.catch_up()
+            self._vectors = embeddings.load()
+        if (covered := embeddings.covered) < len(embeddings.items):
+            reader.warn(
+                f"Only {covered:,} of {len(embeddings.items):,} files and notes are embedded, and "
+                "the rest can be found by their words alone. Run `whydb embed`."
+            )
+
+    def similar(
+        self, corpus: Corpus, allowed: RowFilter, by_words: Relevance, pool: int
+    ) -> dict[int, float]:
+        """From 0 to 1, for the nearest rows that pass the filters."""
+        if corpus not in self._vectors:
+            return {}
+        rows, matrix = self._vectors[corpus]
+        cosines = matrix @ self._query
+        passes = (cosines > _UNRELATED) & ~_among(rows, allowed.barred)
+        if within := allowed.within:
+            passes &= _among(ids.file_of(rows), within.files) | _among(rows, within.rows)
+        for each in by_words.matches:
+            if each.term.required:
+                passes &= _among(rows, each.strengths)
+        rows, cosines = rows[passes], cosines[passes]
+        order = np.argsort(-cosines, kind="stable")[: 2 * pool]
+        if not len(order):
+            return {}
+        floor = cosines[order[-1]] if len(order) == 2 * pool else _UNRELATED
+        scaled = (cosines[order] - floor) / max(cosines[order[0]] - floor, 0.1)
+        # The worst first, so that a row with several chunks ends up with its best.
+        return dict(zip(rows[order][::-1].tolist(), scaled[::-1].tolist(), strict=True))
+
+    def blend(
+        self, corpus: Corpus, allowed: RowFilter, by_words: Relevance, pool: int
+    ) -> Relevance:
+        """Words and meaning are each measured against their own best, and then blended."""
+        similar = self.similar(corpus, allowed, by_words, pool)
+        if not similar:
+            return by_words
+        best = max(by_words.scores.values(), default=0)
+        words = {row: score / max(best, 0.15) for row, score in by_words.scores.items()}
+        scores = {
+            row: (1 - _SHARE) * words.get(row, 0) + _SHARE * similar.get(row, 0)
+            for row in words.keys() | similar.keys()
+        }
+        return by_words._replace(scores=scores)
+
+
+def _among(values: Any, wanted: Iterable[int]) -> Any:
+    return np.isin(values, np.fromiter(wanted, np.int64))

@@ -1,0 +1,1 @@
+"""What the settings say of contexts and collections."""

@@ -1,0 +1,50 @@
+"""The text that stands for a commit in full, and for chosen sections of a document."""
+
+from collections.abc import Iterable
+
+from whydb.caps import cap
+from whydb.query.shared.locating import no_such_section
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location
+from whydb.storage.files import IndexedFile
+from whydb.storage.history import Commit, FileChange
+
+_SHOWN_FILES = 200
+
+
+def of_commit(reader: Reader, commit: Commit) -> str:
+    """Its message, and the files that it changed."""
+    ending: list[str] = []
+    changes = cap(
+        reader.index.history.changes_in(commit.id),
+        _SHOWN_FILES,
+        lambda kept, total: ending.append(f"and {total - kept} more files"),
+    )
+    files = "\n".join([*map(_change_line, changes), *ending])
+    return "\n\n".join(filter(None, (commit.subject, commit.body, files)))
+
+
+def of_sections(reader: Reader, file: IndexedFile, names: Iterable[str]) -> str:
+    """The named sections in the order asked, none twice. A missing one is a warning."""
+    sections: list[Location] = []
+    for name in names:
+        if section := reader.resolver.section(file, name).found:
+            sections.append(section)
+        else:
+            reader.warn(no_such_section(reader, file, name))
+    ranges = list(dict.fromkeys((section.line, section.end_line) for section in sections))
+
+    def lies_in_another(line: int, end_line: int) -> bool:
+        return sum(first <= line and end_line <= last for first, last in ranges) > 1
+
+    return "\n\n".join(
+        reader.excerpt(file.path, line, end_line)
+        for line, end_line in ranges
+        if not lies_in_another(line, end_line)
+    )
+
+
+def _change_line(change: FileChange) -> str:
+    before = f"{change.old_path} -> " if change.old_path else ""
+    now = f" (now {change.path_now})" if change.path_now != change.path else ""
+    return f"{change.status} {before}{change.path}{now}"

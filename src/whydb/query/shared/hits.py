@@ -1,0 +1,133 @@
+"""Make the hit of a span, a document, a task, a note or a commit.
+
+In each function, `fields` add to the hit's own, or replace them.
+"""
+
+import time
+from typing import Any
+
+from whydb import refs
+from whydb.kinds import Tier
+from whydb.query.shared.reader import Reader
+from whydb.render.safe import clipped
+from whydb.results.hits import Hit
+from whydb.storage.documents import Document
+from whydb.storage.history import Commit
+from whydb.storage.passages import Passage
+from whydb.storage.symbols import Span
+
+_NOTE_SNIPPET = 240
+_COMMIT_SNIPPET = 160
+
+
+def make_hit(
+    reader: Reader,
+    *,
+    path: str | None,
+    line: int | None = None,
+    end_line: int | None = None,
+    **fields: Any,
+) -> Hit:
+    """A hit with its collection and its context. `path` is as the index has it."""
+    file = reader.index.files.at(path) if path and reader.settings.collections else None
+    return Hit(
+        path=path and refs.within_collection(path),
+        line=line,
+        end_line=end_line,
+        collection=file.collection if file else refs.PROJECT,
+        context=reader.contexts.of(path),
+        **fields,
+    )
+
+
+def span_hit(reader: Reader, span: Span, *, full: bool = False, **fields: Any) -> Hit:
+    own: dict[str, Any] = {
+        "ref": span.ref,
+        "kind": span.kind.value,
+        "line": span.line,
+        "end_line": span.end_line,
+        "title": span.signature or span.name or span.path.rpartition("/")[2],
+        "symbol": span.name,
+        "snippet": span.summary,
+        "content": reader.excerpt(span.path, span.line, span.end_line) if full else None,
+    }
+    return make_hit(reader, path=span.path, **own | fields)
+
+
+def document_hit(reader: Reader, document: Document, **fields: Any) -> Hit:
+    is_rule = document.tier is Tier.CONSTITUTIONAL
+    sections = reader.index.documents.sections(document.file_id)
+    own: dict[str, Any] = {
+        "ref": document.path,
+        "kind": "document",
+        "line": 1,
+        "end_line": document.lines,
+        "title": document.title,
+        "snippet": document.description,
+        "source": document.source,
+        "memory_type": "meta-cognitive"
+        if is_rule
+        else reader.settings.memory_type(document.source),
+        "spec_folder": document.spec_folder,
+        "tier": document.tier.value,
+        "description": document.description,
+        "sections": tuple(section.name for section in sections),
+        "document_type": document.document_type,
+        "spec_level": document.spec_level,
+        "status": "superseded" if document.successor else document.status,
+        "successor": document.successor,
+        "state": document.state and document.state.value,
+    }
+    return make_hit(reader, path=document.path, **own | fields)
+
+
+def task_hit(reader: Reader, task: Passage, **fields: Any) -> Hit:
+    """An unchecked box, or a TODO comment."""
+    document = reader.index.documents.at(task.path)
+    own: dict[str, Any] = {
+        "ref": refs.of_lines(task.path, task.line, task.line),
+        "kind": task.kind.value,
+        "title": task.title,
+        "line": task.line,
+        "end_line": task.line,
+        "spec_folder": document and document.spec_folder,
+    }
+    return make_hit(reader, path=task.path, **own | fields)
+
+
+def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
+    note = reader.index.notes.to_show(key)
+    body = " ".join(note.body.split())
+    own: dict[str, Any] = {
+        "ref": note.ref,
+        "kind": note.kind.value,
+        "title": note.title,
+        "snippet": body if len(body) <= _NOTE_SNIPPET else f"{body[:_NOTE_SNIPPET]}…",
+        "source": "note",
+        "tier": note.tier.value,
+        "status": note.status.value,
+        "id": note.id,
+        "state": note.state.value,
+        "private": note.private,
+        "author": note.author,
+        "date": note.created and note.created[:10],
+    }
+    return make_hit(reader, path=note.path, **own | fields)
+
+
+def commit_hit(reader: Reader, commit: Commit, **fields: Any) -> Hit:
+    own: dict[str, Any] = {
+        "ref": refs.of_commit(commit.sha),
+        "kind": "commit",
+        "title": commit.subject,
+        "snippet": clipped(next(iter(prose_of(commit)), "").strip(), _COMMIT_SNIPPET),
+        "author": commit.author,
+        "date": time.strftime("%Y-%m-%d", time.gmtime(commit.time)),
+    }
+    return make_hit(reader, path=None, **own | fields)
+
+
+def prose_of(commit: Commit) -> list[str]:
+    """The lines of its body, without blank ones and trailers such as `Signed-off-by:`."""
+    lines = commit.body.split("\n")
+    return [line for line in lines if line.strip() and "-by:" not in line[:20].lower()]

@@ -1,0 +1,90 @@
+"""Read any text as a query. `"a phrase"` and `word*` are the only syntax."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+from whydb import terms
+from whydb.patterns import pattern
+from whydb.storage.fulltext import Phrase, Term, phrase_of
+
+_QUOTED = pattern(r'"([^"\n]{1,300})"|“([^”\n]{1,300})”')
+_PREFIX = pattern(r"(?<![\w*])(\w{2,80})\*(?![\w*])")
+_ENDINGS = ("", "n", "on", "ion", "g", "ng", "y")  # What may complete a half-typed suffix.
+_PAIR = 0.2
+_MOST_WORDS = 200
+_SHORT = 16  # Words. Anything longer was pasted rather than composed, so its quotes bind nothing.
+
+
+class Question(NamedTuple):
+    text: str
+    words: list[str]  # Distinct, as written, without stop words.
+    terms: list[Term]
+    pairs: list[Phrase]  # Neighbouring words.
+    whole: Phrase | None  # All of it in order, if it is several words.
+    is_short: bool
+
+    def with_pairs(self, pairs: int) -> list[Term]:
+        """Its terms, and a small bonus for each of the first pairs that stands together."""
+        return self.terms + [Term(pair, _PAIR) for pair in self.pairs[:pairs]]
+
+
+def parse(text: str) -> Question:
+    written = terms.words(text)
+    is_short = len(written) <= _SHORT
+    prefixes = _PREFIX.findall(text) if is_short else []
+    telling = [w for w in written if w.lower() not in terms.STOP_WORDS] or written
+    found: dict[Phrase, Term] = {}
+    repeats = Counter(telling)
+    if len(repeats) > _MOST_WORDS:  # A report's names, and its opening, say the most.
+        chosen = sorted(repeats, key=lambda word: not is_identifier(word))[: _MOST_WORDS // 2]
+        repeats = Counter(
+            {word: repeats[word] for word in [*chosen, *list(repeats)[: len(chosen)]]}
+        )
+    for word in repeats:
+        for term in [_prefix(word)] if word in prefixes else _of_word(word):
+            weight = term.weight * min(repeats[word], 8) ** 0.3
+            weight *= 1.5 if not is_short and is_identifier(word) else 1
+            if term.phrase not in found or weight > found[term.phrase].weight:
+                found[term.phrase] = term._replace(weight=weight)
+    for straight, curly in _QUOTED.findall(text)[:20]:
+        if (phrase := phrase_of(straight or curly)).terms:
+            found[phrase] = Term(phrase, 1.5, f'"{straight or curly}"', required=is_short)
+    kept = set(telling)
+    pairs = [phrase_of(f"{a} {b}") for a, b in pairwise(written) if a in kept and b in kept]
+    whole = phrase_of(text) if 1 < len(written) <= 4 * _SHORT else None
+    return Question(
+        text=text,
+        words=list(repeats),
+        terms=list(found.values()),
+        pairs=[pair for pair in dict.fromkeys(pairs) if len(pair.terms) > 1],
+        whole=whole if whole and whole.terms else None,
+        is_short=is_short,
+    )
+
+
+def is_identifier(word: str) -> bool:
+    """Whether a word could not be English: `max_size`, `maxSize`, `_size`."""
+    return "_" in word or (len(terms.parts(word)) > 1 and word.isalpha() and not word.isupper())
+
+
+def _of_word(word: str) -> Iterator[Term]:
+    pieces = terms.of_word(word)
+    if terms.is_cjk(word):
+        yield from (Term(Phrase((pair,)), 1.0, pair) for pair in pieces[1::2] or pieces)
+    elif len(pieces) == 1:
+        yield Term(Phrase((pieces[0],)), 1.0, word)
+    elif pieces:
+        yield Term(Phrase((pieces[0],)), 1.0, word)
+        parts = [piece for piece in pieces[1:] if piece not in terms.STOP_WORDS]
+        yield from (Term(Phrase((piece,)), 0.6) for piece in parts)
+
+
+def _prefix(word: str) -> Term:
+    """The index holds stems, so `configuration*` must be cut back to reach `configur`."""
+    start = terms.whole(word)
+    stems = [terms.stem(start + rest) for rest in _ENDINGS]
+    shared = commonprefix([start, *stems])  # noqa: RUF071 - these are words, not paths.
+    return Term(Phrase((shared or word,), prefix=True), 1.0, f"{word}*")

@@ -1,0 +1,85 @@
+"""All that a question may look at, in one consistent state, and the warnings that it gathers."""
+
+import os
+import posixpath
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from whydb import refs
+from whydb.config.contexts import Contexts
+from whydb.config.settings import Settings
+from whydb.errors import InputError, one_of
+from whydb.resolver import Resolver
+from whydb.sources.checkout import Checkout
+from whydb.storage.content import Content
+from whydb.storage.reader import IndexReader
+
+T = TypeVar("T")
+
+
+class Reader:
+    def __init__(
+        self,
+        *,
+        index: IndexReader,
+        content: Content,
+        checkout: Checkout,
+        settings: Settings,
+        cwd: Path,
+    ) -> None:
+        self.index = index
+        self.content = content
+        self.checkout = checkout
+        self.settings = settings
+        self.cwd = cwd
+        self.contexts = Contexts(settings)
+        self.spellings = partial(_spellings, checkout.root, settings, cwd)
+        self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.
+        self.warnings: list[str] = []
+        self._texts: dict[str, str | None] = {}
+        self._made: dict[object, Any] = {}
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+    def once(self, make: "Callable[[Reader], T]") -> T:
+        """What `make` gives for this read. It is called only the first time."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return cast(T, self._made[make])
+
+    def text(self, path: str) -> str | None:
+        """An indexed file's text."""
+        if path not in self._texts:
+            self._texts[path] = self.content.text(path)
+        return self._texts[path]
+
+    def lines(self, path: str, line: int = 1, end_line: int | None = None) -> list[str]:
+        text = (self.text(path) or "").removesuffix("\n")
+        return text.split("\n", end_line or -1)[line - 1 : end_line]
+
+    def excerpt(self, path: str, line: int = 1, end_line: int | None = None) -> str:
+        return "\n".join(self.lines(path, line, end_line))
+
+
+def _spellings(root: Path, settings: Settings, cwd: Path, written: str) -> list[str]:
+    """The paths that `written` may mean, as the index would have them."""
+    if "\0" in written:
+        raise InputError("A path cannot hold a NUL character.")
+    if address := refs.split_address(written):
+        name, path = address
+        one_of(name, [refs.PROJECT, *settings.collections], "collection")
+        return [path if name == refs.PROJECT else settings.collections[name].prefix + path]
+    written = written.replace(os.sep, "/")
+    found = []
+    if not (os.path.isabs(written) or written.split("/")[0] in (".", "..")):
+        found.append(posixpath.normpath(written))
+    full = os.path.abspath(os.path.join(cwd, written))
+    homes = [(root, ""), *((each.folder, each.prefix) for each in settings.collections.values())]
+    for file in dict.fromkeys((full, os.path.realpath(full))):
+        for folder, prefix in homes:
+            if f"{file}{os.sep}".startswith(start := os.path.join(folder, "")):
+                found.append(prefix + file[len(start) :].replace(os.sep, "/"))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,88 @@
+"""Why a file or a symbol is listed. Code tests a reason's kind and facts, and never its words."""
+
+from collections.abc import Iterable
+from enum import Enum, unique
+
+from whydb.kinds import State
+from whydb.results.related import Related
+
+
+@unique
+class Why(Enum):
+    """Each kind of reason, with its wording. "It" is what was asked about."""
+
+    # Imports and names
+    IMPORTS_IT = "imports it"
+    IMPORTS_VIA = "imports {via}"
+    IMPORTS_ITS_FILE = "imports its file"
+    IMPORTED_BY_IT = "is imported by it"
+    NAMES = "names {names}"
+    USES_IT = "uses it"
+    USES_SAME_NAMES = "uses the same rare names"
+    NAMED_AFTER_IT = "is named after it"
+    HAS_ITS_NAME = "has its name"
+    DEPENDED_ON = "{files} files depend on it"
+    # Calls and types. `caller` is empty outside any symbol.
+    CALLS_IT = "{caller} calls it"
+    MAY_CALL_IT = "{caller} may call it"
+    CALLS = "{caller} calls {callee}"
+    MAY_CALL = "may call {callee}"
+    OVERRIDES_IT = "{symbol} overrides it"
+    EXTENDS_IT = "{symbol} extends it"
+    # Notes
+    EDGE_FROM_IT = "{type} in {note}"
+    EDGE_TO_IT = "{type} this"
+    EDGE_TO_IT_FROM_PINNED = "{type} this, says {note}"
+    EDGE_TO_NOTHING = "{edge}; it has vanished"
+    # History and changes
+    CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"
+    CHANGED = "changed"
+    GONE = "gone, or not indexed"
+    NAMES_REMOVED = "still names {short}, which is removed"
+    MAY_NAME_REMOVED = "still names {short}, and may mean the removed {name}"
+    FOR_ITS_FILE = "for its file: {reason}"
+    # Guessed names
+    EXACT_NAME = "exact name"
+    SPELT_ALIKE = "spelt nearly the same"
+    HAS_WORDS = "{place} has {words}"
+    TAUGHT = "taught as its meaning"
+    OPENED = "opened {times} after this guess"
+    WAS_CALLED = "was called {old} until {commit}"
+    NOTE_SAYS = "{note} on it says {title!r}"
+    COMMIT_SAYS = "{commit} changed it: {subject!r}"
+    # Reports
+    CHANGES_OFTEN = "{commits} commits in three years, {lines:,} lines"
+    IN_A_CYCLE = "imports {others}, which imports it"
+    NEVER_NAMED = "{lines} lines; its name is written nowhere else"
+    NEVER_TESTED = "{lines:,} lines; no test imports it, names it or is named after it"
+
+
+class Reason:
+    def __init__(self, why: Why, **facts: object) -> None:
+        self.why, self.facts = why, facts
+
+    def __str__(self) -> str:
+        return self.why.value.format_map(self.facts).lstrip()
+
+
+def related(
+    path: str,
+    reasons: Iterable[Reason] = (),
+    *,
+    ref: str = "",
+    score: float = 0.0,
+    line: int | None = None,
+    is_gone: bool = False,
+) -> Related:
+    """`ref` is needed only for a place inside the file."""
+    reasons = list(reasons)
+    via = (str(reason.facts["via"]) for reason in reasons if reason.why is Why.IMPORTS_VIA)
+    return Related(
+        ref=ref or path,
+        path=path,
+        score=score,
+        reasons=tuple(map(str, reasons)),
+        line=line,
+        state=State.GONE.value if is_gone else None,
+        via=next(via, None),
+    )

@@ -1,0 +1,48 @@
+"""The rules that come with every search and brief, whatever was asked."""
+
+from collections.abc import Collection
+
+from whydb import refs
+from whydb.query.shared.hits import document_hit, note_hit
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location
+from whydb.resolver import Resolver
+from whydb.results.hits import Hit
+from whydb.storage.documents import Document
+from whydb.storage.notes import StoredPin
+
+
+def rules(reader: Reader, code: Collection[Location] = ()) -> list[Hit]:
+    """`code` is what the answer is about. A pinned rule comes with its code only, and first."""
+    on_code, unpinned = [], []
+    for note in sorted(reader.index.notes.rules(), key=lambda note: note.id):
+        pins = reader.index.notes.pins(note.key)
+        if not pins:
+            unpinned.append(note_hit(reader, note.key))
+        elif any(_meets(pin, location) for pin in pins for location in code):
+            on_code.append(note_hit(reader, note.key))
+    paths = {location.path for location in code}
+    documents = [
+        document_hit(reader, document)
+        for document in reader.index.documents.rules()
+        if not (pinned := _pinned_paths(reader, document)) or pinned & paths
+    ]
+    return [*on_code, *documents, *unpinned]
+
+
+def _meets(pin: StoredPin, location: Location) -> bool:
+    """A pin whose code is gone meets all of the file that held it."""
+    if pin.path != location.path:
+        return False
+    return pin.line is None or location.overlaps(pin.line, pin.end_line or pin.line)
+
+
+def _pinned_paths(reader: Reader, document: Document) -> set[str]:
+    """A name that several symbols have counts for each of them."""
+    resolver, paths = Resolver(reader.index), set()
+    for ref, explicit in reader.index.documents.refs(document.file_id):
+        if explicit:
+            resolution = resolver.resolve(ref)
+            paths.add(resolution.location.path)
+            paths.update(refs.likeliest(candidate).path for candidate in resolution.candidates)
+    return paths

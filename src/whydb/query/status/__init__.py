@@ -1,0 +1,1 @@
+"""`status`: what the index holds."""

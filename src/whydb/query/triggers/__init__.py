@@ -1,0 +1,1 @@
+"""`triggers`: the documents and notes that a prompt names."""

@@ -1,0 +1,46 @@
+"""The lists that several answers have, as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from whydb.render import hits
+from whydb.render.page import Block, Item
+from whydb.render.safe import name, one_line
+
+if TYPE_CHECKING:
+    from whydb.results.candidate import Candidate
+    from whydb.results.hits import Hit
+    from whydb.results.problem import Problem
+    from whydb.results.related import Related
+
+_RULES_SHOWN = 3
+
+
+def rules(found: Iterable[Hit], total: int) -> Block:
+    return Block("rules", [hits.item(hit, snippet=False) for hit in found], total).cut(_RULES_SHOWN)
+
+
+def candidates(found: Iterable[Candidate]) -> list[Item]:
+    return [Item(f"{name(each.ref)}  L{each.line}  {one_line(each.reason)}") for each in found]
+
+
+def related(found: Sequence[Related], best_reasons: int = 3) -> list[Item]:
+    def line(each: Related) -> str:
+        why = one_line("; ".join(each.reasons[:best_reasons]), 240)
+        return "  ".join(filter(None, (name(each.ref), hits.state(each.state), why)))
+
+    return [Item(line(each)) for each in found]
+
+
+def problems(found: Iterable[Problem], total: int = 0) -> Block:
+    def line(problem: Problem) -> str:
+        place = name(problem.path) + (f":{problem.line}" if problem.line else "")
+        return f"{place}  {one_line(problem.message, 400)}"
+
+    return Block("problems", [Item(line(problem)) for problem in found], total)
+
+
+def coverage(covered: int, files: int) -> str:
+    return f"embedded: {covered:,} of {files:,} files and notes"

@@ -1,0 +1,22 @@
+"""A file, or a place in one, that is listed for some reasons."""
+
+from dataclasses import dataclass, field
+
+from whydb.results.base import OPTIONAL, Record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Related(Record):
+    """`score` runs from 0 to 1.
+
+    `state` is set, to `gone`, only where a note's edge leads to something that has vanished.
+    `via` is set for a file that depends on the subject through another: it is that one's path.
+    """
+
+    ref: str
+    path: str
+    score: float = 0.0
+    reasons: tuple[str, ...] = ()
+    line: int | None = field(default=None, metadata=OPTIONAL)
+    state: str | None = field(default=None, metadata=OPTIONAL)
+    via: str | None = field(default=None, metadata=OPTIONAL)

@@ -1,0 +1,63 @@
+"""The connections to one workspace's index, which outlive requests."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from whydb.errors import UnavailableError
+from whydb.sources.checkout import Checkout
+from whydb.storage import cache_folder, database
+from whydb.storage.connection import DISK_TROUBLE, Db
+
+
+class VanishedError(UnavailableError):
+    """The cache was deleted in the middle of a call."""
+
+
+class Connections:
+    """Safe to share among threads: each takes a connection of its own."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.cache = checkout.cache  # It becomes the spare one if that cannot be written to.
+        self._checkout = checkout
+        self._idle: list[Db] = []
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Db]:
+        db = self._take()
+        try:
+            yield db
+        except DISK_TROUBLE as error:
+            replaced = db.was_replaced()
+            db.close(True)
+            if replaced:
+                raise VanishedError("The index was deleted while in use. Try again.") from error
+            remedy = "Free some space, or set WHYDB_CACHE_DIR to another disk."
+            raise UnavailableError(f"Cannot use {self.cache}: {error}. {remedy}") from error
+        except OSError as error:
+            kind = VanishedError if db.was_replaced() else UnavailableError
+            raise kind(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.") from error
+        self._idle.append(db)
+
+    def _take(self) -> Db:
+        try:
+            while (db := self._idle.pop()).was_replaced():
+                db.close(True)
+        except IndexError:
+            return self._connect()
+        return db
+
+    def _connect(self) -> Db:
+        try:
+            cache_folder.prepare(self.cache)
+            return database.connect(self.cache)
+        except (*DISK_TROUBLE, OSError) as error:
+            spare = self._checkout.spare_cache()
+            if self.cache == spare:
+                remedy = "Set WHYDB_CACHE_DIR to a folder that can be written to."
+                raise UnavailableError(f"Cannot keep an index: {error}. {remedy}") from error
+        self.cache = spare
+        return self._connect()

@@ -1,0 +1,69 @@
+"""The cache folder: make it, keep it out of git, and hold the writer's lock in it."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import apsw
+
+from whydb.errors import InputError, UnavailableError
+
+INDEX_NAME = "index.db"
+VECTORS_NAME = "vectors.db"
+
+_IGNORE_ALL = b"*\n"
+
+
+class BusyError(UnavailableError):
+    """Another process is writing the index."""
+
+
+def prepare(cache: Path) -> None:
+    """Raises OSError where the folder cannot be written to."""
+    if os.path.realpath(cache) != str(cache):
+        raise InputError(f"{cache} is reached through a link. Remove the link.")
+    cache.mkdir(parents=True, exist_ok=True)
+    if not os.access(cache, os.W_OK):
+        raise PermissionError(0, "Permission denied")
+    with os.scandir(cache) as entries:
+        for entry in entries:
+            if entry.is_symlink():  # A clone can carry one, to have us write through it.
+                with suppress(FileNotFoundError):
+                    os.unlink(entry.path)
+    ignore = cache / ".gitignore"
+    if not ignore.is_file() or not ignore.stat().st_size:
+        ignore.write_bytes(_IGNORE_ALL)
+
+
+@contextmanager
+def locked(cache: Path, seconds: float | None) -> Iterator[None]:
+    """One writer at a time, among processes and threads; a dead one holds nothing.
+
+    The lock is SQLite's own, on an empty file: it is portable, and costs no import.
+    """
+    file = cache / "lock"
+    deadline = None if seconds is None else time.monotonic() + seconds
+    lock = apsw.Connection(str(file))
+    try:
+        while True:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE").fetchall()
+                break
+            except (apsw.NotADBError, apsw.CorruptError):
+                os.truncate(file, 0)
+            except apsw.BusyError:
+                if deadline is not None and time.monotonic() >= deadline:
+                    raise BusyError("Another process is updating the index. Try again.") from None
+                time.sleep(0.02)
+        yield
+    finally:
+        lock.close()
+
+
+def clock(cache: Path) -> int:
+    """The time now, by the file system's own clock and in its own ticks."""
+    file = cache / "clock"
+    file.write_bytes(b".")
+    return file.stat().st_mtime_ns

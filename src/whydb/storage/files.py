@@ -1,0 +1,107 @@
+"""Read the indexed files, and the problems found in files."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from whydb.kinds import FileKind, Role
+from whydb.refs import Location, RefKind
+from whydb.storage.connection import Db, among
+
+_INDEXED = "FROM files WHERE kind != 'skipped'"
+
+
+class IndexedFile(NamedTuple):
+    id: int
+    path: str
+    name: str
+    kind: FileKind
+    language: str | None
+    role: Role
+    collection: str
+    blob: str
+    lines: int
+    importance: float  # From 0 to 1, by how much depends on it.
+
+    @property
+    def location(self) -> Location:
+        return Location(RefKind.FILE, self.path, line=1, end_line=self.lines)
+
+
+class ProblemOrigin(StrEnum):
+    """The step that found a problem. Each replaces its own."""
+
+    FILE = "file"
+    LISTING = "listing"
+    NOTE = "note"
+    NOTE_ID = "note id"
+
+
+class StoredProblem(NamedTuple):
+    path: str
+    line: int | None
+    message: str
+
+
+class Files:
+    """Skipped files are left out, and lists are in the order of their paths."""
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+        self._by_path: dict[str, IndexedFile | None] = {}
+
+    def at(self, path: str) -> IndexedFile | None:
+        if path not in self._by_path:
+            self._by_path[path] = self._db.select_one(IndexedFile, f"{_INDEXED} AND path = ?", path)
+        return self._by_path[path]
+
+    def with_id(self, file_id: int) -> IndexedFile | None:
+        return self._db.select_one(IndexedFile, f"{_INDEXED} AND id = ?", file_id)
+
+    def with_ids(self, file_ids: Collection[int]) -> list[IndexedFile]:
+        return self._where(f"id {among()}", list(file_ids))
+
+    def at_paths(self, paths: Collection[str]) -> list[IndexedFile]:
+        return self._where(f"path {among()}", list(paths))
+
+    def named(self, name: str) -> list[IndexedFile]:
+        return self._where("name = ?", name)
+
+    def all(self) -> list[IndexedFile]:
+        return self._where("1")
+
+    def has_at_or_below(self, path: str) -> bool:
+        # `0` is the character that follows `/`.
+        below = "path > :path || '/' AND path < :path || '0'"
+        return self._db.exists(f"FROM files WHERE path = :path OR ({below})", path=path)
+
+    def is_empty(self) -> bool:
+        return not self._db.exists(_INDEXED)
+
+    def count(self, prefix: str = "") -> int:
+        sql = f"SELECT count(*) {_INDEXED} AND substr(path, 1, length(:prefix)) = :prefix"
+        return int(self._db.value(sql, prefix=prefix))
+
+    def count_by_language(self) -> dict[str, int]:
+        return dict(
+            self._db.rows("SELECT language, count(*) FROM files WHERE kind = 'code' GROUP BY 1")
+        )
+
+    def count_by_collection(self) -> dict[str, int]:
+        return dict(self._db.rows(f"SELECT collection, count(*) {_INDEXED} GROUP BY 1"))
+
+    def why_skipped(self, path: str) -> str | None:
+        """The reason, if the file was opened and then left out."""
+        reason: str | None = self._db.value("SELECT reason FROM files WHERE path = ?", path)
+        return reason
+
+    def problems(
+        self, origins: Collection[ProblemOrigin] = tuple(ProblemOrigin)
+    ) -> list[StoredProblem]:
+        rest = f"FROM problems WHERE origin {among()} GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"
+        return self._db.select(StoredProblem, rest, list(origins))
+
+    def _where(self, condition: str, *parameters: object) -> list[IndexedFile]:
+        return self._db.select(
+            IndexedFile, f"{_INDEXED} AND {condition} ORDER BY path", *parameters
+        )

@@ -1,0 +1,152 @@
+"""Full-text retrieval by SQLite's FTS5. This is the only module that writes MATCH.
+
+Rare terms choose the candidates, and common ones only add to the best of those. So the cost of a
+search follows its rare terms.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
+from typing import Any, NamedTuple
+
+from whydb.storage import ids
+from whydb.storage.connection import Db, among
+from whydb.storage.fulltext import (
+    ALL_ROWS,
+    FIELDS,
+    Corpus,
+    Phrase,
+    Relevance,
+    RowFilter,
+    Subset,
+    Term,
+    TermMatches,
+    best_with_ties,
+)
+
+_K1 = 1.2  # FTS5's own.
+_POSTINGS = 1500  # Scored in full, before common terms are confined to the best candidates.
+_TELLING_TERMS = 40  # Of a long query, those with the most weight are scored.
+_ABSENT = 0.5  # A word that no row has counts against all rows, with this share of a usual weight.
+
+
+class _CountedTerm(NamedTuple):
+    term: Term
+    rows: int  # How many hold it.
+    weight: float
+
+
+class Fts5:
+    """A `FullText`."""
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+        self._sizes: dict[Corpus, int] = {}
+        self._counts: dict[tuple[Corpus, Phrase], int] = {}
+
+    def score(
+        self,
+        corpus: Corpus,
+        wanted: Iterable[Term],
+        *,
+        field_weights: Mapping[str, float],
+        pool: int,
+        allowed: RowFilter = ALL_ROWS,
+    ) -> Relevance:
+        counted = [self._counted(corpus, term) for term in wanted]
+        present = [each for each in counted if each.rows]
+        chosen = nlargest(_TELLING_TERMS, present, key=lambda each: each.weight)
+        chosen.sort(key=lambda each: (not each.term.required, each.rows))
+        total = sum(each.weight for each in chosen)
+        absent = [
+            TermMatches(each.term, _ABSENT * (total / max(len(chosen), 1)), {})
+            for each in counted
+            if each.term.word and not each.rows
+        ]
+        if any(each.term.required for each in absent):
+            return Relevance({}, absent)
+        total += sum(each.weight for each in absent[:_TELLING_TERMS])
+
+        scores: dict[int, float] = defaultdict(float)
+        matches, within = [], allowed.within
+        postings, takes_new_rows = 0, True
+        for term, rows, weight in chosen:
+            if takes_new_rows and postings + rows > _POSTINGS and len(scores) >= pool:
+                best = best_with_ties(scores, pool + _POSTINGS // 5)
+                scores = {row: scores[row] for row in best}
+                within, takes_new_rows = Subset(rows=best), False
+            strengths = self._strengths(corpus, term.phrase, field_weights, within)
+            for row in allowed.barred & strengths.keys():
+                del strengths[row]
+            if term.required:
+                scores = {row: scores.get(row, 0.0) for row in strengths}
+                within, takes_new_rows = Subset(rows=list(strengths)), False
+            share = weight / total
+            for row, strength in strengths.items():
+                scores[row] += share * strength
+            postings += len(strengths)
+            matches.append(TermMatches(term, weight, strengths))
+        return Relevance(dict(scores), matches + absent)
+
+    def rows_with(self, corpus: Corpus, phrases: Sequence[Phrase], limit: int = -1) -> list[int]:
+        if not phrases:
+            return []
+        query = " AND ".join(map(_match_syntax, phrases))
+        return self._db.column(f"SELECT rowid FROM {corpus}_text(?) LIMIT ?", query, limit)
+
+    def rarity(self, corpus: Corpus, phrase: Phrase) -> float:
+        return math.log(1 + self._odds_against(corpus, phrase))
+
+    def size(self, corpus: Corpus) -> int:
+        if corpus not in self._sizes:
+            self._sizes[corpus] = self._db.value(f"SELECT count(*) FROM {corpus}_text_docsize")
+        return self._sizes[corpus]
+
+    def terms_starting(self, corpus: Corpus, start: str) -> list[str]:
+        sql = f"SELECT term FROM {corpus}_vocabulary WHERE term >= ? AND term < ?"
+        return self._db.column(sql, start, f"{start}\U0010ffff")
+
+    def _counted(self, corpus: Corpus, term: Term) -> _CountedTerm:
+        weight = term.weight * self.rarity(corpus, term.phrase)
+        return _CountedTerm(term, self._count(corpus, term.phrase), weight)
+
+    def _count(self, corpus: Corpus, phrase: Phrase) -> int:
+        if (corpus, phrase) not in self._counts:
+            sql = f"SELECT count(*) FROM {corpus}_text(?)"
+            self._counts[corpus, phrase] = self._db.value(sql, _match_syntax(phrase))
+        return self._counts[corpus, phrase]
+
+    def _odds_against(self, corpus: Corpus, phrase: Phrase) -> float:
+        holding = self._count(corpus, phrase)
+        return (self.size(corpus) - holding + 0.5) / (holding + 0.5)
+
+    def _strengths(
+        self,
+        corpus: Corpus,
+        phrase: Phrase,
+        field_weights: Mapping[str, float],
+        within: Subset | None,
+    ) -> dict[int, float]:
+        """BM25's term factor, from 0 to 1. FTS5's own idea of rarity is divided away."""
+        own_rarity = math.log(self._odds_against(corpus, phrase))
+        scale = -1 / ((own_rarity if own_rarity > 0 else 1e-6) * (_K1 + 1))
+        weights = ", ".join(str(field_weights.get(field, 0)) for field in FIELDS[corpus])
+        sql = f"SELECT rowid, bm25({corpus}_text, {weights}) * ? FROM {corpus}_text(?)"
+        parameters: list[Any] = [scale, _match_syntax(phrase)]
+        if within is not None:
+            # The unary plus makes this one scan with a filter, instead of one search for each id.
+            file_of_row = "+rowid" if corpus is Corpus.FILES else ids.FILE_OF_ROW
+            tests = [ids.ROW_IS_NOTE if within.all_notes else "0"]
+            for tested, listed in (("+rowid", within.rows), (file_of_row, within.files)):
+                if listed:
+                    tests.append(f"{tested} {among()}")
+                    parameters.append(list(listed))
+            sql += f" WHERE {' OR '.join(tests)}"
+        return dict(self._db.rows(sql, *parameters))
+
+
+def _match_syntax(phrase: Phrase) -> str:
+    quoted = " ".join(phrase.terms).replace('"', '""')
+    fields = f"{{{' '.join(phrase.fields)}}} : " if phrase.fields else ""
+    return f'{fields}"{quoted}"{" *" if phrase.prefix else ""}'

@@ -1,0 +1,23 @@
+"""Two parts of the index are worked out only when a read first needs them.
+
+The readers log what they were asked for and did not have. The session then fills those gaps and
+runs the read again, or else warns of them, so no query has to know of this.
+"""
+
+
+class Gaps:
+    def __init__(self) -> None:
+        self.symbol_history: set[str] = set()  # The files whose diffs have not been read.
+        self.notes: dict[int, None] = {}  # The keys of commit notes with no pins yet, as needed.
+        self.hides_notes = False  # Whether one of those may be missing from the answer.
+
+    def warnings(self) -> list[str]:
+        warnings = [
+            f"The history of the symbols in {path} is not read yet. Ask again."
+            for path in sorted(self.symbol_history)
+        ]
+        if self.hides_notes:
+            warnings.append(
+                "Some notes from older commits are not pinned yet. `whydb drift` pins all."
+            )
+        return warnings

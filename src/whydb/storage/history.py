@@ -1,0 +1,118 @@
+"""Read the commits that HEAD reaches, and the files that they changed."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from whydb.kinds import ChangeKind
+from whydb.sources.git.history import Change
+from whydb.storage.connection import Db, among
+
+
+class Commit(NamedTuple):
+    id: int  # A parent's is lower than its child's.
+    sha: str
+    depth: int  # One more than its deepest parent's: an order that clocks cannot upset.
+    time: int
+    author: str
+    subject: str
+    body: str
+    size: int  # The files that it changed; 0 for a merge, and at a shallow clone's boundary.
+
+
+class FileChange(NamedTuple):
+    """What one commit did to one file."""
+
+    commit_id: int
+    sha: str
+    depth: int
+    time: int
+    size: int
+    status: ChangeKind
+    path: str  # In that commit.
+    old_path: str | None  # Before it, if the commit renamed the file.
+    path_now: str  # At HEAD, with renames followed.
+
+    @property
+    def path_before(self) -> str | None:
+        return Change(self.status, self.path, self.old_path).path_before
+
+
+class History:
+    """A file is named by the path that it has at HEAD."""
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+
+    def get(self, commit_id: int) -> Commit:
+        (commit,) = self._db.select(Commit, "FROM commits WHERE id = ?", commit_id)
+        return commit
+
+    def with_sha(self, sha: str) -> Commit | None:
+        return self._db.select_one(Commit, "FROM commits WHERE sha = ?", sha)
+
+    def with_ids(self, commit_ids: Collection[int]) -> list[Commit]:
+        """The newest by the clock first."""
+        rest = f"FROM commits WHERE id {among()} ORDER BY time DESC, sha"
+        return self._db.select(Commit, rest, list(commit_ids))
+
+    def shas_starting(self, start: str) -> list[str]:
+        sql = "SELECT sha FROM commits WHERE sha >= :start AND sha < :start || 'g' ORDER BY sha"
+        return self._db.column(sql, start=start)
+
+    def latest(self, limit: int) -> list[Commit]:
+        """The last commits that changed files."""
+        return self._db.select(
+            Commit, "FROM commits WHERE size > 0 ORDER BY id DESC LIMIT ?", limit
+        )
+
+    def time_of_head(self) -> int:
+        """Ages count from this, so that an answer does not change with the calendar."""
+        return self._db.value("SELECT time FROM commits ORDER BY id DESC LIMIT 1") or 0
+
+    def count(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM commits"))
+
+    def is_empty(self) -> bool:
+        return not self._db.exists("FROM changes")
+
+    def changes_of(self, path: str) -> list[FileChange]:
+        """The newest first."""
+        rest = "FROM file_changes WHERE path_now = ? ORDER BY depth DESC, sha"
+        return self._db.select(FileChange, rest, path)
+
+    def changes_in(self, commit_id: int) -> list[FileChange]:
+        return self._db.select(
+            FileChange, "FROM file_changes WHERE commit_id = ? ORDER BY path", commit_id
+        )
+
+    def commits_by_file(self, commit_ids: Collection[int]) -> dict[str, list[int]]:
+        """For each file that these commits changed, which of them did."""
+        rows = self._db.rows(
+            f"""SELECT path, group_concat(commit_id) FROM changes CROSS JOIN paths ON id = now_id
+                WHERE commit_id {among()} GROUP BY path""",
+            list(commit_ids),
+        )
+        return {path: list(map(int, listed.split(","))) for path, listed in rows}
+
+    def touching(self, paths: Collection[str], of: Collection[int] | None = None) -> list[int]:
+        """The ids of the commits that changed any of these files; with `of`, only of those."""
+        sql = f"SELECT commit_id FROM changes JOIN paths ON id = now_id WHERE path {among()}"
+        if of is None:
+            return self._db.column(sql, list(paths))
+        return self._db.column(f"{sql} AND commit_id {among()}", list(paths), list(of))
+
+    def paths(self) -> list[str]:
+        """Every path that a commit has named."""
+        return self._db.column("SELECT path FROM paths")
+
+    def renamed_to(self, old_path: str) -> str | None:
+        """Where the file that last had this path is at HEAD, if a commit renamed it."""
+        # A rename from before the path was last made, or deleted, was that of another file.
+        path: str | None = self._db.value(
+            """SELECT iif(c.old_id = old.id, now.path, NULL) FROM paths old
+               JOIN changes c ON c.old_id = old.id OR (c.now_id = old.id AND c.status != 'M')
+               JOIN paths now ON now.id = c.now_id JOIN commits ON commits.id = commit_id
+               WHERE old.path = ? ORDER BY depth DESC, sha LIMIT 1""",
+            old_path,
+        )
+        return path

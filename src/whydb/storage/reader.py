@@ -1,0 +1,91 @@
+"""All readers of one state of the index."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from whydb.deferred import deferred
+from whydb.refs import Location, RefKind
+from whydb.storage.connection import Db
+from whydb.storage.gaps import Gaps
+
+if TYPE_CHECKING:
+    from whydb.storage import (
+        documents,
+        files,
+        fts5,
+        graph,
+        history,
+        notes,
+        passages,
+        phrases,
+        symbol_history,
+        symbols,
+    )
+    from whydb.storage.fulltext import FullText
+else:
+    documents = deferred("whydb.storage.documents")
+    files = deferred("whydb.storage.files")
+    fts5 = deferred("whydb.storage.fts5")
+    graph = deferred("whydb.storage.graph")
+    history = deferred("whydb.storage.history")
+    notes = deferred("whydb.storage.notes")
+    passages = deferred("whydb.storage.passages")
+    phrases = deferred("whydb.storage.phrases")
+    symbol_history = deferred("whydb.storage.symbol_history")
+    symbols = deferred("whydb.storage.symbols")
+
+
+class IndexReader:
+    """It remembers the files that it has read, so make a new one after those are written."""
+
+    def __init__(self, db: Db, gaps: Gaps | None = None) -> None:
+        self._db = db
+        self._gaps = gaps or Gaps()
+
+    def pinned_spans(self, note_key: int) -> list[symbols.Span]:
+        """The definitions of the symbols that a note is pinned to."""
+        pins = self.notes.pins(note_key)
+        pinned = (Location(RefKind.SYMBOL, pin.path, pin.symbol) for pin in pins if pin.symbol)
+        return [span for symbol in pinned for span in self.symbols.definitions(symbol)]
+
+    @cached_property
+    def files(self) -> files.Files:
+        return files.Files(self._db)
+
+    @cached_property
+    def symbols(self) -> symbols.Symbols:
+        return symbols.Symbols(self._db, self.files)
+
+    @cached_property
+    def graph(self) -> graph.Graph:
+        return graph.Graph(self._db)
+
+    @cached_property
+    def documents(self) -> documents.Documents:
+        return documents.Documents(self._db)
+
+    @cached_property
+    def passages(self) -> passages.Passages:
+        return passages.Passages(self._db)
+
+    @cached_property
+    def phrases(self) -> phrases.Phrases:
+        return phrases.Phrases(self._db)
+
+    @cached_property
+    def notes(self) -> notes.Notes:
+        return notes.Notes(self._db, self._gaps)
+
+    @cached_property
+    def history(self) -> history.History:
+        return history.History(self._db)
+
+    @cached_property
+    def symbol_history(self) -> symbol_history.SymbolHistory:
+        return symbol_history.SymbolHistory(self._db, self._gaps)
+
+    @cached_property
+    def text(self) -> FullText:
+        return fts5.Fts5(self._db)

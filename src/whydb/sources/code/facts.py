@@ -1,8 +1,8 @@
 """What one file says about names, in terms that hold for every language.
 
-Expressions and types are *chains*: steps, read from left to right and stored with spaces between
-them. `self.jobs[0].run()` is `self jobs <index> run <call>`, and the type `list[Job]` is
-`Job <instance> <many>`. A step is a name, or one of the marks below.
+An expression or a type is a *chain*: a sequence of steps that is read from left to right, and
+stored with spaces between the steps. `self.jobs[0].run()` is `self jobs <index> run <call>`, and
+the type `list[Job]` is `Job <instance> <many>`. A step is a name, or one of the marks below.
 """
 
 import json
@@ -20,17 +20,17 @@ LIBRARY = "<library>"  # Certainly not the project's: a literal, a built-in type
 UNKNOWN = "<unknown>"
 LITERAL = "<literal>"  # Followed by the offset of a lambda, an object or a class without a name.
 
-# Marks that continue one.
+# Marks that continue a chain.
 CALL = "<call>"
 INSTANCE = "<instance>"  # From a type to an object of it.
-CLASS = "<class>"  # And back.
-MANY = "<many>"  # A list of it, or anything else that yields it when indexed or iterated.
-MAPPING = "<mapping>"  # Yields it when indexed only.
-FACTORY = "<factory>"  # Yields it when called.
+CLASS = "<class>"  # From an object to its type.
+MANY = "<many>"  # To a container, such as a list, that yields the value if indexed or iterated.
+MAPPING = "<mapping>"  # To a container that yields the value only if indexed.
+FACTORY = "<factory>"  # To a function that returns the value.
 INDEX = "<index>"
-EACH = "<each>"
+EACH = "<each>"  # To an element, by iteration.
 
-# Names that a scope binds besides those in the source.
+# Special names that a scope can bind, besides the names in the source.
 RETURNS = "<returns>"
 BASE = "<base>"
 OWNER = "<owner>"  # The type that an extension adds members to.
@@ -38,7 +38,7 @@ NEW = "<new>"  # A type's constructor.
 WILDCARD = "*"
 DEFAULT = "default"  # What a module stands for when it is imported or called as a whole.
 
-# Kinds of scope. Names in the first five are seen by the code inside them.
+# Kinds of scope. The code inside a scope of the first five kinds sees that scope's names.
 FILE, NAMESPACE, MODULE, FUNCTION, BLOCK = "file", "namespace", "module", "function", "block"
 METHOD, PROPERTY, DETACHED = "method", "property", "detached"  # Functions; the last has no self.
 TYPE, OBJECT, EXTENSION = "type", "object", "extension"
@@ -48,9 +48,20 @@ TYPES = frozenset({TYPE, OBJECT, EXTENSION})
 # Kinds of binding.
 DEFINED, IMPORTED, DECLARED, ASSIGNED, NARROWED, OPAQUE = range(6)
 
+# Special values of the records' numeric fields.
+FILE_SCOPE = 0
+NO_SCOPE = -1
+NO_SYMBOL = -1
+NO_BRANCH = 0
+NOT_COUNTED = -1
+UNLIMITED = -1
+ANY_ARITY = (0, UNLIMITED)
+
+_COMPRESSION_LEVEL = 4
+
 
 def slot(position: int) -> str:
-    """The step to a tuple that has the value at this position."""
+    """The step from a value to a tuple that holds it at this position."""
     return f"<slot{position}>"
 
 
@@ -64,18 +75,18 @@ def is_name(step: str) -> bool:
 
 
 def last_name(chain: str) -> str:
-    """The name that a chain ends in, marks aside; empty if it has none."""
+    """The last step of a stored chain that is a name; empty if it has only marks."""
     return next((step for step in reversed(chain.split()) if is_name(step)), "")
 
 
 class Scope(NamedTuple):
     kind: str
-    parent: int  # -1 for the file, which is scope 0.
+    parent: int  # A position in `Facts.scopes`; NO_SCOPE for the file's own scope.
     start: int
-    name: str = ""  # Of a definition, its own name; of a file or namespace, the dotted package.
-    symbol: int = -1  # A position in `Code.symbols`.
-    least: int = 0  # How many arguments a function takes; `most` is -1 for any number.
-    most: int = -1
+    name: str = ""  # A definition's own name, or the dotted package of a file or namespace.
+    symbol: int = NO_SYMBOL  # A position in `Code.symbols`.
+    least: int = 0  # The fewest arguments that a function takes.
+    most: int = UNLIMITED
 
 
 class Binding(NamedTuple):
@@ -85,19 +96,21 @@ class Binding(NamedTuple):
     name: str
     kind: int
     value: str  # A chain; empty if DEFINED, IMPORTED or OPAQUE.
-    link: int  # DEFINED: the scope it opens. IMPORTED: the import. Else the scope of `value`.
-    at: int  # The byte from which it holds.
-    until: int = 0  # The end of the branch that it lies in; 0 outside any.
-    symbol: int = -1
+    # If DEFINED, the scope that the definition opens. If IMPORTED, a position in `Facts.imports`.
+    # Otherwise, the scope in which the names in `value` are looked up.
+    link: int
+    at: int  # The byte from which the binding applies.
+    until: int = NO_BRANCH  # The byte at which the branch around the binding ends.
+    symbol: int = NO_SYMBOL
 
 
 class Call(NamedTuple):
     chain: str  # Ends in CALL, or in INSTANCE for `new`.
-    line: int  # Of the called name.
-    at: int
+    line: int  # The line of the called name.
+    at: int  # The byte at which the call starts.
     scope: int
-    symbol: int  # The caller; -1 outside any symbol.
-    arguments: int  # -1 if not counted.
+    symbol: int  # The caller, or NO_SYMBOL.
+    arguments: int  # How many it passes, or NOT_COUNTED.
 
 
 class Import(NamedTuple):
@@ -114,29 +127,30 @@ def imported_name(imported: Import) -> str:
 
 
 class Facts(NamedTuple):
-    scopes: tuple[Scope, ...] = (Scope(FILE, -1, 0),)
+    scopes: tuple[Scope, ...] = (Scope(FILE, parent=NO_SCOPE, start=0),)
     bindings: tuple[Binding, ...] = ()
     calls: tuple[Call, ...] = ()
     uses: tuple[Call, ...] = ()  # Names that are read and not called, once for each symbol.
     imports: tuple[Import, ...] = ()
-    exports: tuple[str, ...] = ()  # If any, all that a wildcard import takes from this file.
+    exports: tuple[str, ...] = ()  # If not empty, a wildcard import takes only these names.
     private: tuple[str, ...] = ()  # Names that the rest of the package does not see.
 
     def pack(self) -> bytes:
-        # Column by column, like values lie together and compress better.
-        tables = [list(zip(*rows, strict=True)) for rows in self[:5]]
-        text = json.dumps([*tables, self.exports, self.private], separators=(",", ":"))
-        return zlib.compress(text.encode(), 4)
+        tables = (self.scopes, self.bindings, self.calls, self.uses, self.imports)
+        # Stored by column, similar values lie together and compress better.
+        columns = [list(zip(*rows, strict=True)) for rows in tables]
+        text = json.dumps([*columns, self.exports, self.private], separators=(",", ":"))
+        return zlib.compress(text.encode(), _COMPRESSION_LEVEL)
 
 
 def unpack_facts(packed: bytes) -> Facts:
     scopes, bindings, calls, uses, imports, exports, private = json.loads(zlib.decompress(packed))
     return Facts(
-        tuple(map(Scope._make, zip(*scopes, strict=True))),
-        tuple(map(Binding._make, zip(*bindings, strict=True))),
-        tuple(map(Call._make, zip(*calls, strict=True))),
-        tuple(map(Call._make, zip(*uses, strict=True))),
-        tuple(map(Import._make, zip(*imports, strict=True))),
-        tuple(exports),
-        tuple(private),
+        scopes=tuple(map(Scope._make, zip(*scopes, strict=True))),
+        bindings=tuple(map(Binding._make, zip(*bindings, strict=True))),
+        calls=tuple(map(Call._make, zip(*calls, strict=True))),
+        uses=tuple(map(Call._make, zip(*uses, strict=True))),
+        imports=tuple(map(Import._make, zip(*imports, strict=True))),
+        exports=tuple(exports),
+        private=tuple(private),
     )

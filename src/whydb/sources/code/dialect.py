@@ -1,6 +1,7 @@
-"""What a language adds to its query: a subclass of `Dialect`, as `DIALECT` in its folder.
+"""The rules of a language that its tree-sitter query cannot express.
 
-Dialects are loaded to answer questions too, so none imports tree-sitter at run time.
+Each language's folder has a subclass of `Dialect`, and an instance of it named `DIALECT`.
+Dialects are also loaded to answer queries, so they must not import tree-sitter at run time.
 """
 
 from __future__ import annotations
@@ -12,16 +13,16 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeAlias, Typ
 
 from whydb.patterns import pattern
 from whydb.sources.code import chains
-from whydb.sources.code.facts import Chain, Import
+from whydb.sources.code.facts import ANY_ARITY, Chain, Import
 from whydb.sources.code.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 Captured: TypeAlias = "Mapping[str, Node | None]"
-"""One match that `Dialect.expand` stands in for: its captures by name."""
+"""The captures, by name, of one match that `Dialect.expand` yields. None counts as absent."""
 T = TypeVar("T")
-_VARIADIC = pattern(rb"=|\.\.\.|\b(?:params|vararg) |\(void\)")
+_OPTIONAL_OR_VARIADIC = pattern(rb"=|\.\.\.|\b(?:params|vararg) |\(void\)")
 
 
 class Project(Protocol):
@@ -38,7 +39,7 @@ class Project(Protocol):
         """The text of an indexed file, such as a manifest."""
 
     def named(self, name: str) -> list[str]:
-        """The sorted paths of all files with this last part."""
+        """The sorted paths of all files with this base name."""
 
     def declaring(self, family: str, package: str, name: str) -> list[str]:
         """The sorted paths of the files that define a name directly in a shared package."""
@@ -47,19 +48,20 @@ class Project(Protocol):
         """Whether any file lies in this shared package or below it."""
 
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function(project, *arguments)`, worked out once."""
+        """The result of `function(project, *arguments)`, which is computed only once."""
 
 
 class Origin(NamedTuple):
     """Where an import leads: to a file or a shared package, and from there along `steps`.
 
-    With neither, it leads to something of the project's that cannot be found.
+    With neither `path` nor `package`, the target is in the project but could not be found.
     """
 
     path: str | None = None
     package: str | None = None
     steps: Chain = ()
-    through: Origin | None = None  # Where the name leads, if not to the file that is depended on.
+    # Where to look the name up, if that differs from `path`, which the importer depends on.
+    through: Origin | None = None
 
 
 class Dialect:
@@ -79,13 +81,13 @@ class Dialect:
     constructors: frozenset[str] = frozenset()
     """Names that make a method the constructor; `@define.constructor` does so too."""
     reports_errors = True
-    """False where sound code, by its macros or its dialect, often defeats the grammar.
+    """False if the grammar often fails on valid code, because of macros or language variants.
 
-    Such a file is reported only if a quarter of it is lost.
+    Syntax errors are then reported only if they cover more than a quarter of the file.
     """
 
     def prepare(self, source: bytes) -> bytes:
-        """The text to parse: as long as `source`, with blanks for what defeats the grammar."""
+        """The text to parse: `source`, with spaces in place of what the grammar cannot read."""
         return source
 
     def expand(self, node: Node, source: bytes) -> Iterable[Captured]:
@@ -93,11 +95,14 @@ class Dialect:
         return ()
 
     def values(self, node: Node, source: bytes) -> list[Chain]:
-        return chains.read(node, source, self.value_shapes)[0]
+        """The chains for the value of this expression."""
+        found, _ = chains.read(node, source, self.value_shapes)
+        return found
 
     def types(self, node: Node, source: bytes) -> list[Chain]:
         """The chains for a value of this type."""
-        return [chains.as_instance(each) for each in chains.read(node, source, self.type_shapes)[0]]
+        found, _ = chains.read(node, source, self.type_shapes)
+        return [chains.as_instance(chain) for chain in found]
 
     def callees(self, node: Node, source: bytes) -> tuple[list[Chain], Node | None]:
         """The chains of a `@call`, and the node of the called name."""
@@ -110,11 +115,11 @@ class Dialect:
         return self.types(node, source)
 
     def targets(self, node: Node, source: bytes) -> Iterable[tuple[str, Chain]]:
-        """The names that a `@bind` binds, each with its steps from the value: for patterns."""
+        """The names that a `@bind` binds, each with the steps that destructure the value."""
         return [(chains.word(node, source), ())]
 
     def imports(self, node: Node, source: bytes) -> Iterable[Import]:
-        """What an `@import` says. A `line` of 0 stands for the node's."""
+        """The imports in an `@import` node. If one has no `line`, it gets the node's."""
         return ()
 
     def name(self, node: Node, source: bytes) -> str:
@@ -122,18 +127,19 @@ class Dialect:
         return chains.word(node, source).replace("::", ".").replace("\\", ".")
 
     def kind(self, kind: str, node: Node, source: bytes) -> str | None:
-        """The kind of a `@define.KIND`, where the query cannot tell; None if it defines nothing."""
+        """Correct the KIND of a `@define.KIND`. None means that the node defines nothing."""
         return kind
 
     def docstring(self, node: Node, source: bytes) -> str:
-        """The documentation inside a definition or a file; without any, comments above serve."""
+        """The documentation inside a definition or a file. If empty, the comment above is used."""
         return ""
 
     def arity(self, parameters: Node, source: bytes) -> tuple[int, int]:
-        """The least and most arguments that `@parameters` take; -1 for no limit."""
-        count = sum(not each.is_extra for each in parameters.named_children)
-        loose = _VARIADIC.search(source, parameters.start_byte, parameters.end_byte)
-        return (0, -1) if loose else (count, count)
+        """The fewest and the most arguments that a `@parameters` node takes."""
+        if _OPTIONAL_OR_VARIADIC.search(source, parameters.start_byte, parameters.end_byte):
+            return ANY_ARITY
+        count = len(chains.named_children(parameters))
+        return count, count
 
     # Looking a name up.
 
@@ -146,9 +152,9 @@ class Dialect:
     package_edges = True
     """Using a name from a shared package counts as importing the file that defines it."""
     headers: tuple[str, ...] = ()
-    """Endings of the files that others take in whole, so that nothing in them is private."""
+    """The suffixes of header files, which are included whole, so nothing in them is private."""
     open_types = False
-    """Types of one qualified name are one type: partial and reopened classes."""
+    """Types with the same qualified name are one type, as with partial and reopened classes."""
     implicit_self = False
     """A bare name may be a member of the enclosing type."""
     overloads = False
@@ -156,22 +162,22 @@ class Dialect:
     methods_apart = False
     """Calling a name never means a variable of that name."""
     defaults = False
-    """A module as a whole may stand for what it binds to DEFAULT."""
+    """Using a module as a value may mean its default export, which it binds to DEFAULT."""
     hoists = False
     """A variable belongs to its whole scope, and a file's statements run in order."""
     redeclares = False
-    """Binding a name again makes a new variable, free of the type declared before."""
+    """Binding a name again makes a new variable, to which the earlier type does not apply."""
     containers: ClassVar[Mapping[str, Chain]] = {}
-    """Methods of MANY and MAPPING, with the steps from an element to what they return."""
+    """The methods of built-in containers, each with the steps from an element to its result."""
     protocols: ClassVar[Mapping[str, Chain]] = {}
-    """The steps that CALL, INDEX or EACH stand for on an object of the project's."""
+    """The steps that CALL, INDEX or EACH mean on the project's objects, such as `__call__`."""
 
     def package(self, path: str, declared: str) -> str:
         """The shared package of a file, given its `@package`."""
         return declared
 
     def prefer(self, path: str, paths: list[str]) -> list[str]:
-        """Of several files that define a name in one shared package, those that `path` means."""
+        """Choose which of the files that define a name in a shared package `path` refers to."""
         return paths
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
@@ -179,11 +185,11 @@ class Dialect:
         return None
 
     def submodule(self, project: Project, path: str, name: str) -> Origin | None:
-        """A member of the module at `path` that its text does not bind."""
+        """Where a member of the module at `path` leads, if the module's text does not bind it."""
         return None
 
     def unbound(self, project: Project, path: str, name: str) -> Origin | None:
-        """A name that nothing in sight binds; None for a built-in."""
+        """Where a name leads that no visible scope binds; None for a built-in."""
         return None
 
 
@@ -195,7 +201,7 @@ def dialect_of(language: str) -> Dialect:
 
 
 def in_packages(project: Project, family: str, dotted: str) -> Origin | None:
-    """Where a qualified name leads: to the longest package that it starts with, and on."""
+    """Split a qualified name into the longest package that it starts with, and further steps."""
     parts = [part for part in dotted.split(".") if part]
     for length in range(len(parts), 0, -1):
         if project.has_package(family, package := ".".join(parts[:length])):

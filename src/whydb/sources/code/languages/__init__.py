@@ -1,4 +1,4 @@
-"""The languages that have a code map: a row each, and a folder beside this file."""
+"""The languages that have a code map. Each has a row here, and a folder beside this file."""
 
 from typing import NamedTuple
 
@@ -12,36 +12,58 @@ class Language(NamedTuple):
 
 
 LANGUAGES = (
-    Language("python", "python", (".py", ".pyi", ".pyw"), "tree_sitter_python:language"),
     Language(
-        "javascript",
-        "javascript",
-        (".js", ".jsx", ".mjs", ".cjs"),
-        "tree_sitter_javascript:language",
+        name="python",
+        folder="python",
+        suffixes=(".py", ".pyi", ".pyw"),
+        grammar="tree_sitter_python:language",
     ),
     Language(
-        "typescript",
-        "typescript",
-        (".ts", ".mts", ".cts"),
-        "tree_sitter_typescript:language_typescript",
+        name="javascript",
+        folder="javascript",
+        suffixes=(".js", ".jsx", ".mjs", ".cjs"),
+        grammar="tree_sitter_javascript:language",
     ),
-    Language("tsx", "typescript", (".tsx",), "tree_sitter_typescript:language_tsx", "tsx"),
-    Language("go", "go", (".go",), "tree_sitter_go:language"),
-    Language("rust", "rust", (".rs",), "tree_sitter_rust:language"),
-    Language("java", "java", (".java",), "tree_sitter_java:language"),
-    Language("c", "c", (".c",), "tree_sitter_c:language"),
     Language(
-        "cpp",
-        "cpp",
-        (".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
-        "tree_sitter_cpp:language",
+        name="typescript",
+        folder="typescript",
+        suffixes=(".ts", ".mts", ".cts"),
+        grammar="tree_sitter_typescript:language_typescript",
     ),
-    Language("csharp", "csharp", (".cs",), "tree_sitter_c_sharp:language"),
-    Language("ruby", "ruby", (".rb", ".rake"), "tree_sitter_ruby:language"),
-    Language("php", "php", (".php",), "tree_sitter_php:language_php"),
-    Language("kotlin", "kotlin", (".kt", ".kts"), "tree_sitter_kotlin:language"),
-    Language("shell", "shell", (".sh", ".bash"), "tree_sitter_bash:language"),
-    Language("sql", "sql", (".sql",), "tree_sitter_sql:language"),
+    Language(
+        name="tsx",
+        folder="typescript",
+        suffixes=(".tsx",),
+        grammar="tree_sitter_typescript:language_tsx",
+        query="tsx",
+    ),
+    Language(name="go", folder="go", suffixes=(".go",), grammar="tree_sitter_go:language"),
+    Language(name="rust", folder="rust", suffixes=(".rs",), grammar="tree_sitter_rust:language"),
+    Language(name="java", folder="java", suffixes=(".java",), grammar="tree_sitter_java:language"),
+    Language(name="c", folder="c", suffixes=(".c",), grammar="tree_sitter_c:language"),
+    Language(
+        name="cpp",
+        folder="cpp",
+        suffixes=(".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
+        grammar="tree_sitter_cpp:language",
+    ),
+    Language(
+        name="csharp", folder="csharp", suffixes=(".cs",), grammar="tree_sitter_c_sharp:language"
+    ),
+    Language(
+        name="ruby", folder="ruby", suffixes=(".rb", ".rake"), grammar="tree_sitter_ruby:language"
+    ),
+    Language(name="php", folder="php", suffixes=(".php",), grammar="tree_sitter_php:language_php"),
+    Language(
+        name="kotlin",
+        folder="kotlin",
+        suffixes=(".kt", ".kts"),
+        grammar="tree_sitter_kotlin:language",
+    ),
+    Language(
+        name="shell", folder="shell", suffixes=(".sh", ".bash"), grammar="tree_sitter_bash:language"
+    ),
+    Language(name="sql", folder="sql", suffixes=(".sql",), grammar="tree_sitter_sql:language"),
 )
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

@@ -45,17 +45,21 @@ class C(Dialect):
     wrappers = frozenset({"template_declaration"})
 
     def prepare(self, source: bytes) -> bytes:
-        found = _ATTRIBUTE_MACROS.finditer(source)
-        spans = (each.span(each.lastindex or 0) for each in found)
-        macros = [span for span in spans if not source.endswith(b"define ", 0, span[0])]
-        return blanked(source, [*macros, *_lone_conditionals(source)])
+        """Blank the macros and the `#if` directives that the grammar cannot read."""
+        spans = list(_conditionals_without_else(source))
+        for macro in _ATTRIBUTE_MACROS.finditer(source):
+            start, end = macro.span(macro.lastindex or 0)
+            if not source.endswith(b"define ", 0, start):
+                spans.append((start, end))
+        return blanked(source, spans)
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
         return declarations.expand(node, source)
 
     def types(self, node: Node, source: bytes) -> list[Chain]:
         """The owner in `A::B::f` is captured as `B`, and means `A::B`."""
-        found, outer = super().types(node, source), node.parent
+        found = super().types(node, source)
+        outer = node.parent
         while outer and outer.type == "qualified_identifier":
             scope = outer.child_by_field_name("scope")
             if scope and scope != node:
@@ -72,46 +76,58 @@ class C(Dialect):
             yield Import(text(path, source))
         elif used := child(node, -1):
             module = word(used, source).replace("::", ".")
-            everything = any(each.type == "namespace" for each in node.children)
-            yield Import(module, alias=f.WILDCARD if everything else module.rpartition(".")[2])
+            is_wildcard = any(each.type == "namespace" for each in node.children)
+            yield Import(module, alias=f.WILDCARD if is_wildcard else module.rpartition(".")[2])
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
         if imported.alias:
             return in_packages(project, self.family, imported.module)
-        file, quoted = imported.module[1:-1], imported.module.startswith('"')
+        file = imported.module[1:-1]
+        quoted = imported.module.startswith('"')
         if quoted and project.exists(beside := normpath(join(dirname(path), file))):
             return Origin(beside)
-        # Any folder may be on the include path; for `<file>`, only one that is named so.
+        # Any folder may be on the include path. For a bare `<file>`, only `include` folders count.
         ending = f"/{file}" if quoted or "/" in file else f"/include/{file}"
         found = [each for each in project.named(basename(file)) if f"/{each}".endswith(ending)]
         return Origin(_nearest(path, found)[0]) if found else None
 
     def prefer(self, path: str, paths: list[str]) -> list[str]:
-        """The prototypes, and of the definitions those that lie nearest."""
-        bodies = [each for each in paths if not each.endswith(_HEADERS)]
-        chosen = [path] if path in bodies else _nearest(path, bodies)
+        """Keep every header, and only the nearest of the source files."""
+        source_files = [each for each in paths if not each.endswith(_HEADERS)]
+        chosen = [path] if path in source_files else _nearest(path, source_files)
         return [each for each in paths if each.endswith(_HEADERS) or each in chosen]
 
 
-def _lone_conditionals(source: bytes) -> Iterator[tuple[int, int]]:
-    """An `#if` with no `#else` may cut through a declaration, and is safe to take as true."""
-    opened: list[re.Match[bytes] | None] = []
-    for found in _CONDITIONAL.finditer(source):
-        if found[1].startswith(b"if"):
-            opened.append(None if found[0].split()[-1] == b"0" else found)
-        elif opened and found[1] != b"endif":
-            opened[-1] = None
-        elif opened and (start := opened.pop()):
-            yield from (start.span(), found.span())
+def _conditionals_without_else(source: bytes) -> Iterator[tuple[int, int]]:
+    """The spans of each `#if` that has no `#else`, and of its `#endif`.
+
+    Such an `#if` may cut through a declaration, and is safe to take as true, unless it is `#if 0`.
+    """
+    open_ifs: list[re.Match[bytes] | None] = []  # None for an `#if` that must stay.
+    for directive in _CONDITIONAL.finditer(source):
+        keyword = directive[1]
+        if keyword.startswith(b"if"):
+            is_disabled = directive[0].split()[-1] == b"0"
+            open_ifs.append(None if is_disabled else directive)
+        elif open_ifs and keyword != b"endif":
+            open_ifs[-1] = None
+        elif open_ifs and (opening := open_ifs.pop()):
+            yield opening.span()
+            yield directive.span()
 
 
-def _nearest(path: str, paths: list[str]) -> list[str]:
-    def shared(other: str) -> int:
-        pairs = zip(path.split("/")[:-1], other.split("/"), strict=False)
-        return next((n for n, (a, b) in enumerate(pairs) if a != b), path.count("/"))
+def _nearest(path: str, candidates: list[str]) -> list[str]:
+    """The candidates that share the most leading folders with `path`."""
+    folders = path.split("/")[:-1]
 
-    most = max(map(shared, paths), default=0)
-    return [each for each in paths if shared(each) == most]
+    def shared_folders(candidate: str) -> int:
+        for depth, (ours, theirs) in enumerate(zip(folders, candidate.split("/"), strict=False)):
+            if ours != theirs:
+                return depth
+        return len(folders)
+
+    most = max(map(shared_folders, candidates), default=0)
+    return [candidate for candidate in candidates if shared_folders(candidate) == most]
 
 
 DIALECT = C()

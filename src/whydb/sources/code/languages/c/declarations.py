@@ -1,4 +1,4 @@
-"""Tell what a C or C++ declaration defines, which lies deep inside its declarators."""
+"""Find what a C or C++ declaration defines. Its name lies deep inside nested declarators."""
 
 from __future__ import annotations
 
@@ -17,19 +17,24 @@ _FUNCTION_HEADS = ("function_definition", "lambda_expression", "catch_clause")
 
 
 class _Declared(NamedTuple):
+    """What a declarator declares."""
+
     name: Node | None
     owner: Node | None  # The class before `::`.
-    function: Node | None  # Its declarator, if the name is a function's and no pointer's.
+    function: Node | None  # The function declarator; None for a variable or a function pointer.
 
 
 def expand(node: Node, source: bytes) -> Iterator[Captured]:
     field = node.child_by_field_name
-    if node.type in ("compound_statement", "for_statement", "parameter_list"):
-        if node.type != "parameter_list" or not _belongs_to_a_body(node):
+    if node.type in ("compound_statement", "for_statement"):
+        yield {"scope": node}
+    elif node.type == "parameter_list":
+        if not _belongs_to_a_body(node):
             yield {"scope": node}
     elif node.type.endswith("_specifier"):
-        if (body := field("body")) and (named := field("name")):
-            kind, (name, owner, _) = _KINDS[node.children[0].type], _unwrap(named)
+        if (body := field("body")) and (tag := field("name")):
+            kind = _KINDS[node.children[0].type]
+            name, owner, _ = _unwrap(tag)
             yield {f"define.{kind}": node, "name": name, "owner": owner, "body": body}
     elif node.type == "for_range_loop":
         yield {"scope": node}
@@ -42,61 +47,79 @@ def expand(node: Node, source: bytes) -> Iterator[Captured]:
         yield {"bind": _unwrap(field("declarator")).name, "type": field("type")}
     else:
         declarators = node.children_by_field_name("declarator")
-        for each in declarators:
-            whole = node if len(declarators) == 1 else each
+        for declarator in declarators:
             if node.type == "type_definition":
-                yield _typedef(node, each, source)
+                yield _typedef(node, declarator, source)
             else:
-                yield from _declaration(node, whole, each, source)
+                span = node if len(declarators) == 1 else declarator
+                yield from _declaration(node, span, declarator, source)
 
 
-def _declaration(node: Node, whole: Node, declarator: Node, source: bytes) -> Iterator[Captured]:
+def _declaration(node: Node, span: Node, declarator: Node, source: bytes) -> Iterator[Captured]:
+    """The matches for one declarator of a declaration. Its symbol covers the node `span`."""
     name, owner, function = _unwrap(declarator)
-    declared, body = node.child_by_field_name("type"), node.child_by_field_name("body")
     if name is None:
         return
-    static = any(word(each, source) == "static" for each in node.children[:2] if each.is_named)
-    local = node.parent is not None and node.parent.type == "compound_statement"
-    member = _class_of(node)
-    if static and not (local or member):
+    type_node = node.child_by_field_name("type")
+    body = node.child_by_field_name("body")
+    enclosing_class = _enclosing_class(node)
+    is_static = _is_static(node, source)
+    is_local = node.parent is not None and node.parent.type == "compound_statement"
+    if is_static and not is_local and not enclosing_class:
         yield {"private": name}
-    if function is None or (
-        local and not body
-    ):  # In a function, `Lock held(mutex);` is a variable.
+
+    # Inside a function, `Lock held(mutex);` looks like a prototype, but is a variable.
+    if function is None or (is_local and not body):
         value = declarator.child_by_field_name("value")
-        if declared and declared.child_by_field_name("body"):
-            whole = declarator
-        kind = "field" if member else "variable"
-        yield {f"define.{kind}": whole, "name": name, "type": declared, "value": value}
-        if local and declared and (function or (value and value.type.endswith("_list"))):
-            yield {"call.new": declared}
+        if type_node and type_node.child_by_field_name("body"):  # `struct { ... } name;`
+            span = declarator
+        kind = "field" if enclosing_class else "variable"
+        yield {f"define.{kind}": span, "name": name, "type": type_node, "value": value}
+        has_arguments = function or (value and value.type.endswith("_list"))
+        if is_local and type_node and has_arguments:
+            yield {"call.new": type_node}
         return
-    parameters, spelled = function.child_by_field_name("parameters"), word(name, source)
-    class_name = owner or (member and member.child_by_field_name("name"))
-    if class_name and word(class_name, source).partition("<")[0] == spelled:
+
+    parameters = function.child_by_field_name("parameters")
+    name_text = word(name, source)
+    class_name = owner or (enclosing_class and enclosing_class.child_by_field_name("name"))
+    is_pure_virtual = enclosing_class and source.endswith(b"0;", 0, node.end_byte)
+    if class_name and word(class_name, source).partition("<")[0] == name_text:
         kind = "constructor"
-    elif body or member:
-        kind = "function" if body or source.endswith(b"0;", 0, node.end_byte) else "prototype"
-    elif static or not declared:
-        return
-    else:
+    elif body or is_pure_virtual:
+        kind = "function"
+    elif enclosing_class or (type_node and not is_static):
         kind = "prototype"
-    if body and not (declared or class_name) and spelled.isupper() and parameters:
-        last = child(parameters, -1)  # `TEST(Suite, name) { }` goes by its last argument.
+    else:
+        return  # The forward declaration of a static function, or the call of a macro.
+    if body and parameters and not type_node and not class_name and name_text.isupper():
+        last = child(parameters, -1)  # `TEST(Suite, name) { }` is named by its last argument.
         name = (last and child(last, 0)) or name
-    about = {"type": declared, "parameters": parameters, "body": body, "owner": owner}
-    yield {f"define.{kind}": whole, "name": name, **about}
+    yield {
+        f"define.{kind}": span,
+        "name": name,
+        "type": type_node,
+        "parameters": parameters,
+        "body": body,
+        "owner": owner,
+    }
+
+
+def _is_static(declaration: Node, source: bytes) -> bool:
+    first_two = declaration.children[:2]  # As in `inline static`.
+    return any(word(each, source) == "static" for each in first_two if each.is_named)
 
 
 def _typedef(node: Node, declarator: Node, source: bytes) -> Captured:
-    name, declared = _unwrap(declarator).name, node.child_by_field_name("type")
-    body = declared and declared.child_by_field_name("body")
-    tag = declared and declared.child_by_field_name("name")
+    name = _unwrap(declarator).name
+    type_node = node.child_by_field_name("type")
+    body = type_node and type_node.child_by_field_name("body")
+    tag = type_node and type_node.child_by_field_name("name")
     if name is None or (tag and word(tag, source) == word(name, source)):
         return {}
-    if declared and body and not tag:
-        return {f"define.{_KINDS[declared.children[0].type]}": node, "name": name, "body": body}
-    return {"define.type": declarator if body else node, "name": name, "type": declared}
+    if type_node and body and not tag:
+        return {f"define.{_KINDS[type_node.children[0].type]}": node, "name": name, "body": body}
+    return {"define.type": declarator if body else node, "name": name, "type": type_node}
 
 
 def _unwrap(node: Node | None) -> _Declared:
@@ -115,7 +138,7 @@ def _unwrap(node: Node | None) -> _Declared:
     return _Declared(node, owner, function)
 
 
-def _class_of(node: Node) -> Node | None:
+def _enclosing_class(node: Node) -> Node | None:
     outer = node.parent
     while outer and outer.type.startswith(("template_declaration", "preproc_")):
         outer = outer.parent
@@ -123,6 +146,7 @@ def _class_of(node: Node) -> Node | None:
 
 
 def _belongs_to_a_body(parameters: Node) -> bool:
+    """Whether these parameters are in the scope of a body, unlike those of a prototype."""
     outer = parameters.parent
     while outer and outer.type.endswith("_declarator"):
         outer = outer.parent

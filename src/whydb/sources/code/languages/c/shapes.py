@@ -11,11 +11,11 @@ from whydb.sources.code.chains import (
     NAME,
     NOTHING,
     THIS,
+    GenericTypes,
     Shape,
     Shapes,
+    cast_to,
     child,
-    containers,
-    typed,
     word,
 )
 from whydb.sources.code.facts import Chain
@@ -23,13 +23,20 @@ from whydb.sources.code.facts import Chain
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_CONTAINER = containers(
+_GENERIC_TYPES = GenericTypes(
     many="vector list deque set unordered_set array span queue",
     mappings="map unordered_map",
-    same="unique_ptr shared_ptr optional",
+    transparent="unique_ptr shared_ptr optional",
 )
 CONTAINERS: dict[str, Chain] = dict.fromkeys(("at", "front", "back", "top"), ())
-_MAKERS = ("make_unique", "make_shared", "static_cast", "dynamic_cast", "reinterpret_cast")
+# Function templates that return a value of their first type argument.
+_CASTS_AND_MAKERS = (
+    "make_unique",
+    "make_shared",
+    "static_cast",
+    "dynamic_cast",
+    "reinterpret_cast",
+)
 
 
 def _qualified(node: Node, source: bytes) -> Shape:
@@ -44,21 +51,26 @@ def _qualified(node: Node, source: bytes) -> Shape:
 
 
 def _template(node: Node, source: bytes, plain: Shape | None = None) -> Shape:
-    return _CONTAINER(word(node.children[0], source), node.children[-1], plain or Shape(name=0))
+    return _GENERIC_TYPES.shape(
+        word(node.children[0], source), node.children[-1], plain or Shape(name=0)
+    )
 
 
 def _call(node: Node, source: bytes) -> Shape:
     function = node.children[0]
     while function.type == "qualified_identifier":
         function = function.children[-1]
-    if function.type == "template_function" and word(function.children[0], source) in _MAKERS:
-        return typed(child(function.children[-1], 0), source, TYPES)
-    return Shape(("function",), then=(f.CALL,))
+    if (
+        function.type == "template_function"
+        and word(function.children[0], source) in _CASTS_AND_MAKERS
+    ):
+        return cast_to(child(function.children[-1], 0), source, TYPES)
+    return Shape(inner=("function",), then=(f.CALL,))
 
 
 def _field(node: Node, source: bytes) -> Shape:
-    named = node.children[-1]
-    return Shape(("argument",), named.child_by_field_name("name") or named)
+    member = node.children[-1]
+    return Shape(inner=("argument",), name=member.child_by_field_name("name") or member)
 
 
 _NAMES: Shapes = {
@@ -68,22 +80,26 @@ _NAMES: Shapes = {
 }
 TYPES: Shapes = {
     **_NAMES,
-    **dict.fromkeys(("struct_specifier", "union_specifier", "class_specifier"), Shape(("name",))),
+    **dict.fromkeys(
+        ("struct_specifier", "union_specifier", "class_specifier"), Shape(inner=("name",))
+    ),
     **dict.fromkeys(("primitive_type", "sized_type_specifier", "enum_specifier"), BUILT_IN),
     "placeholder_type_specifier": NOTHING,
-    "type_descriptor": Shape(("type",)),
+    "type_descriptor": Shape(inner=("type",)),
 }
 VALUES: Shapes = {
     **_NAMES,
     **dict.fromkeys(("string_literal", "number_literal"), BUILT_IN),
     **dict.fromkeys(("null", "nullptr"), NOTHING),
-    **dict.fromkeys(("pointer_expression", "parenthesized_expression"), Shape((-1,))),
+    **dict.fromkeys(("pointer_expression", "parenthesized_expression"), Shape(inner=(-1,))),
     "this": THIS,
     "lambda_expression": ANONYMOUS,
     "template_function": Shape(name="name"),
     "field_expression": _field,
     "call_expression": _call,
-    "new_expression": Shape(("type",), then=(f.INSTANCE,)),
-    "subscript_expression": Shape(("argument",), then=(f.INDEX,)),
-    "cast_expression": lambda node, source: typed(node.child_by_field_name("type"), source, TYPES),
+    "new_expression": Shape(inner=("type",), then=(f.INSTANCE,)),
+    "subscript_expression": Shape(inner=("argument",), then=(f.INDEX,)),
+    "cast_expression": lambda node, source: cast_to(
+        node.child_by_field_name("type"), source, TYPES
+    ),
 }

@@ -17,8 +17,14 @@ from whydb.sources.code.languages.csharp import shapes
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TYPES = {"class": "class", "record": "class", "struct": "struct", "interface": "interface"}
-_TYPES |= {"enum": "enum", "delegate": "type"}
+_TYPE_KINDS = {
+    "class": "class",
+    "record": "class",
+    "struct": "struct",
+    "interface": "interface",
+    "enum": "enum",
+    "delegate": "type",
+}
 _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(?:else\s*;|(?:if|else|elif|endif)\b.*)", re.MULTILINE)
 _GLOBAL_USING = pattern(r"^\s*global\s+using\s+([\w.]+)\s*;", re.MULTILINE)
 _USING_FILES = ("GlobalUsings.cs", "Usings.cs", "_Usings.cs", "Globals.cs")
@@ -40,37 +46,42 @@ class CSharp(Dialect):
     wrappers = frozenset({"field_declaration", "event_field_declaration"})
 
     def prepare(self, source: bytes) -> bytes:
-        """An `#if` may cut through any declaration; both branches are read, but for a lone `;`."""
+        """Blank the `#if` directives, which may cut through any declaration.
+
+        Both branches are then read, except an `#else` branch that is only a `;`.
+        """
         return blanked(source, (found.span() for found in _CONDITIONAL.finditer(source)))
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        field, kind = node.child_by_field_name, node.type.removesuffix("_declaration")
-        named, declared = field("name"), field("returns") or field("type")
-        if kind in _TYPES:
-            yield {f"define.{_TYPES[kind]}": node, "name": named, "body": field("body")}
+        field = node.child_by_field_name
+        kind = node.type.removesuffix("_declaration")
+        name = field("name")
+        type_node = field("returns") or field("type")
+        if kind in _TYPE_KINDS:
+            yield {f"define.{_TYPE_KINDS[kind]}": node, "name": name, "body": field("body")}
         elif kind in ("invocation_expression", "object_creation_expression"):
             yield {"call": node, "arguments": field("arguments")}
-        elif kind in ("method", "constructor", "local_function_statement"):
-            yield from _function(
-                node, "constructor" if kind == "constructor" else "function", source
-            )
+        elif kind == "constructor":
+            yield from _function(node, "constructor", source)
+        elif kind in ("method", "local_function_statement"):
+            yield from _function(node, "function", source)
         elif kind in ("property", "enum_member"):
-            yield {"define.field": node, "name": named, "type": declared}
+            yield {"define.field": node, "name": name, "type": type_node}
         elif kind == "variable":
             declarators = [each for each in node.children if each.type == "variable_declarator"]
             for each in declarators:
                 yield {
                     "define.field": node if len(declarators) == 1 else each,
                     "name": each.child_by_field_name("name"),
-                    "type": declared,
+                    "type": type_node,
                     "value": child(each, -1) if each.named_child_count > 1 else None,
                 }
         else:
-            yield {"bind": named or field("left"), "type": declared, "each": field("right")}
+            yield {"bind": name or field("left"), "type": type_node, "each": field("right")}
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
-        alias, target = node.child_by_field_name("name"), child(node, -1)
-        if target:
+        alias = node.child_by_field_name("name")
+        if target := child(node, -1):
             module = word(target, source).removeprefix("global::").partition("<")[0]
             yield Import(module, alias=word(alias, source) if alias else f.WILDCARD)
 
@@ -86,29 +97,35 @@ class CSharp(Dialect):
 
 def _function(node: Node, kind: str, source: bytes) -> Iterator[Captured]:
     field = node.child_by_field_name
-    named, parameters = field("name"), field("parameters")
+    name = field("name")
+    parameters = field("parameters")
     yield {
         f"define.{kind}": node,
-        "name": named,
+        "name": name,
         "type": field("returns") or field("type"),
         "parameters": parameters,
         "body": field("body"),
     }
-    first = parameters and child(parameters, 0)
-    owner = first and first.child_by_field_name("type")
-    if first and owner and source.startswith(b"this ", first.start_byte):
+    first_parameter = parameters and child(parameters, 0)
+    owner = first_parameter and first_parameter.child_by_field_name("type")
+    if first_parameter and owner and source.startswith(b"this ", first_parameter.start_byte):
         # An extension method stays a member of its class, and the extended type gets its name.
-        yield {"extend": named, "owner": owner}
-        yield {"field": named, "value": named}
+        yield {"extend": name, "owner": owner}
+        yield {"field": name, "value": name}
 
 
 def _global_usings(project: Project, folder: str) -> list[str]:
-    """Those in the files that by custom hold them, in this folder's project."""
-    paths = (path for name in _USING_FILES for path in project.named(name))
-    homes = ((dirname(path).removesuffix("/Properties"), path) for path in paths)
-    near = (path for home, path in homes if not home or f"{folder}/".startswith(f"{home}/"))
-    found = (name for path in near for name in _GLOBAL_USING.findall(project.read(path) or ""))
-    return [name for name in found if project.has_package("csharp", name)]
+    """The project's own namespaces that a `global using` makes visible in this folder.
+
+    Only the files that hold such directives by convention are read.
+    """
+    namespaces: list[str] = []
+    for file_name in _USING_FILES:
+        for path in project.named(file_name):
+            project_folder = dirname(path).removesuffix("/Properties")
+            if not project_folder or f"{folder}/".startswith(f"{project_folder}/"):
+                namespaces += _GLOBAL_USING.findall(project.read(path) or "")
+    return [name for name in namespaces if project.has_package("csharp", name)]
 
 
 DIALECT = CSharp()

@@ -13,11 +13,12 @@ from whydb.sources.code.chains import (
     NAME,
     NOTHING,
     THIS,
+    GenericTypes,
     Shape,
     Shapes,
+    cast_to,
     child,
-    containers,
-    typed,
+    first_child,
     word,
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
@@ -26,7 +27,7 @@ from whydb.sources.code.facts import Chain, Import
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-CONTAINER = containers(
+GENERIC_TYPES = GenericTypes(
     many="""List ArrayList LinkedList Set HashSet Collection Iterable Iterator Queue Deque Optional
         Stream Supplier ThreadLocal AtomicReference MutableList MutableSet Sequence Array""",
     mappings="Map HashMap LinkedHashMap TreeMap ConcurrentMap ConcurrentHashMap MutableMap",
@@ -39,50 +40,63 @@ _CONTAINERS: dict[str, Chain] = {
 
 
 def _generic(node: Node, source: bytes) -> Shape:
-    return CONTAINER(word(node.children[0], source), node.children[-1], Shape((0,)))
+    return GENERIC_TYPES.shape(word(node.children[0], source), node.children[-1], Shape(inner=(0,)))
 
 
-def _delegation(node: Node, source: bytes) -> Shape:
-    own = source.startswith(b"this", node.start_byte)
-    return Shape(head=(f.SELF if own else f.SUPER, f.NEW, f.CALL))
+def _constructor_call(node: Node, source: bytes) -> Shape:
+    """`this(...)` or `super(...)` in a constructor."""
+    calls_this = source.startswith(b"this", node.start_byte)
+    return Shape(head=(f.SELF if calls_this else f.SUPER, f.NEW, f.CALL))
+
+
+def _method_reference(node: Node, source: bytes) -> Shape:
+    if node.children[-1].is_named:
+        return Shape(inner=(0,), name=-1)
+    return Shape(inner=(0,))  # `Type::new`
+
+
+def _field_access(node: Node, source: bytes) -> Shape:
+    if node.children[-1].type == "this":  # `Outer.this`
+        return Shape(inner=("object",), then=(f.INSTANCE,))
+    return Shape(inner=("object",), name="field")
 
 
 _TYPES: Shapes = {
     **dict.fromkeys(("integral_type", "floating_point_type", "boolean_type"), BUILT_IN),
-    **dict.fromkeys(("type_bound", "catch_type"), Shape((CHILDREN,))),
-    **dict.fromkeys(("annotated_type", "wildcard"), Shape((-1,))),
+    **dict.fromkeys(("type_bound", "catch_type"), Shape(inner=(CHILDREN,))),
+    **dict.fromkeys(("annotated_type", "wildcard"), Shape(inner=(-1,))),
     "type_identifier": lambda node, source: NOTHING if word(node, source) == "var" else NAME,
-    "scoped_type_identifier": Shape((0,), -1),
+    "scoped_type_identifier": Shape(inner=(0,), name=-1),
     "generic_type": _generic,
-    "array_type": Shape(("element",), then=(f.MANY,)),
+    "array_type": Shape(inner=("element",), then=(f.MANY,)),
     "void_type": NOTHING,
 }
 _VALUES: Shapes = {
     **dict.fromkeys(("identifier", "type_identifier"), NAME),
     **dict.fromkeys(("string_literal", "class_literal", "binary_expression"), BUILT_IN),
-    **dict.fromkeys(("generic_type", "parenthesized_expression"), Shape((0,))),
-    **dict.fromkeys(("scoped_type_identifier", "scoped_identifier"), Shape((0,), -1)),
-    "method_reference": lambda node, _: Shape((0,), -1 if node.children[-1].is_named else None),
+    **dict.fromkeys(("generic_type", "parenthesized_expression"), Shape(inner=(0,))),
+    **dict.fromkeys(("scoped_type_identifier", "scoped_identifier"), Shape(inner=(0,), name=-1)),
+    "method_reference": _method_reference,
     "this": THIS,
     "super": Shape(head=(f.SUPER,)),
     "null_literal": NOTHING,
     "lambda_expression": ANONYMOUS,
-    "field_access": lambda node, _: (
-        Shape(("object",), then=(f.INSTANCE,))
-        if node.children[-1].type == "this"
-        else Shape(("object",), "field")
+    "field_access": _field_access,
+    "method_invocation": Shape(inner=("object",), name="name", then=(f.CALL,)),
+    "explicit_constructor_invocation": _constructor_call,
+    "object_creation_expression": Shape(inner=("type",), then=(f.INSTANCE,)),
+    "array_access": Shape(inner=("array",), then=(f.INDEX,)),
+    "ternary_expression": Shape(inner=("consequence", "alternative")),
+    "assignment_expression": Shape(inner=("right",)),
+    "cast_expression": lambda node, source: cast_to(
+        node.child_by_field_name("type"), source, _TYPES
     ),
-    "method_invocation": Shape(("object",), "name", (f.CALL,)),
-    "explicit_constructor_invocation": _delegation,
-    "object_creation_expression": Shape(("type",), then=(f.INSTANCE,)),
-    "array_access": Shape(("array",), then=(f.INDEX,)),
-    "ternary_expression": Shape(("consequence", "alternative")),
-    "assignment_expression": Shape(("right",)),
-    "cast_expression": lambda node, source: typed(node.child_by_field_name("type"), source, _TYPES),
 }
 
 
 class Jvm(Dialect):
+    """What Java and Kotlin have in common."""
+
     family = "jvm"
     shared_packages = True
     qualified_names = True
@@ -102,15 +116,24 @@ class Java(Jvm):
     wrappers = frozenset({"field_declaration", "constant_declaration"})
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        field, kind = node.child_by_field_name, node.type.removesuffix("_declaration")
+        field = node.child_by_field_name
+        kind = node.type.removesuffix("_declaration")
         if kind in ("method", "constructor"):
-            parts = {name: field(name) for name in ("name", "type", "parameters", "body")}
-            yield {f"define.{kind}": node, **parts}
+            yield {
+                f"define.{kind}": node,
+                "name": field("name"),
+                "type": field("type"),
+                "parameters": field("parameters"),
+                "body": field("body"),
+            }
         elif declarators := node.children_by_field_name("declarator"):
-            for each in declarators:
-                parts = {name: each.child_by_field_name(name) for name in ("name", "value")}
-                whole = node if len(declarators) == 1 else each
-                yield {"define.field": whole, "type": field("type"), **parts}
+            for declarator in declarators:
+                yield {
+                    "define.field": node if len(declarators) == 1 else declarator,
+                    "type": field("type"),
+                    "name": declarator.child_by_field_name("name"),
+                    "value": declarator.child_by_field_name("value"),
+                }
         elif kind == "object_creation_expression":
             yield {"call": node, "arguments": field("arguments")}
             if node.children[-1].type == "class_body":
@@ -118,19 +141,28 @@ class Java(Jvm):
         elif kind == "spread_parameter":
             yield {"bind": child(node, -1)}
         else:
-            declared = field("type") or field("right") or child(node, -2)
-            source_role = "each" if kind == "enhanced_for_statement" else "value"
-            yield {"bind": field("name"), "type": declared, source_role: field("value")}
-            if kind == "instanceof_expression":
-                yield {"use": declared}
-            elif (holder := node.parent and node.parent.parent) and holder.type.startswith("rec"):
-                yield {"define.property": node, "name": field("name"), "type": declared}
+            yield from _variable(node)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
-        names = [each for each in node.named_children if each.type.endswith("identifier")]
-        for module in (word(each, source) for each in names):
-            everything = any(each.type == "asterisk" for each in node.children)
-            yield Import(module, alias=f.WILDCARD if everything else module.rpartition(".")[2])
+        is_wildcard = first_child(node, "asterisk") is not None
+        for each in node.named_children:
+            if each.type.endswith("identifier"):
+                module = word(each, source)
+                yield Import(module, alias=f.WILDCARD if is_wildcard else module.rpartition(".")[2])
+
+
+def _variable(node: Node) -> Iterator[Captured]:
+    """The matches for a parameter, a resource, or the variable of a loop or an `instanceof`."""
+    field = node.child_by_field_name
+    # A `catch` parameter has its type in no field, just before its name.
+    type_node = field("type") or field("right") or child(node, -2)
+    value_capture = "each" if node.type == "enhanced_for_statement" else "value"
+    yield {"bind": field("name"), "type": type_node, value_capture: field("value")}
+    grandparent = node.parent and node.parent.parent
+    if node.type == "instanceof_expression":
+        yield {"use": type_node}
+    elif grandparent and grandparent.type.startswith("record_"):  # A record's component.
+        yield {"define.property": node, "name": field("name"), "type": type_node}
 
 
 DIALECT = Java()

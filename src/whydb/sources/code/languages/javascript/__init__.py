@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from whydb.sources.code import facts as f
-from whydb.sources.code.chains import child, text, word
+from whydb.sources.code.chains import child, first_child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.javascript import definitions, modules, shapes
@@ -14,7 +14,7 @@ from whydb.sources.code.languages.javascript import definitions, modules, shapes
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_INSIDE = {"assignment_pattern": "left", "object_assignment_pattern": "left"}
+_MAX_PATTERN_DEPTH = 8
 _CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(("get", "at", "find", "findLast", "pop", "shift"), ()),
     **dict.fromkeys(("values", "filter", "slice", "concat", "sort", "reverse"), (f.MANY,)),
@@ -47,7 +47,7 @@ class JavaScript(Dialect):
         pending: list[tuple[Node | None, Chain]] = [(node, ())]
         while pending:
             part, steps = pending.pop()
-            if part is None or len(steps) > 8:
+            if part is None or len(steps) > _MAX_PATTERN_DEPTH:
                 continue
             if part.type in ("=", "member_expression"):  # `export =` and `module.exports =`.
                 yield f.DEFAULT, steps
@@ -60,8 +60,10 @@ class JavaScript(Dialect):
             elif part.type == "pair_pattern":
                 key = word(part.children[0], source)
                 pending.append((part.child_by_field_name("value"), (*steps, key)))
-            elif part.type in _INSIDE or part.type == "rest_pattern":
-                pending.append((child(part, _INSIDE.get(part.type, 0)), steps))
+            elif part.type in ("assignment_pattern", "object_assignment_pattern"):
+                pending.append((child(part, "left"), steps))
+            elif part.type == "rest_pattern":
+                pending.append((child(part, 0), steps))
             elif not part.is_extra:
                 yield word(part, source), steps
 
@@ -70,12 +72,16 @@ class JavaScript(Dialect):
             if (loaded := shapes.loaded_module(node, source)) is not None:
                 yield Import(loaded, alias=shapes.loaded_name(loaded))
             return
-        required = [each for each in node.children if each.type == "import_require_clause"]
-        origin = (required[0] if required else node).child_by_field_name("source")
-        if origin is None:
+        clause = first_child(node, "import_require_clause") or node
+        quoted_module = clause.child_by_field_name("source")
+        if quoted_module is None:
             return
-        module = text(origin, source)[1:-1]
-        yield from [Import(module, *names) for names in _names(node, source)] or [Import(module)]
+        module = text(quoted_module, source)[1:-1]
+        names = list(_imported_names(node, source))
+        for name, alias in names:
+            yield Import(module, name=name, alias=alias)
+        if not names:
+            yield Import(module)
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
         origin = project.cached(modules.locate, path.rpartition("/")[0], imported.module)
@@ -84,8 +90,11 @@ class JavaScript(Dialect):
         return origin
 
 
-def _names(statement: Node, source: bytes) -> Iterator[tuple[str, str]]:
-    """What an import or export statement takes from its module, and the name that it gives it."""
+def _imported_names(statement: Node, source: bytes) -> Iterator[tuple[str, str]]:
+    """Each name that an import or export statement takes from its module, with its alias.
+
+    The name is empty for the module as a whole.
+    """
     pending = list(reversed(statement.children))
     while pending:
         node = pending.pop()

@@ -12,23 +12,24 @@ from whydb.sources.code.chains import (
     NAME,
     NOTHING,
     OPAQUE_SHAPE,
+    GenericTypes,
     Shape,
     Shapes,
+    cast_to,
     child,
-    containers,
     text,
-    typed,
     word,
 )
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MEMBER = Shape(("object",), "property")
-_CONTAINER = containers(
+_LOADERS = ("import", "require")
+_MEMBER = Shape(inner=("object",), name="property")
+_GENERIC_TYPES = GenericTypes(
     many="Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Generator",
     mappings="Map ReadonlyMap WeakMap Record",
-    same="Promise PromiseLike Awaited Readonly Partial Required NonNullable Pick Omit",
+    transparent="Promise PromiseLike Awaited Readonly Partial Required NonNullable Pick Omit",
 )
 
 
@@ -43,7 +44,7 @@ def loaded_module(call: Node, source: bytes) -> str | None:
 
 
 def loaded_name(module: str) -> str:
-    """A name, unlike any in the source, to which that module is bound."""
+    """The name to which a loaded module is bound. It cannot clash with a name in the source."""
     return "import:" + "".join(module.split())
 
 
@@ -54,39 +55,38 @@ def _call(node: Node, source: bytes) -> Shape:
     if function.type in ("import", "identifier") and word(function, source) in _LOADERS:
         module = loaded_module(node, source)
         return OPAQUE_SHAPE if module is None else Shape(head=(loaded_name(module),))
-    return Shape(("function",), then=(f.CALL,))
-
-
-_LOADERS = ("import", "require")
+    return Shape(inner=("function",), then=(f.CALL,))
 
 
 def _member(node: Node, source: bytes) -> Shape:
     if source.endswith(b".prototype", 0, node.end_byte):
-        return Shape(("object",), then=(f.INSTANCE,))
+        return Shape(inner=("object",), then=(f.INSTANCE,))
     if source.endswith((b".call", b".apply"), 0, node.end_byte):
         # `f.call(x)` calls `f`, but `rpc.call(x)` calls a method: only `this` tells them apart.
         if source.startswith(b"(this", node.end_byte):
-            return Shape(("object",))
+            return Shape(inner=("object",))
     elif source.endswith(b".bind", 0, node.end_byte) and source.startswith(b"(this", node.end_byte):
-        return Shape(("object",), then=(f.FACTORY,))
+        return Shape(inner=("object",), then=(f.FACTORY,))
     return _MEMBER
 
 
-def _either(node: Node, source: bytes) -> Shape:
+def _binary(node: Node, source: bytes) -> Shape:
     operator = node.child_by_field_name("operator")
     if operator and operator.type in ("||", "??"):
-        return Shape(("left", "right"))
-    return Shape(("right",)) if operator and operator.type == "&&" else BUILT_IN
+        return Shape(inner=("left", "right"))
+    return Shape(inner=("right",)) if operator and operator.type == "&&" else BUILT_IN
 
 
 def _cast(node: Node, source: bytes) -> Shape:
     if node.children[-1].type == "const":
-        return Shape((0,))
-    return typed(node.children[-1], source, TYPES)
+        return Shape(inner=(0,))
+    return cast_to(node.children[-1], source, TYPES)
 
 
 def _generic(node: Node, source: bytes) -> Shape:
-    return _CONTAINER(word(node.children[0], source), node.children[-1], Shape(("name",)))
+    return _GENERIC_TYPES.shape(
+        word(node.children[0], source), node.children[-1], Shape(inner=("name",))
+    )
 
 
 def _predefined(node: Node, source: bytes) -> Shape:
@@ -101,32 +101,32 @@ VALUES: Shapes = {
     **dict.fromkeys(("null", "undefined"), NOTHING),
     **dict.fromkeys(("string", "template_string", "number", "regex", "true", "false"), BUILT_IN),
     **dict.fromkeys(("arrow_function", "function_expression", "class", "object"), ANONYMOUS),
-    **dict.fromkeys(("await_expression", "non_null_expression"), Shape((0,))),
-    **dict.fromkeys(("satisfies_expression", "instantiation_expression"), Shape((0,))),
+    **dict.fromkeys(("await_expression", "non_null_expression"), Shape(inner=(0,))),
+    **dict.fromkeys(("satisfies_expression", "instantiation_expression"), Shape(inner=(0,))),
     "this": Shape(head=(f.SELF,)),
     "super": Shape(head=(f.SUPER,)),
     "member_expression": _member,
     "call_expression": _call,
-    "new_expression": Shape(("constructor",), then=(f.INSTANCE,)),
-    "subscript_expression": Shape(("object",), then=(f.INDEX,)),
-    "parenthesized_expression": Shape((-1,)),
-    "assignment_expression": Shape(("right",)),
-    "ternary_expression": Shape(("consequence", "alternative")),
-    "binary_expression": _either,
+    "new_expression": Shape(inner=("constructor",), then=(f.INSTANCE,)),
+    "subscript_expression": Shape(inner=("object",), then=(f.INDEX,)),
+    "parenthesized_expression": Shape(inner=(-1,)),
+    "assignment_expression": Shape(inner=("right",)),
+    "ternary_expression": Shape(inner=("consequence", "alternative")),
+    "binary_expression": _binary,
     "as_expression": _cast,
-    "array": Shape((0,), then=(f.MANY,)),
+    "array": Shape(inner=(0,), then=(f.MANY,)),
 }
 TYPES: Shapes = {
     **dict.fromkeys(("identifier", "type_identifier"), NAME),
-    **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type"), Shape((0,))),
-    **dict.fromkeys(("union_type", "intersection_type"), Shape((CHILDREN,))),
+    **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type"), Shape(inner=(0,))),
+    **dict.fromkeys(("union_type", "intersection_type"), Shape(inner=(CHILDREN,))),
     "member_expression": _MEMBER,
     "nested_identifier": _MEMBER,
-    "nested_type_identifier": Shape(("module",), "name"),
+    "nested_type_identifier": Shape(inner=("module",), name="name"),
     "generic_type": _generic,
-    "array_type": Shape((0,), then=(f.MANY,)),
-    "function_type": Shape(("return_type",), then=(f.FACTORY,)),
-    "type_query": Shape((0,), then=(f.CLASS,)),
+    "array_type": Shape(inner=(0,), then=(f.MANY,)),
+    "function_type": Shape(inner=("return_type",), then=(f.FACTORY,)),
+    "type_query": Shape(inner=(0,), then=(f.CLASS,)),
     "object_type": ANONYMOUS,
     "this_type": Shape(head=(f.SELF,)),
     "literal_type": NOTHING,

@@ -17,29 +17,22 @@ from whydb.sources.code.chains import (
     Shape,
     Shapes,
     blanked,
+    cast_to,
     child,
-    typed,
+    first_child,
     word,
 )
 from whydb.sources.code.dialect import Captured
 from whydb.sources.code.facts import Import
-from whydb.sources.code.languages.java import CONTAINER, Jvm
+from whydb.sources.code.languages.java import GENERIC_TYPES, Jvm
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TYPE_NODES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
-_CONSTRUCTOR = pattern(rb"\bclass \w+\n(?://.*\n)* *((?:@?\w+ )*constructor\([^()]*\))")
-_SAME_RECEIVER = (b".apply", b".also")
-
-
-def _first(node: Node, *types: str, after: int = -1) -> Node | None:
-    return next((c for c in node.children if c.type in types and c.start_byte > after), None)
-
-
-def _value(node: Node) -> Node | None:
-    sign = _first(node, "=")
-    return sign and sign.next_named_sibling
+_FUNCTION_BODIES = ("function_body", "block")
+_CONSTRUCTOR_ON_OWN_LINE = pattern(rb"\bclass \w+\n(?://.*\n)* *((?:@?\w+ )*constructor\([^()]*\))")
+_METHODS_RETURNING_RECEIVER = (b".apply", b".also")
 
 
 def _user_type(node: Node, source: bytes) -> Shape:
@@ -47,16 +40,16 @@ def _user_type(node: Node, source: bytes) -> Shape:
     if not names:
         return OPAQUE_SHAPE
     plain = Shape(name=names[-1], head=tuple(word(each, source) for each in names[:-1]))
-    return CONTAINER(word(names[-1], source), _first(node, "type_arguments"), plain)
+    return GENERIC_TYPES.shape(word(names[-1], source), first_child(node, "type_arguments"), plain)
 
 
 def _call(node: Node, source: bytes) -> Shape:
     function = node.children[0]
     if function.type == "call_expression" and node.children[-1].type == "annotated_lambda":
-        return Shape((function,))  # A trailing lambda is one more argument of the same call.
-    if source.endswith(_SAME_RECEIVER, 0, function.end_byte) and function.children:
-        return Shape((function.children[0],))
-    return Shape((function,), then=(f.CALL,))
+        return Shape(inner=(function,))  # A trailing lambda is one more argument of the same call.
+    if source.endswith(_METHODS_RETURNING_RECEIVER, 0, function.end_byte) and function.children:
+        return Shape(inner=(function.children[0],))
+    return Shape(inner=(function,), then=(f.CALL,))
 
 
 def _name(node: Node, source: bytes) -> Shape:
@@ -64,10 +57,10 @@ def _name(node: Node, source: bytes) -> Shape:
 
 
 _TYPES: Shapes = {
-    **dict.fromkeys(("nullable_type", "type_projection", "parenthesized_type"), Shape((-1,))),
-    **dict.fromkeys(("constructor_invocation", "explicit_delegation"), Shape((0,))),
+    **dict.fromkeys(("nullable_type", "type_projection", "parenthesized_type"), Shape(inner=(-1,))),
+    **dict.fromkeys(("constructor_invocation", "explicit_delegation"), Shape(inner=(0,))),
     "user_type": _user_type,
-    "function_type": Shape((-1,), then=(f.FACTORY,)),
+    "function_type": Shape(inner=(-1,), then=(f.FACTORY,)),
 }
 _VALUES: Shapes = {
     **dict.fromkeys(("string_literal", "multiline_string_literal", "number_literal"), BUILT_IN),
@@ -76,15 +69,17 @@ _VALUES: Shapes = {
     "user_type": _user_type,
     "this_expression": lambda node, _: OPAQUE_SHAPE if node.named_children else THIS,
     "super_expression": Shape(head=(f.SUPER,)),
-    "navigation_expression": Shape((0,), -1),
+    "navigation_expression": Shape(inner=(0,), name=-1),
     "callable_reference": Shape(name=-1),
     "call_expression": _call,
-    "constructor_invocation": Shape((0,), then=(f.INSTANCE,)),
-    "index_expression": Shape((0,), then=(f.INDEX,)),
-    "unary_expression": Shape(("argument",)),
-    "parenthesized_expression": Shape((0,)),
-    "binary_expression": lambda node, _: Shape(("left",)) if _first(node, "?:") else OPAQUE_SHAPE,
-    "as_expression": lambda node, source: typed(node.children[-1], source, _TYPES),
+    "constructor_invocation": Shape(inner=(0,), then=(f.INSTANCE,)),
+    "index_expression": Shape(inner=(0,), then=(f.INDEX,)),
+    "unary_expression": Shape(inner=("argument",)),
+    "parenthesized_expression": Shape(inner=(0,)),
+    "binary_expression": lambda node, _: (
+        Shape(inner=("left",)) if first_child(node, "?:") else OPAQUE_SHAPE
+    ),
+    "as_expression": lambda node, source: cast_to(node.children[-1], source, _TYPES),
 }
 
 
@@ -92,53 +87,73 @@ class Kotlin(Jvm):
     value_shapes = _VALUES
     type_shapes = _TYPES
     reports_errors = False
-    attributes = frozenset({"annotated_expression"})  # How the grammar may misread `@A(b)`.
+    attributes = frozenset({"annotated_expression"})  # The grammar may misread `@A(b)` as this.
 
     def prepare(self, source: bytes) -> bytes:
         """The grammar fails on a primary constructor that starts a line."""
-        return blanked(source, (found.span(1) for found in _CONSTRUCTOR.finditer(source)))
+        return blanked(
+            source, (found.span(1) for found in _CONSTRUCTOR_ON_OWN_LINE.finditer(source))
+        )
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        named, body = node.child_by_field_name("name"), _first(node, "function_body", "block")
-        parameters = _first(node, "function_value_parameters")
         if node.type == "class_declaration":
-            kind = "interface" if _first(node, "interface") else "class"
-            body = _first(node, "class_body", "enum_class_body")
-            yield {f"define.{kind}": node, "name": named, "body": body}
+            kind = "interface" if first_child(node, "interface") else "class"
+            body = first_child(node, "class_body", "enum_class_body")
+            yield {f"define.{kind}": node, "name": node.child_by_field_name("name"), "body": body}
         elif node.type == "secondary_constructor":
-            yield {"define.constructor": node, "name": _first(node, "constructor"), "body": body}
-        elif named and parameters:
-            receiver = _first(node, *_TYPE_NODES)
+            body = first_child(node, *_FUNCTION_BODIES)
             yield {
-                "define.function": node,
-                "name": named,
-                "owner": receiver if receiver and receiver.start_byte < named.start_byte else None,
-                "type": _first(node, *_TYPE_NODES, after=parameters.start_byte),
-                "parameters": parameters,
+                "define.constructor": node,
+                "name": first_child(node, "constructor"),
                 "body": body,
             }
         elif node.type == "class_parameter":
-            named, declared = _first(node, "identifier"), _first(node, *_TYPE_NODES)
-            if _first(node, "val", "var"):
-                yield {"define.field": node, "name": named, "type": declared}
-            else:
-                yield {"bind": named, "type": declared}
-        elif variable := _first(node, "variable_declaration"):
-            named, declared = _first(variable, "identifier"), _first(variable, *_TYPE_NODES)
-            if node.type == "for_statement":
-                yield {"bind": named, "type": declared, "each": variable.next_named_sibling}
-            else:
-                yield {
-                    "define.variable": node,
-                    "name": named,
-                    "type": declared,
-                    "value": _value(node),
-                }
+            yield _class_parameter(node)
+        elif function := _function(node):
+            yield function
+        elif variable := first_child(node, "variable_declaration"):
+            yield _variable(node, variable)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         module = word(child(node, 0) or node, source)
-        alias = _first(node, "identifier", "*")
+        alias = first_child(node, "identifier", "*")
         yield Import(module, alias=word(alias, source) if alias else module.rpartition(".")[2])
+
+
+def _function(node: Node) -> Captured | None:
+    name = node.child_by_field_name("name")
+    parameters = first_child(node, "function_value_parameters")
+    if not name or not parameters:
+        return None
+    # A type before the name is an extension's receiver, and one after the parameters is the result.
+    types = [each for each in node.children if each.type in _TYPE_NODES]
+    return {
+        "define.function": node,
+        "name": name,
+        "owner": next((each for each in types if each.start_byte < name.start_byte), None),
+        "type": next((each for each in types if each.start_byte > parameters.start_byte), None),
+        "parameters": parameters,
+        "body": first_child(node, *_FUNCTION_BODIES),
+    }
+
+
+def _class_parameter(node: Node) -> Captured:
+    name = first_child(node, "identifier")
+    type_node = first_child(node, *_TYPE_NODES)
+    if first_child(node, "val", "var"):
+        return {"define.field": node, "name": name, "type": type_node}
+    return {"bind": name, "type": type_node}
+
+
+def _variable(statement: Node, variable: Node) -> Captured:
+    """The match for a property, or for the variable of a `for` loop."""
+    name = first_child(variable, "identifier")
+    type_node = first_child(variable, *_TYPE_NODES)
+    if statement.type == "for_statement":
+        return {"bind": name, "type": type_node, "each": variable.next_named_sibling}
+    equals_sign = first_child(statement, "=")
+    value = equals_sign and equals_sign.next_named_sibling
+    return {"define.variable": statement, "name": name, "type": type_node, "value": value}
 
 
 DIALECT = Kotlin()

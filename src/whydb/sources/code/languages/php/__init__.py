@@ -28,38 +28,55 @@ from whydb.sources.code.facts import Import
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_FILE = pattern(r"""(dirname\(__DIR__\))?[^'"]*['"]([^'"$]+\.\w+)['"]\s*\)?\s*$""")
-_RELATIVE = {"self": THIS, "static": THIS, "parent": Shape(head=(f.SUPER,))}
+_MAX_REQUIRE_CHARACTERS = 300
+_REQUIRED_PATH = pattern(r"""(dirname\(__DIR__\))?[^'"]*['"]([^'"$]+\.\w+)['"]\s*\)?\s*$""")
+_RELATIVE_SCOPES = {"self": THIS, "static": THIS, "parent": Shape(head=(f.SUPER,))}
+_PRIMITIVES = {
+    "null": NOTHING,
+    "void": NOTHING,
+    "static": THIS,
+    "string": BUILT_IN,
+    "int": BUILT_IN,
+}
 
 
 def _name(node: Node, source: bytes) -> Shape:
-    return _RELATIVE.get(word(node, source), NAME)
+    return _RELATIVE_SCOPES.get(word(node, source), NAME)
 
 
 def _qualified(node: Node, source: bytes) -> Shape:
-    *parts, _ = word(node, source).split("\\")
-    return Shape(name=-1, head=tuple(part or f.ROOT for part in parts))
+    *namespaces, _ = word(node, source).split("\\")
+    return Shape(name=-1, head=tuple(namespace or f.ROOT for namespace in namespaces))
 
 
 def _member(node: Node, source: bytes) -> Shape:
     """A member whose name is in a variable cannot be followed."""
-    named = node.child_by_field_name("name")
-    if named is None or named.type != "name":
+    name = node.child_by_field_name("name")
+    if name is None or name.type != "name":
         return OPAQUE_SHAPE
-    return Shape((0,), named, (f.CALL,) if node.type.endswith("call_expression") else ())
+    is_call = node.type.endswith("call_expression")
+    return Shape(inner=(0,), name=name, then=(f.CALL,) if is_call else ())
+
+
+def _static_property(node: Node, source: bytes) -> Shape:
+    name_without_dollar = child(node.children[-1], 0)
+    return Shape(inner=(0,), name=name_without_dollar)
+
+
+def _binary(node: Node, source: bytes) -> Shape:
+    operator = node.children[1]
+    return Shape(inner=("left", "right")) if operator.type == "??" else BUILT_IN
 
 
 def _primitive(node: Node, source: bytes) -> Shape:
-    name = word(node, source)
-    known = {"null": NOTHING, "void": NOTHING, "static": THIS, "string": BUILT_IN, "int": BUILT_IN}
-    return known.get(name, OPAQUE_SHAPE)
+    return _PRIMITIVES.get(word(node, source), OPAQUE_SHAPE)
 
 
 _NAMES: Shapes = {"name": _name, "relative_scope": _name, "qualified_name": _qualified}
 _TYPES: Shapes = {
     **_NAMES,
-    **dict.fromkeys(("named_type", "optional_type"), Shape((0,))),
-    **dict.fromkeys(("union_type", "intersection_type", "type_list"), Shape((CHILDREN,))),
+    **dict.fromkeys(("named_type", "optional_type"), Shape(inner=(0,))),
+    **dict.fromkeys(("union_type", "intersection_type", "type_list"), Shape(inner=(CHILDREN,))),
     "primitive_type": _primitive,
 }
 _VALUES: Shapes = {
@@ -68,20 +85,18 @@ _VALUES: Shapes = {
     **dict.fromkeys(("anonymous_function", "arrow_function", "anonymous_class"), ANONYMOUS),
     **dict.fromkeys(("member_access_expression", "nullsafe_member_access_expression"), _member),
     **dict.fromkeys(("member_call_expression", "nullsafe_member_call_expression"), _member),
-    **dict.fromkeys(("parenthesized_expression", "clone_expression"), Shape((0,))),
+    **dict.fromkeys(("parenthesized_expression", "clone_expression"), Shape(inner=(0,))),
     "scoped_call_expression": _member,
     "null": NOTHING,
     "variable_name": lambda node, source: THIS if word(node, source) == "$this" else NAME,
-    "scoped_property_access_expression": lambda node, _: Shape((0,), child(node.children[-1], 0)),
-    "class_constant_access_expression": Shape((0,), -1),
-    "function_call_expression": Shape(("function",), then=(f.CALL,)),
-    "object_creation_expression": Shape((0,), then=(f.INSTANCE,)),
-    "subscript_expression": Shape((0,), then=(f.INDEX,)),
-    "assignment_expression": Shape(("right",)),
-    "conditional_expression": Shape(("body", "alternative")),
-    "binary_expression": lambda node, _: (
-        Shape(("left", "right")) if node.children[1].type == "??" else BUILT_IN
-    ),
+    "scoped_property_access_expression": _static_property,
+    "class_constant_access_expression": Shape(inner=(0,), name=-1),
+    "function_call_expression": Shape(inner=("function",), then=(f.CALL,)),
+    "object_creation_expression": Shape(inner=(0,), then=(f.INSTANCE,)),
+    "subscript_expression": Shape(inner=(0,), then=(f.INDEX,)),
+    "assignment_expression": Shape(inner=("right",)),
+    "conditional_expression": Shape(inner=("body", "alternative")),
+    "binary_expression": _binary,
 }
 
 
@@ -102,7 +117,8 @@ class Php(Dialect):
             if target and target.type == "variable_name":
                 yield {"bind": target, "each": child(node, 0)}
             return
-        left, value = node.children[0], node.child_by_field_name("right")
+        left = node.children[0]
+        value = node.child_by_field_name("right")
         if left.type == "variable_name":
             yield {"bind": left, "value": value}
         elif left.type == "member_access_expression" and word(left.children[0], source) == "$this":
@@ -110,12 +126,16 @@ class Php(Dialect):
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         if node.type != "namespace_use_clause":
-            if found := _FILE.search(text(node, source)[:300]):
-                yield Import("../" * bool(found[1]) + found[2].lstrip("/"), "file")
+            if found := _REQUIRED_PATH.search(text(node, source)[:_MAX_REQUIRE_CHARACTERS]):
+                in_parent_folder, written = found.groups()
+                file = written.lstrip("/")
+                # The name tells `locate` that this is a path, and not a namespace.
+                yield Import(f"../{file}" if in_parent_folder else file, name="file")
             return
-        group = node.parent if node.parent and node.parent.type == "namespace_use_group" else None
-        parts = (group and group.prev_named_sibling, child(node, 0))
-        module = ".".join(self.name(each, source) for each in parts if each)
+        prefix = None
+        if node.parent and node.parent.type == "namespace_use_group":  # `use Prefix\{A, B};`
+            prefix = node.parent.prev_named_sibling
+        module = ".".join(self.name(part, source) for part in (prefix, child(node, 0)) if part)
         alias = node.child_by_field_name("alias")
         yield Import(module, alias=word(alias, source) if alias else module.rpartition(".")[2])
 
@@ -126,7 +146,7 @@ class Php(Dialect):
         return next((Origin(each) for each in paths if project.exists(each)), None)
 
     def unbound(self, project: Project, path: str, name: str) -> Origin | None:
-        """A function falls back on the global namespace; a variable is never a library's."""
+        """A function falls back on the global namespace; a variable never comes from a library."""
         if name.startswith("$"):
             return Origin()
         is_global = project.declaring(self.family, "", name)

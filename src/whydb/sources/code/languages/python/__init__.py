@@ -16,9 +16,10 @@ from whydb.sources.code.languages.python.annotations import read_annotation
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PROPERTY = pattern(rb"@[\w.]*(?:property|\.setter|\.deleter)\s*$")
+_PROPERTY_DECORATOR = pattern(rb"@[\w.]*(?:property|\.setter|\.deleter)\s*$")
 # Most expressions are dotted names, and splitting their text is far quicker than reading nodes.
-_DOTTED = pattern(rb"(?!None$|True$|False$)[A-Za-z_]\w*+(?:\.(?!__class__)\w++){0,20}")
+_DOTTED_NAME = pattern(rb"(?!None$|True$|False$)[A-Za-z_]\w*+(?:\.(?!__class__)\w++){0,20}")
+_MAX_UNPACKING_DEPTH = 4
 _SEQUENCES = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"}
 _CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(("get", "pop", "popleft", "setdefault", "__enter__"), ()),
@@ -42,8 +43,8 @@ class Python(Dialect):
     protocols = _PROTOCOLS
 
     def values(self, node: Node, source: bytes) -> list[Chain]:
-        if plain := _DOTTED.fullmatch(source, node.start_byte, node.end_byte):
-            return [tuple(plain[0].decode().split("."))]
+        if dotted := _DOTTED_NAME.fullmatch(source, node.start_byte, node.end_byte):
+            return [tuple(dotted[0].decode().split("."))]
         return super().values(node, source)
 
     def types(self, node: Node, source: bytes) -> list[Chain]:
@@ -53,10 +54,10 @@ class Python(Dialect):
         if node.type != "call":
             return super().callees(node, source)
         function = node.child(0) or node
-        if plain := _DOTTED.fullmatch(source, function.start_byte, function.end_byte):
-            return [(*plain[0].decode().split("."), f.CALL)], function
-        found, named = super().callees(function, source)
-        return [(*chain, f.CALL) for chain in found], named
+        if dotted := _DOTTED_NAME.fullmatch(source, function.start_byte, function.end_byte):
+            return [(*dotted[0].decode().split("."), f.CALL)], function
+        found, name_node = super().callees(function, source)
+        return [(*chain, f.CALL) for chain in found], name_node
 
     def targets(self, node: Node, source: bytes) -> Iterator[tuple[str, Chain]]:
         pending: list[tuple[Node, Chain]] = [(node, ())]
@@ -64,7 +65,7 @@ class Python(Dialect):
             node, steps = pending.pop()
             if node.type == "identifier":
                 yield word(node, source), steps
-            elif node.type in _SEQUENCES and len(steps) < 4:
+            elif node.type in _SEQUENCES and len(steps) < _MAX_UNPACKING_DEPTH:
                 members = enumerate(node.named_children)
                 pending += [(each, (*steps, f.unpack(i))) for i, each in members]
             elif node.type == "list_splat_pattern":
@@ -73,57 +74,63 @@ class Python(Dialect):
                 pending += [(each, (f.MAPPING,)) for each in node.named_children]
             elif node.type == "as_pattern_target":
                 clause = node.parent and node.parent.parent
-                caught = clause is not None and clause.type == "except_clause"
-                steps = (f.INSTANCE,) if caught else ("__enter__", f.CALL)
+                is_exception = clause is not None and clause.type == "except_clause"
+                steps = (f.INSTANCE,) if is_exception else ("__enter__", f.CALL)
                 pending += [(each, steps) for each in node.named_children]
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
-        origin = node.child_by_field_name("module_name")
-        module = word(origin, source) if origin else ""
+        from_module = node.child_by_field_name("module_name")
+        module = word(from_module, source) if from_module else ""
         if node.children[-1].type == "wildcard_import":
             yield Import(module, alias=f.WILDCARD)
         for each in node.children_by_field_name("name"):
-            renamed = each.child_by_field_name("alias")
+            alias_node = each.child_by_field_name("alias")
             name = word(each.child_by_field_name("name") or each, source)
-            alias = word(renamed, source) if renamed else name
-            if origin:
-                yield Import(module, name, alias)
+            alias = word(alias_node, source) if alias_node else name
+            if from_module:
+                yield Import(module, name=name, alias=alias)
             elif "." in alias:
-                top = name.partition(".")[0]
-                yield from (Import(name), Import(top, alias=top, edge=False))
+                # `import a.b` depends on `a.b`, but binds only `a`.
+                package = name.partition(".")[0]
+                yield Import(name)
+                yield Import(package, alias=package, edge=False)
             else:
                 yield Import(name, alias=alias)
 
     def kind(self, kind: str, node: Node, source: bytes) -> str | None:
         if kind == "function" and (parent := node.parent) and parent.type in self.wrappers:
             for each in parent.children[:-1]:
-                if _PROPERTY.match(source, each.start_byte, each.end_byte):
+                if _PROPERTY_DECORATOR.match(source, each.start_byte, each.end_byte):
                     return "property"
         return kind
 
     def docstring(self, node: Node, source: bytes) -> str:
-        if node.type == "assignment":
-            statement = node.parent and node.parent.next_named_sibling
-        else:
-            body = node if node.type == "module" else node.child_by_field_name("body")
-            statement = body.named_child(0) if body and body.named_child_count else None
-            while statement and statement.is_extra:
-                statement = statement.next_named_sibling
+        statement = _docstring_statement(node)
         if not statement or statement.type != "expression_statement":
             return ""
         string = statement.children[0]
         if string.type != "string":
             return ""
-        inside = source[string.children[0].end_byte : string.children[-1].start_byte]
-        return "\n".join(
-            line.strip() for line in inside.decode(errors="replace").split("\n")
-        ).strip()
+        opening_quote, closing_quote = string.children[0], string.children[-1]
+        content = source[opening_quote.end_byte : closing_quote.start_byte].decode(errors="replace")
+        return "\n".join(line.strip() for line in content.split("\n")).strip()
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
         return modules.locate(project, path, imported)
 
     def submodule(self, project: Project, path: str, name: str) -> Origin | None:
         return modules.submodule(project, path, name)
+
+
+def _docstring_statement(node: Node) -> Node | None:
+    """The statement that may be a docstring: the one after an assignment, or a body's first."""
+    if node.type == "assignment":
+        return node.parent and node.parent.next_named_sibling
+    body = node if node.type == "module" else node.child_by_field_name("body")
+    statement = body.named_child(0) if body and body.named_child_count else None
+    while statement and statement.is_extra:
+        statement = statement.next_named_sibling
+    return statement
 
 
 DIALECT = Python()

@@ -7,7 +7,7 @@ from functools import lru_cache
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Chain
 
-_LONGEST = 400
+_MAX_CHARACTERS = 400
 _UNKNOWN: list[Chain] = [(f.UNKNOWN,)]
 _ANYTHING = {"Any", "object"}
 _NO_TYPE = {"TypeAlias", "Final", "ClassVar", "Generic", "Protocol", "ABC"}
@@ -20,10 +20,25 @@ _TRANSPARENT = {
     "Optional",
     "Required",
 }
+# These two sets are in lower case, so that they match both `list` and `typing.List`.
 _MANY = {
-    *("list", "set", "frozenset", "deque", "abstractset", "mutableset", "weakset", "collection"),
-    *("sequence", "mutablesequence", "iterable", "iterator", "generator"),
-    *("asynciterable", "asynciterator", "asyncgenerator", "contextmanager"),
+    "list",
+    "set",
+    "frozenset",
+    "deque",
+    "abstractset",
+    "mutableset",
+    "weakset",
+    "collection",
+    "sequence",
+    "mutablesequence",
+    "iterable",
+    "iterator",
+    "generator",
+    "asynciterable",
+    "asynciterator",
+    "asyncgenerator",
+    "contextmanager",
 }
 _MAPPINGS = {"dict", "defaultdict", "ordereddict", "mapping", "mutablemapping", "chainmap"}
 
@@ -31,7 +46,7 @@ _MAPPINGS = {"dict", "defaultdict", "ordereddict", "mapping", "mutablemapping", 
 @lru_cache(maxsize=4096)
 def read_annotation(text: str) -> list[Chain]:
     # The bound on length also bounds the recursion below.
-    if len(text) > _LONGEST:
+    if len(text) > _MAX_CHARACTERS:
         return _UNKNOWN
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -52,16 +67,17 @@ def _read(node: ast.expr) -> list[Chain]:
             return [chain for member in members for chain in _read(member)]
         case ast.Subscript(value=generic, slice=inner):
             return _generic(generic, inner.elts if isinstance(inner, ast.Tuple) else [inner])
-    path = _path(node)
-    if path[-1] in _ANYTHING:
+    path = _dotted_name(node)
+    name = path[-1]
+    if name in _ANYTHING:
         return _UNKNOWN
-    if path[-1] in _NO_TYPE:
+    if name in _NO_TYPE:
         return []
-    return [(f.SELF,)] if path[-1] == "Self" else [(*path, f.INSTANCE)]
+    return [(f.SELF,)] if name == "Self" else [(*path, f.INSTANCE)]
 
 
 def _generic(generic: ast.expr, arguments: list[ast.expr]) -> list[Chain]:
-    name = _path(generic)[-1]
+    name = _dotted_name(generic)[-1]
     if not arguments:
         return _read(generic)
     if name in _TRANSPARENT:
@@ -77,8 +93,8 @@ def _generic(generic: ast.expr, arguments: list[ast.expr]) -> list[Chain]:
         return _wrapped(arguments[0], f.CLASS)
     if name in _MAPPINGS:
         return _wrapped(arguments[-1], f.MAPPING)
-    endless = isinstance(arguments[-1], ast.Constant) and arguments[-1].value is ...
-    if name in _MANY or (name == "tuple" and endless):
+    any_length = isinstance(arguments[-1], ast.Constant) and arguments[-1].value is ...
+    if name in _MANY or (name == "tuple" and any_length):
         return _wrapped(arguments[0], f.MANY)
     if name == "tuple":
         return [chain for i, each in enumerate(arguments) for chain in _wrapped(each, f.slot(i))]
@@ -86,10 +102,11 @@ def _generic(generic: ast.expr, arguments: list[ast.expr]) -> list[Chain]:
 
 
 def _wrapped(node: ast.expr, step: str) -> list[Chain]:
+    """The chains of a type argument, each followed by the step to its container."""
     return [(*chain, step) for chain in _read(node) or _UNKNOWN]
 
 
-def _path(node: ast.expr) -> Chain:
+def _dotted_name(node: ast.expr) -> Chain:
     steps: Chain = ()
     while isinstance(node, ast.Attribute):
         steps = (node.attr, *steps)

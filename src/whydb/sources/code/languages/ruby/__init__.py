@@ -27,32 +27,37 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOADERS = ("require", "require_relative", "autoload", "load")
-_MIXERS = ("include", "extend", "prepend")
-_ATTRIBUTES = ("attr_reader", "attr_accessor", "attr_writer")
+_MIXIN_METHODS = ("include", "extend", "prepend")
+_ATTRIBUTE_METHODS = ("attr_reader", "attr_accessor", "attr_writer")
 
 
 def _call(node: Node, source: bytes) -> Shape:
-    method, receiver = node.child_by_field_name("method"), node.child_by_field_name("receiver")
-    if method is None or method.type == "super":
-        return _super(method, source) if method else OPAQUE_SHAPE
+    method = node.child_by_field_name("method")
+    receiver = node.child_by_field_name("receiver")
+    if method is None:
+        return OPAQUE_SHAPE
+    if method.type == "super":
+        return _super(method, source)
     name = word(method, source)
     if name == "new":
-        return Shape((receiver,), then=(f.INSTANCE,)) if receiver else THIS
+        return Shape(inner=(receiver,), then=(f.INSTANCE,)) if receiver else THIS
     if receiver and name in ("class", "freeze", "dup"):
-        return Shape((receiver,))
-    return Shape(("receiver",), method, (f.CALL,))
+        return Shape(inner=(receiver,))
+    return Shape(inner=("receiver",), name=method, then=(f.CALL,))
 
 
 def _super(node: Node, source: bytes) -> Shape:
+    """`super` calls the base's method with the name of the enclosing method."""
     outer = node.parent
     while outer and outer.type not in ("method", "singleton_method"):
         outer = outer.parent
-    named = outer and outer.child_by_field_name("name")
-    return Shape(head=(f.SUPER, word(named, source), f.CALL)) if named else OPAQUE_SHAPE
+    name = outer and outer.child_by_field_name("name")
+    return Shape(head=(f.SUPER, word(name, source), f.CALL)) if name else OPAQUE_SHAPE
 
 
 def _scoped(node: Node, source: bytes) -> Shape:
-    return Shape(("scope",), "name", head=() if node.named_child_count > 1 else (f.ROOT,))
+    has_scope = node.named_child_count > 1  # As in `A::B`, and unlike `::B`.
+    return Shape(inner=("scope",), name="name", head=() if has_scope else (f.ROOT,))
 
 
 _VALUES: Shapes = {
@@ -64,8 +69,8 @@ _VALUES: Shapes = {
     "super": _super,
     "call": _call,
     "scope_resolution": _scoped,
-    "parenthesized_statements": Shape((-1,)),
-    "conditional": Shape(("consequence", "alternative")),
+    "parenthesized_statements": Shape(inner=(-1,)),
+    "conditional": Shape(inner=("consequence", "alternative")),
     "array": Shape(head=(f.UNKNOWN, f.MANY)),
     "hash": Shape(head=(f.UNKNOWN, f.MAPPING)),
 }
@@ -81,28 +86,15 @@ class Ruby(Dialect):
     constructors = frozenset({"initialize"})
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        field = node.child_by_field_name
-        if node.type != "call":
-            if named := field("name"):
-                yield {
-                    f"define.{node.type}": node,
-                    "name": named.child_by_field_name("name") or named,
-                    "owner": named.child_by_field_name("scope"),
-                    "body": field("body"),
-                }
-            return
-        method, listed = field("method"), field("arguments")
-        name = word(method, source) if method and not field("receiver") else ""
-        arguments = listed.named_children if listed else []
-        if name in _LOADERS:
-            yield {"import": node}
-        elif name in _MIXERS:
-            yield from ({"base": each} for each in arguments if each.type != "self")
-        elif name in _ATTRIBUTES:
-            for each in (each for each in arguments if each.type == "simple_symbol"):
-                yield {"define.field": node if len(arguments) == 1 else each, "name": each}
-        elif not (method and method.type == "super"):
-            yield {"call": node}
+        if node.type == "call":
+            yield from _expand_call(node, source)
+        elif name := node.child_by_field_name("name"):  # A class or a module.
+            yield {
+                f"define.{node.type}": node,
+                "name": name.child_by_field_name("name") or name,
+                "owner": name.child_by_field_name("scope"),
+                "body": node.child_by_field_name("body"),
+            }
 
     def name(self, node: Node, source: bytes) -> str:
         return word(node, source).removeprefix(":")
@@ -118,9 +110,30 @@ class Ruby(Dialect):
         if file.startswith("."):
             target = normpath(join(dirname(path), file))
             return Origin(target if project.exists(target) else None)
-        on_path = tuple(f"/{folder}/{file}" for folder in ("lib", "test", "spec"))
-        found = [each for each in project.named(basename(file)) if f"/{each}".endswith(on_path)]
+        on_load_path = tuple(f"/{folder}/{file}" for folder in ("lib", "test", "spec"))
+        found = [
+            each for each in project.named(basename(file)) if f"/{each}".endswith(on_load_path)
+        ]
         return Origin(min(found, key=len)) if found else None
+
+
+def _expand_call(node: Node, source: bytes) -> Iterator[Captured]:
+    """In Ruby, imports, mixins and attributes are all written as calls."""
+    field = node.child_by_field_name
+    method = field("method")
+    name = word(method, source) if method and not field("receiver") else ""
+    argument_list = field("arguments")
+    arguments = argument_list.named_children if argument_list else []
+    if name in _LOADERS:
+        yield {"import": node}
+    elif name in _MIXIN_METHODS:
+        yield from ({"base": argument} for argument in arguments if argument.type != "self")
+    elif name in _ATTRIBUTE_METHODS:
+        for argument in arguments:
+            if argument.type == "simple_symbol":
+                yield {"define.field": node if len(arguments) == 1 else argument, "name": argument}
+    elif not (method and method.type == "super"):
+        yield {"call": node}
 
 
 DIALECT = Ruby()

@@ -15,17 +15,20 @@ from whydb.sources.code.languages.rust import modules, shapes
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# A macro around whole items, as rustfmt lays it out, and the standard ones that take expressions.
-_AROUND_ITEMS = re.compile(
+# A macro call around whole items, as rustfmt lays it out.
+_MACRO_AROUND_ITEMS = re.compile(
     rb"^( *)[\w:]+! *\{\n(?=(?:\s*+//.*+\n){0,400}+\s*+"
     rb"(?:#\[|(?:pub|fn|impl|mod|use|struct|enum|trait|type|const|unsafe|async)\b))",
     re.MULTILINE,
 )
-_AROUND_EXPRESSIONS = re.compile(
+# The standard macros that take expressions. With the group blanked, each is a call or an array.
+_MACRO_AROUND_EXPRESSIONS = re.compile(
     rb"\b(?:(?:debug_)?assert\w*|e?print(?:ln)?|write(?:ln)?|format|panic|dbg|ready)(!)\(|\b(vec!)\["
 )
+_MAX_ITEM_MACROS = 500
+_MAX_PATTERN_DEPTH = 6
 _PATH_ATTRIBUTE = re.compile(r'path\s*=\s*"([^"]+)"')
-_SAME_VALUE = ("mut_pattern", "ref_pattern", "reference_pattern", "match_pattern")
+_MODIFIER_PATTERNS = ("mut_pattern", "ref_pattern", "reference_pattern")
 
 
 class Rust(Dialect):
@@ -37,9 +40,13 @@ class Rust(Dialect):
     containers = shapes.CONTAINERS
 
     def prepare(self, source: bytes) -> bytes:
-        spans = [found.span(found.lastindex or 0) for found in _AROUND_EXPRESSIONS.finditer(source)]
-        for found in list(_AROUND_ITEMS.finditer(source))[:500]:
-            closing = b"\n" + found[1] + b"}"
+        """Blank the syntax of some macro calls, so that the grammar parses their contents."""
+        spans = [
+            found.span(found.lastindex or 0) for found in _MACRO_AROUND_EXPRESSIONS.finditer(source)
+        ]
+        for found in list(_MACRO_AROUND_ITEMS.finditer(source))[:_MAX_ITEM_MACROS]:
+            indent = found[1]
+            closing = b"\n" + indent + b"}"
             if (end := source.find(closing, found.end() - 1)) >= 0:
                 spans += [found.span(), (end, end + len(closing))]
         return blanked(source, spans)
@@ -53,42 +60,48 @@ class Rust(Dialect):
         pending: list[tuple[Node | None, Chain]] = [(node, ())]
         while pending:
             part, steps = pending.pop()
-            if part is None or len(steps) > 6:
+            if part is None or len(steps) > _MAX_PATTERN_DEPTH:
                 continue
             if part.type in ("identifier", "shorthand_field_identifier"):
-                if not (name := word(part, source))[0].isupper():
+                name = word(part, source)
+                if not name[0].isupper():  # `None` and constants bind nothing.
                     yield name, steps
-            elif part.type in _SAME_VALUE:
-                pending.append((child(part, 0 if part.type == "match_pattern" else -1), steps))
+            elif part.type == "match_pattern":
+                pending.append((child(part, 0), steps))
+            elif part.type in _MODIFIER_PATTERNS:
+                pending.append((child(part, -1), steps))
             elif part.type == "tuple_pattern":
-                pending += [(e, (*steps, f.unpack(i))) for i, e in enumerate(part.named_children)]
+                for position, member in enumerate(part.named_children):
+                    pending.append((member, (*steps, f.unpack(position))))
             elif part.type == "tuple_struct_pattern":
-                holds = word(part.children[0], source).rpartition(":")[2] in ("Some", "Ok")
-                step = f.INDEX if holds else f.UNKNOWN
-                pending += [(each, (*steps, step)) for each in part.named_children[1:]]
-            elif part.type == "field_pattern" and (named := part.child_by_field_name("name")):
-                inner = part.child_by_field_name("pattern") or named
-                pending.append((inner, (*steps, word(named, source))))
+                variant = word(part.children[0], source).rpartition(":")[2]
+                step = f.INDEX if variant in ("Some", "Ok") else f.UNKNOWN
+                members = part.named_children[1:]  # The first child is the variant.
+                pending += [(member, (*steps, step)) for member in members]
+            elif part.type == "field_pattern" and (name_node := part.child_by_field_name("name")):
+                inner = part.child_by_field_name("pattern") or name_node
+                pending.append((inner, (*steps, word(name_node, source))))
             elif part.type in ("struct_pattern", "or_pattern", "slice_pattern"):
                 pending += [(each, steps) for each in part.named_children]
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         inline = _inline_modules(node, source)
-        named = node.child_by_field_name("name")
-        if node.type == "mod_item" and named:
-            module = "::".join(["self", *inline, word(named, source)])
-            yield Import(module, _stated_path(node, source), word(named, source))
-        elif node.type == "extern_crate_declaration" and named:
-            alias = node.child_by_field_name("alias") or named
-            yield Import(word(named, source), alias=word(alias, source))
+        name_node = node.child_by_field_name("name")
+        if node.type == "mod_item" and name_node:
+            module = "::".join(["self", *inline, word(name_node, source)])
+            yield Import(module, name=_path_attribute(node, source), alias=word(name_node, source))
+        elif node.type == "extern_crate_declaration" and name_node:
+            alias = node.child_by_field_name("alias") or name_node
+            yield Import(word(name_node, source), alias=word(alias, source))
         elif node.type == "use_declaration":
-            for parts, name in _used(node.child_by_field_name("argument"), source):
-                yield Import(_from_file(parts, inline), alias=name)
+            for parts, name in _use_paths(node.child_by_field_name("argument"), source):
+                yield Import(_relative_to_file(parts, inline), alias=name)
         else:
+            # A path in an expression or a type, such as `crate::a::f`, is a dependency too.
             while node.parent and node.parent.type.startswith("scoped_"):
                 node = node.parent
             if node.parent and not node.parent.type.startswith("use_"):
-                yield Import(_from_file(word(node, source).split("::"), inline))
+                yield Import(_relative_to_file(word(node, source).split("::"), inline))
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
         return modules.locate(project, path, imported)
@@ -97,51 +110,62 @@ class Rust(Dialect):
         return self.unbound(project, path, name) if name == "super" else None
 
     def unbound(self, project: Project, path: str, name: str) -> Origin | None:
-        found = modules.start(project, path, name)
+        found = modules.first_module(project, path, name)
         return Origin(found) if found else None
 
 
-def _used(node: Node | None, source: bytes) -> Iterator[tuple[list[str], str]]:
+def _use_paths(node: Node | None, source: bytes) -> Iterator[tuple[list[str], str]]:
     """Each path that a `use` names, and the name that it gets."""
     pending: list[tuple[Node | None, list[str]]] = [(node, [])]
     while pending:
-        part, before = pending.pop()
+        part, prefix = pending.pop()
         if part is None or part.is_extra:
             continue
         path = part.child_by_field_name("path")
         if part.type == "use_list":
-            pending += [(each, before) for each in reversed(part.named_children)]
+            pending += [(each, prefix) for each in reversed(part.named_children)]
         elif part.type == "scoped_use_list":
             parts = word(path, source).split("::") if path else []
-            pending.append((part.child_by_field_name("list"), before + parts))
+            pending.append((part.child_by_field_name("list"), prefix + parts))
         else:
             alias = part.child_by_field_name("alias")
             written = word(path if alias and path else part, source).strip("`").split("::")
-            parts = before + [each for each in written if each and (each != "self" or not before)]
-            name = word(alias, source) if alias else "".join(parts[-1:])
-            yield parts[: -1 if name == f.WILDCARD else None], "" if name == "_" else name
+            if prefix:  # In `use a::{self}`, `self` means `a`.
+                written = [each for each in written if each != "self"]
+            parts = prefix + [each for each in written if each]
+            last_part = parts[-1] if parts else ""
+            name = word(alias, source) if alias else last_part
+            if name == f.WILDCARD:
+                yield parts[:-1], name
+            else:
+                yield parts, "" if name == "_" else name
 
 
 def _inline_modules(node: Node, source: bytes) -> list[str]:
-    names, outer = [], node.parent
+    """The names of the `mod name { }` blocks around a node, the outermost first."""
+    names = []
+    outer = node.parent
     while outer:
-        if outer.type == "mod_item" and (named := outer.child_by_field_name("name")):
-            names.append(word(named, source))
+        if outer.type == "mod_item" and (name_node := outer.child_by_field_name("name")):
+            names.append(word(name_node, source))
         outer = outer.parent
     return names[::-1]
 
 
-def _from_file(parts: list[str], inline: list[str]) -> str:
+def _relative_to_file(parts: list[str], inline: list[str]) -> str:
     """A path that is written inside `mod a { }`, as it would be written outside."""
-    if inline and parts[:1] in (["self"], ["super"]):
-        rest, inside = parts[parts[0] == "self" :], list(inline)
-        while inside and rest[:1] == ["super"]:
-            rest, inside = rest[1:], inside[:-1]
-        parts = ["self", *inside, *rest]
-    return "::".join(parts)
+    if not inline or not parts or parts[0] not in ("self", "super"):
+        return "::".join(parts)
+    rest = parts[1:] if parts[0] == "self" else list(parts)
+    enclosing = list(inline)
+    while enclosing and rest and rest[0] == "super":
+        rest.pop(0)
+        enclosing.pop()
+    return "::".join(["self", *enclosing, *rest])
 
 
-def _stated_path(node: Node, source: bytes) -> str:
+def _path_attribute(node: Node, source: bytes) -> str:
+    """The path in a `#[path = "..."]` before a module; empty if there is none."""
     before = node.prev_named_sibling
     while before and before.type == "attribute_item":
         if found := _PATH_ATTRIBUTE.search(text(before, source)):

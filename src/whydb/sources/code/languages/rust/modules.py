@@ -7,7 +7,8 @@ from whydb.patterns import pattern
 from whydb.sources.code.dialect import Origin, Project
 from whydb.sources.code.facts import Import
 
-_OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs", "build.rs")
+_FOLDER_MODULES = ("mod.rs", "lib.rs", "main.rs")  # Their submodules lie beside them.
+_CRATE_ROOTS = ("lib.rs", "main.rs", "build.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")
 _TABLE = pattern(r"^\[(package|lib)\]\s*$((?:\n(?!\[).*)*)", re.MULTILINE)
 _FIELD = pattern(r'^(name|path)\s*=\s*"([^"]+)"', re.MULTILINE)
@@ -19,53 +20,61 @@ def locate(project: Project, path: str, imported: Import) -> Origin | None:
         return Origin(stated if project.exists(stated) else None)
     first, *rest = imported.module.split("::")
     file = _child(project, path, first) if first not in ("crate", "self", "super") else None
-    file = file or start(project, path, first)
+    file = file or first_module(project, path, first)
     if file is None:
         return Origin(path, steps=(first, *rest)) if first[:1].isupper() else None
-    while rest and (
-        inner := _parent(project, file) if rest[0] == "super" else _child(project, file, rest[0])
-    ):
-        file, rest = inner, rest[1:]
+    while rest:
+        name = rest[0]
+        following = _parent(project, file) if name == "super" else _child(project, file, name)
+        if not following:
+            break
+        file = following
+        rest.pop(0)
     return Origin(file, steps=tuple(rest))
 
 
-def start(project: Project, path: str, name: str) -> str | None:
+def first_module(project: Project, path: str, name: str) -> str | None:
     """The module that a path's first word names: a keyword, or a crate of the workspace."""
     if name == "self":
         return path
     if name == "super":
         return _parent(project, path)
-    return project.cached(_root, path) if name == "crate" else project.cached(_crates).get(name)
+    return (
+        project.cached(_crate_root, path) if name == "crate" else project.cached(_crates).get(name)
+    )
 
 
-def _is_root(project: Project, path: str) -> bool:
+def _is_crate_root(project: Project, path: str) -> bool:
     folder = dirname(path)
-    if basename(path) in _OWN_FOLDER:
-        return basename(path) != "mod.rs"
-    above = dirname(folder).removesuffix("src").rstrip("/")
-    return basename(folder) in _TARGET_FOLDERS and project.exists(join(above, "Cargo.toml"))
+    if basename(path) == "mod.rs":
+        return False
+    if basename(path) in _CRATE_ROOTS:
+        return True
+    package = dirname(folder).removesuffix("src").rstrip("/")
+    return basename(folder) in _TARGET_FOLDERS and project.exists(join(package, "Cargo.toml"))
 
 
 def _child(project: Project, path: str, name: str) -> str | None:
-    beside = basename(path) == "mod.rs" or _is_root(project, path)
-    stem = join(dirname(path) if beside else path.removesuffix(".rs"), name)
+    children_lie_beside = basename(path) == "mod.rs" or _is_crate_root(project, path)
+    stem = join(dirname(path) if children_lie_beside else path.removesuffix(".rs"), name)
     found = next((each for each in (f"{stem}.rs", f"{stem}/mod.rs") if project.exists(each)), None)
     return None if found == path else found
 
 
 def _parent(project: Project, path: str) -> str | None:
-    if _is_root(project, path):
+    if _is_crate_root(project, path):
         return None
     folder = dirname(dirname(path) if basename(path) == "mod.rs" else path)
     while True:  # A folder may belong to a module that is written inline, further up.
-        owners = [*(join(folder, name) for name in _OWN_FOLDER[:3]), f"{folder}.rs"]
+        owners = [*(join(folder, name) for name in _FOLDER_MODULES), f"{folder}.rs"]
         found = next((each for each in owners if each != path and project.exists(each)), None)
         if found or not folder or project.exists(join(folder, "Cargo.toml")):
             return found
         folder = dirname(folder)
 
 
-def _root(project: Project, path: str) -> str:
+def _crate_root(project: Project, path: str) -> str:
+    # Every step but the first and the last leaves a folder, so this many are enough.
     for _ in range(path.count("/") + 2):
         path = _parent(project, path) or path
     return path

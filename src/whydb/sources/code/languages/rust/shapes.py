@@ -12,11 +12,11 @@ from whydb.sources.code.chains import (
     NAME,
     NOTHING,
     THIS,
+    GenericTypes,
     Shape,
     Shapes,
+    cast_to,
     child,
-    containers,
-    typed,
     word,
 )
 from whydb.sources.code.facts import Chain
@@ -24,40 +24,56 @@ from whydb.sources.code.facts import Chain
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_CONTAINER = containers(
+_GENERIC_TYPES = GenericTypes(
     many="Option Result Vec VecDeque HashSet BTreeSet Mutex RwLock RefCell Weak",
     mappings="HashMap BTreeMap IndexMap",
-    same="Box Arc Rc Pin Cow MutexGuard Ref RefMut ManuallyDrop",
+    transparent="Box Arc Rc Pin Cow MutexGuard Ref RefMut ManuallyDrop",
 )
+# Methods that return a container's element, and methods that return another container of it.
 _UNWRAPPING = "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut"
-_KEEPING = """iter iter_mut into_iter values values_mut as_ref as_mut take get get_mut first last
+_REWRAPPING = """iter iter_mut into_iter values values_mut as_ref as_mut take get get_mut first last
     pop pop_front next ok ok_or ok_or_else map_err lock read write upgrade filter rev drain"""
 CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(_UNWRAPPING.split(), ()),
-    **dict.fromkeys(_KEEPING.split(), (f.MANY,)),
+    **dict.fromkeys(_REWRAPPING.split(), (f.MANY,)),
 }
-_POINTERS = ("Box::new", "Arc::new", "Rc::new", "Box::pin", "Pin::new", "Arc::clone", "Rc::clone")
+_POINTER_CONSTRUCTORS = (
+    "Box::new",
+    "Arc::new",
+    "Rc::new",
+    "Box::pin",
+    "Pin::new",
+    "Arc::clone",
+    "Rc::clone",
+)
+_MAX_WRAPPER_NAME_BYTES = 11
 
 
 def _call(node: Node, source: bytes) -> Shape:
-    function, first = node.children[0], child(node.children[-1], 0)
-    name = word(function, source) if function.end_byte - function.start_byte < 12 else ""
-    if first and name in (*_POINTERS, "Some", "Ok"):
-        return Shape((first,), then=() if name in _POINTERS else (f.MANY,))
+    function = node.children[0]
+    argument = child(node.children[-1], 0)
+    if argument and function.end_byte - function.start_byte <= _MAX_WRAPPER_NAME_BYTES:
+        name = word(function, source)
+        if name in _POINTER_CONSTRUCTORS:
+            return Shape(inner=(argument,))
+        if name in ("Some", "Ok"):
+            return Shape(inner=(argument,), then=(f.MANY,))
     if function.type == "field_expression" and source.endswith(b".clone", 0, function.end_byte):
-        return Shape((function.children[0],))
-    return Shape(("function",), then=(f.CALL,))
+        return Shape(inner=(function.children[0],))
+    return Shape(inner=("function",), then=(f.CALL,))
 
 
 def _path(node: Node, source: bytes) -> Shape:
     """In a path, `self` is the module."""
     if node.children[0].type == "self":
         return Shape(name="name", head=("self",))
-    return Shape(("path",), "name")
+    return Shape(inner=("path",), name="name")
 
 
 def _generic(node: Node, source: bytes) -> Shape:
-    return _CONTAINER(word(node.children[0], source), node.children[-1], Shape(("type",)))
+    return _GENERIC_TYPES.shape(
+        word(node.children[0], source), node.children[-1], Shape(inner=("type",))
+    )
 
 
 def _is_self(node: Node, source: bytes) -> bool:
@@ -67,21 +83,22 @@ def _is_self(node: Node, source: bytes) -> bool:
 _PATHS: Shapes = {
     **dict.fromkeys(("crate", "super"), NAME),
     **dict.fromkeys(("scoped_identifier", "scoped_type_identifier"), _path),
-    **dict.fromkeys(("generic_type", "generic_type_with_turbofish"), Shape(("type",))),
-    "bracketed_type": Shape((0,)),
-    "qualified_type": Shape(("type",)),
+    **dict.fromkeys(("generic_type", "generic_type_with_turbofish"), Shape(inner=("type",))),
+    "bracketed_type": Shape(inner=(0,)),
+    "qualified_type": Shape(inner=("type",)),
 }
 TYPES: Shapes = {
     **_PATHS,
     **dict.fromkeys(
-        ("type_identifier", "identifier"), lambda n, source: THIS if _is_self(n, source) else NAME
+        ("type_identifier", "identifier"),
+        lambda node, source: THIS if _is_self(node, source) else NAME,
     ),
-    **dict.fromkeys(("reference_type", "pointer_type"), Shape(("type",))),
-    **dict.fromkeys(("dynamic_type", "abstract_type"), Shape(("trait",))),
-    **dict.fromkeys(("trait_bounds", "bounded_type"), Shape((CHILDREN,))),
+    **dict.fromkeys(("reference_type", "pointer_type"), Shape(inner=("type",))),
+    **dict.fromkeys(("dynamic_type", "abstract_type"), Shape(inner=("trait",))),
+    **dict.fromkeys(("trait_bounds", "bounded_type"), Shape(inner=(CHILDREN,))),
     **dict.fromkeys(("lifetime", "removed_trait_bound", "unit_type"), NOTHING),
     "generic_type": _generic,
-    "array_type": Shape(("element",), then=(f.MANY,)),
+    "array_type": Shape(inner=("element",), then=(f.MANY,)),
     "primitive_type": BUILT_IN,
 }
 VALUES: Shapes = {
@@ -91,16 +108,16 @@ VALUES: Shapes = {
         lambda node, source: Shape(head=(f.SELF, f.CLASS)) if _is_self(node, source) else NAME,
     ),
     **dict.fromkeys(("string_literal", "integer_literal", "boolean_literal"), BUILT_IN),
-    **dict.fromkeys(("await_expression", "parenthesized_expression"), Shape((0,))),
-    **dict.fromkeys(("unary_expression", "unsafe_block", "block"), Shape((-1,))),
+    **dict.fromkeys(("await_expression", "parenthesized_expression"), Shape(inner=(0,))),
+    **dict.fromkeys(("unary_expression", "unsafe_block", "block"), Shape(inner=(-1,))),
     "self": THIS,
     "closure_expression": ANONYMOUS,
-    "field_expression": Shape(("value",), "field"),
-    "generic_function": Shape(("function",)),
-    "reference_expression": Shape(("value",)),
-    "try_expression": Shape((0,), then=(f.INDEX,)),
-    "index_expression": Shape((0,), then=(f.INDEX,)),
-    "struct_expression": Shape(("name",), then=(f.INSTANCE,)),
-    "type_cast_expression": lambda node, source: typed(node.children[-1], source, TYPES),
+    "field_expression": Shape(inner=("value",), name="field"),
+    "generic_function": Shape(inner=("function",)),
+    "reference_expression": Shape(inner=("value",)),
+    "try_expression": Shape(inner=(0,), then=(f.INDEX,)),
+    "index_expression": Shape(inner=(0,), then=(f.INDEX,)),
+    "struct_expression": Shape(inner=("name",), then=(f.INSTANCE,)),
+    "type_cast_expression": lambda node, source: cast_to(node.children[-1], source, TYPES),
     "call_expression": _call,
 }

@@ -25,16 +25,19 @@ class Shell(Dialect):
     value_shapes = _VALUES
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
-        """Only what follows the last expansion is known, as in `"$(dirname "$0")/lib.sh"`."""
+        """Keep the path after the last expansion: `lib.sh` in `"$(dirname "$0")/lib.sh"`."""
         if argument := node.child_by_field_name("argument"):
             written = re.sub("[\"']", "", text(argument, source))
             yield Import(re.split(r"(?:[)}]|\$\w+)/", written)[-1], alias=f.WILDCARD)
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
         file = normpath(imported.module)
-        near = [p for p in (normpath(join(dirname(path), file)), file) if project.exists(p)]
-        found = near[:1] or [p for p in project.named(basename(file)) if p.endswith(f"/{file}")]
-        return Origin(found[0]) if len(found) == 1 else None
+        beside_script = normpath(join(dirname(path), file))
+        existing = [each for each in (beside_script, file) if project.exists(each)]
+        if existing:
+            return Origin(existing[0])
+        elsewhere = [each for each in project.named(basename(file)) if each.endswith(f"/{file}")]
+        return Origin(elsewhere[0]) if len(elsewhere) == 1 else None
 
 
 DIALECT = Shell()

@@ -17,28 +17,55 @@ Captures = dict[str, list[Node]]
 
 # A pattern's role is the first of these among its captures. On one node, they apply in this order.
 _ROLES = (
-    *("define", "namespace", "extend", "package", "scope", "branch", "import", "base", "generic"),
-    *("bind", "assign", "field", "narrow", "returns", "return", "call", "use"),
-    *("export", "private", "comment", "expand"),
+    "define",
+    "namespace",
+    "extend",
+    "package",
+    "scope",
+    "branch",
+    "import",
+    "base",
+    "generic",
+    "bind",
+    "assign",
+    "field",
+    "narrow",
+    "returns",
+    "return",
+    "call",
+    "use",
+    "export",
+    "private",
+    "comment",
+    "expand",
 )
 
 
 class Match(NamedTuple):
+    """One node with its role. The fields up to `serial` are the key by which matches sort."""
+
     start: int
-    minus_end: int  # So that a node sorts before those inside it.
-    rank: int
-    pattern: int
-    number: int  # Makes the order total.
+    negated_end: int  # So that a node sorts before the nodes inside it.
+    role_rank: int
+    pattern: int  # The pattern's position in the query.
+    serial: int  # Unique, so that sorting never compares the fields below.
     role: str
     variant: str  # What follows the dot in `@define.class`.
     node: Node
     captures: Captures
 
 
-def find(
+class _Role(NamedTuple):
+    rank: int  # Its position in `_ROLES`.
+    name: str
+    variant: str
+    capture: str  # The capture's full name.
+
+
+def find_matches(
     query: Query, root: Node, dialect: Dialect, source: bytes
 ) -> tuple[list[Match], list[Node]]:
-    """The matches, and apart from them the comments."""
+    """Return the sorted matches, and separately the nodes of the comments."""
     deadline = time.monotonic() + limits.PARSE_SECONDS
     cursor = QueryCursor(query)
     found = cursor.matches(root, progress_callback=lambda _: time.monotonic() > deadline)
@@ -46,31 +73,40 @@ def find(
         raise TooSlowError
     matches: list[Match] = []
     comments: list[Node] = []
-    for pattern, captures in found:  # Grows as nodes are expanded.
-        rank, role, variant, key = _role(*captures)
-        if role == "comment":
-            comments += captures[key]
-        elif role == "expand":
-            for each in dialect.expand(captures[key][0], source):
-                found.append((pattern, {name: [node] for name, node in each.items() if node}))
-        elif role:
-            for node in captures[key]:
+    for pattern, captures in found:  # Each `@expand` appends to this list.
+        role = _role_among(tuple(captures))
+        if role is None:
+            continue
+        rank, name, variant, capture = role
+        nodes = captures[capture]
+        if name == "comment":
+            comments += nodes
+        elif name == "expand":
+            for expanded in dialect.expand(nodes[0], source):
+                found.append((pattern, {key: [node] for key, node in expanded.items() if node}))
+        else:
+            for node in nodes:
                 start, end = node.start_byte, node.end_byte
-                fields = (start, -end, rank, pattern, len(matches), role, variant, node, captures)
-                matches.append(Match._make(fields))
+                serial = len(matches)
+                # Positional, because keywords are slower and this runs for every captured node.
+                match = Match(start, -end, rank, pattern, serial, name, variant, node, captures)
+                matches.append(match)
     matches.sort()
     return matches, comments
 
 
 @cache
-def _role(*names: str) -> tuple[int, str, str, str]:
-    parts = ((*name.partition("."), name) for name in names)
-    return min(
-        ((_ROLES.index(role), role, rest, name) for role, _, rest, name in parts if role in _ROLES),
-        default=(0, "", "", ""),
-    )
+def _role_among(capture_names: tuple[str, ...]) -> _Role | None:
+    roles = []
+    for capture in capture_names:
+        name, _, variant = capture.partition(".")
+        if name in _ROLES:
+            roles.append(
+                _Role(rank=_ROLES.index(name), name=name, variant=variant, capture=capture)
+            )
+    return min(roles, default=None)
 
 
-def one(captures: Captures, name: str) -> Node | None:
+def first_capture(captures: Captures, name: str) -> Node | None:
     nodes = captures.get(name)
     return nodes[0] if nodes else None

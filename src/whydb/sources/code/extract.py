@@ -1,26 +1,37 @@
-"""Sweep a file's matches once, and gather its symbols and facts. Knows no language."""
+"""Gather a file's symbols and facts in one pass over its matches, whatever the language.
+
+Each role of a match has a handler here. docs/languages.md explains the roles.
+"""
 
 from collections.abc import Callable
 
 from whydb import limits
+from whydb.kinds import VALUE_KINDS, SymbolKind
 from whydb.sources.code import facts as f
-from whydb.sources.code.captures import Match, one
-from whydb.sources.code.chains import word
+from whydb.sources.code.captures import Match, first_capture
+from whydb.sources.code.chains import named_children, word
 from whydb.sources.code.dialect import Dialect
-from whydb.sources.code.facts import Call, Chain, Facts, Import
+from whydb.sources.code.facts import ANY_ARITY, NO_SYMBOL, Call, Chain, Facts, Import
 from whydb.sources.code.outline import Outline
 from whydb.sources.code.scopes import Scopes
+from whydb.sources.code.syntax import first_line
 from whydb.sources.files.text import Flaw
 
-_MOST_SYMBOLS = limits.PARTS_PER_FILE // 2  # The other half is left for chunks.
-_VARIABLES = frozenset({"variable", "constant", "field"})
-_HOLDING_SYMBOLS = frozenset({f.FILE, f.NAMESPACE, f.MODULE, f.TYPE, f.EXTENSION})
+_MAX_SYMBOLS = limits.PARTS_PER_FILE // 2  # The other half is left for chunks.
+_CONSTRUCTOR = "constructor"  # The one `@define.KIND` that is not a `SymbolKind`: it is a method.
+# A variable in any other scope is local, and gets no symbol.
+_SCOPES_WITH_VARIABLE_SYMBOLS = frozenset({f.FILE, f.NAMESPACE, f.MODULE, f.TYPE, f.EXTENSION})
+_SCOPES_WITH_FIELDS = f.TYPES - {f.OBJECT}
+# A definition of any other kind opens the scope of a type.
 _SCOPE_OF_KIND = {
-    **dict.fromkeys(("function", "macro", "prototype"), f.FUNCTION),
-    **dict.fromkeys(("method", "constructor"), f.METHOD),
-    "property": f.PROPERTY,
-    "module": f.MODULE,
-}  # Any other kind is a type.
+    SymbolKind.FUNCTION: f.FUNCTION,
+    SymbolKind.MACRO: f.FUNCTION,
+    SymbolKind.PROTOTYPE: f.FUNCTION,
+    SymbolKind.METHOD: f.METHOD,
+    SymbolKind.PROPERTY: f.PROPERTY,
+    SymbolKind.MODULE: f.MODULE,
+}
+_RECEIVER_CHAINS: dict[str, Chain] = {"self": (f.SELF,), "class": (f.SELF, f.CLASS)}
 
 
 class Extractor:
@@ -31,109 +42,137 @@ class Extractor:
         self._outline = outline
         self._scopes = Scopes()
         self._calls: list[Call] = []
-        self._uses: dict[tuple[str, int], Call] = {}
+        self._uses: dict[tuple[str, int], Call] = {}  # By chain and enclosing symbol.
         self._imports: list[Import] = []
-        self._listed: dict[str, list[str]] = {"export": [], "private": []}
-        self._bound: set[int] = set()  # Where the names start that a pattern has taken.
+        self._exports: list[str] = []
+        self._private: list[str] = []
+        # The offsets of the names that are already defined or bound: the first pattern wins.
+        self._claimed_names: set[int] = set()
         self._handlers: dict[str, Callable[[Match], None]] = {
-            **dict.fromkeys(("bind", "assign", "field"), self._variable),
-            **dict.fromkeys(("call", "use"), self._call),
-            **dict.fromkeys(("export", "private"), self._list),
             "define": self._define,
             "namespace": self._namespace,
-            "package": self._package,
             "extend": self._extend,
+            "package": self._package,
             "scope": self._scope,
-            "branch": lambda match: self._scopes.branch(match.node.end_byte),
+            "branch": self._branch,
             "import": self._import,
-            "base": lambda match: self._declare(match, f.BASE, f.TYPES),
-            "returns": lambda match: self._declare(match, f.RETURNS, f.FUNCTIONS),
+            "base": self._base,
             "generic": self._generic,
+            "bind": self._variable,
+            "assign": self._variable,
+            "field": self._field,
             "narrow": self._narrow,
+            "returns": self._returns,
             "return": self._return,
+            "call": self._call,
+            "use": self._use,
+            "export": self._export,
+            "private": self._make_private,
         }
 
     def run(self, matches: list[Match]) -> Facts:
-        scopes, handlers = self._scopes, self._handlers
+        scopes = self._scopes
         for match in matches:
             if match.start >= scopes.end:
                 scopes.advance(match.start)
             if scopes.depth <= limits.NESTING:
-                handlers[match.role](match)
+                self._handlers[match.role](match)
             else:
-                self._flaw(match, f"Code nested more than {limits.NESTING} deep is not mapped.")
+                message = f"Code nested more than {limits.NESTING} deep is not mapped."
+                self._report_once(match, message)
         return Facts(
-            tuple(self._scopes.all),
-            self._scopes.bindings(),
-            tuple(self._calls),
-            tuple(self._uses.values()),
-            tuple(self._imports),
-            tuple(self._listed["export"]),
-            tuple(self._listed["private"]),
+            scopes=tuple(scopes.all),
+            bindings=scopes.bindings(),
+            calls=tuple(self._calls),
+            uses=tuple(self._uses.values()),
+            imports=tuple(self._imports),
+            exports=tuple(self._exports),
+            private=tuple(self._private),
         )
 
-    def _flaw(self, match: Match, message: str) -> None:
+    def _report_once(self, match: Match, message: str) -> None:
         if all(flaw.message != message for flaw in self.flaws):
-            self.flaws.append(Flaw(match.node.start_point[0] + 1, message))
+            self.flaws.append(Flaw(first_line(match.node), message))
 
     def _define(self, match: Match) -> None:
-        scopes, node, named = self._scopes, match.node, one(match.captures, "name")
-        if named is None or named.start_byte in self._bound or named.is_missing:
+        name_node = first_capture(match.captures, "name")
+        if name_node is None or name_node.start_byte in self._claimed_names or name_node.is_missing:
             return
-        kind = self._dialect.kind(match.variant, node, self._source)
+        kind = self._dialect.kind(match.variant, match.node, self._source)
         if kind is None:
             return
-        self._bound.add(named.start_byte)
-        name = self._dialect.name(named, self._source)
+        self._claimed_names.add(name_node.start_byte)
+        name = self._dialect.name(name_node, self._source)
         if "owner" in match.captures:
             self._extend(match)
-        if kind in _VARIABLES:
-            symbol = -1
-            if scopes.kind in _HOLDING_SYMBOLS:
-                symbol = self._symbol(match, name, "constant" if name.isupper() else kind)
-            self._bind(match, scopes.current, name, named.end_byte, symbol)
-            return
-        if kind == "function" and scopes.kind in (f.TYPE, f.EXTENSION):
-            kind = "method"
-        self._open_definition(match, name, kind)
+        if kind == _CONSTRUCTOR:
+            self._open_definition(match, name, SymbolKind.METHOD, marked_constructor=True)
+        elif kind in VALUE_KINDS:
+            self._define_variable(match, name, SymbolKind(kind), at=name_node.end_byte)
+        elif kind == SymbolKind.FUNCTION and self._scopes.kind in (f.TYPE, f.EXTENSION):
+            self._open_definition(match, name, SymbolKind.METHOD)
+        else:
+            self._open_definition(match, name, SymbolKind(kind))
 
-    def _open_definition(self, match: Match, name: str, kind: str) -> None:
-        scopes, captures = self._scopes, match.captures
-        constructs = kind == "constructor" or name in self._dialect.constructors
-        symbol = self._symbol(match, name, "method" if kind == "constructor" else kind)
-        outer = scopes.current
+    def _define_variable(self, match: Match, name: str, kind: SymbolKind, at: int) -> None:
+        symbol = NO_SYMBOL
+        if self._scopes.kind in _SCOPES_WITH_VARIABLE_SYMBOLS:
+            symbol = self._add_symbol(match, name, SymbolKind.CONSTANT if name.isupper() else kind)
+        self._bind_value(match, self._scopes.current, name, at=at, symbol=symbol)
+
+    def _open_definition(
+        self, match: Match, name: str, kind: SymbolKind, marked_constructor: bool = False
+    ) -> None:
+        """Add a function, type or module: its symbol, the binding of its name, and its scope."""
+        scopes = self._scopes
+        symbol = self._add_symbol(match, name, kind)
+
         # A constructor that is named after its type must not hide that type.
-        names = [] if kind == "constructor" else [name]
-        for each in [*names, f.NEW] if constructs and scopes.kind in f.TYPES else names:
-            scopes.bind(outer, each, f.DEFINED, "", len(scopes.all), match.start, symbol)
-        parameters = one(captures, "parameters")
-        arity = self._dialect.arity(parameters, self._source) if parameters else (0, -1)
+        bound_names = [] if marked_constructor else [name]
+        is_constructor = marked_constructor or name in self._dialect.constructors
+        if is_constructor and scopes.kind in f.TYPES:
+            bound_names.append(f.NEW)
+        new_scope = len(scopes.all)
+        for bound in bound_names:
+            scopes.bind(
+                scopes.current, bound, f.DEFINED, link=new_scope, at=match.start, symbol=symbol
+            )
+
+        parameters = first_capture(match.captures, "parameters")
+        arity = self._dialect.arity(parameters, self._source) if parameters else ANY_ARITY
         scope_kind = _SCOPE_OF_KIND.get(kind, f.TYPE)
         if scope_kind == f.MODULE and self._dialect.open_types:  # It can be mixed into a class.
             scope_kind = f.TYPE
-        scopes.open(scope_kind, one(captures, "scope") or match.node, name, symbol, arity)
-        if body := one(captures, "body"):
+        scope_node = first_capture(match.captures, "scope") or match.node
+        scopes.open(scope_kind, scope_node, name=name, symbol=symbol, arity=arity)
+        if body := first_capture(match.captures, "body"):
             scopes.absorb(body)
-        result = f.RETURNS if scope_kind in f.FUNCTIONS else f.BASE
-        self._bind(match, scopes.current, result, match.start)
+        type_meaning = f.RETURNS if scope_kind in f.FUNCTIONS else f.BASE
+        self._bind_value(match, scopes.current, type_meaning, at=match.start)
 
-    def _symbol(self, match: Match, name: str, kind: str) -> int:
-        if len(self._outline.symbols) >= _MOST_SYMBOLS:
-            self._flaw(match, f"Only the first {_MOST_SYMBOLS:,} symbols are mapped.")
-            return -1
-        dotted = self._scopes.prefix + name
-        named, body = match.captures["name"][0], one(match.captures, "body")
-        symbol = self._outline.add(dotted, kind, match.node, named, body)
-        self._scopes.enter_symbol(symbol, dotted, match.node.end_byte)
+    def _add_symbol(self, match: Match, name: str, kind: SymbolKind) -> int:
+        """Return the new symbol's position, or NO_SYMBOL if the file has too many."""
+        if len(self._outline.symbols) >= _MAX_SYMBOLS:
+            self._report_once(match, f"Only the first {_MAX_SYMBOLS:,} symbols are mapped.")
+            return NO_SYMBOL
+        dotted_name = self._scopes.prefix + name
+        symbol = self._outline.add(
+            name=dotted_name,
+            kind=kind,
+            node=match.node,
+            name_node=match.captures["name"][0],
+            body=first_capture(match.captures, "body"),
+        )
+        self._scopes.enter_symbol(symbol, dotted_name, match.node.end_byte)
         return symbol
 
     def _extend(self, match: Match) -> None:
         owners = self._dialect.types(match.captures["owner"][0], self._source)
-        self._scopes.extend(owners[0] if owners else (f.UNKNOWN,), match.node)
+        self._scopes.enter_extension(owners[0] if owners else (f.UNKNOWN,), match.node)
 
     def _namespace(self, match: Match) -> None:
-        named = one(match.captures, "name")
-        name = self._dialect.name(named, self._source) if named else ""
+        name_node = first_capture(match.captures, "name")
+        name = self._dialect.name(name_node, self._source) if name_node else ""
         self._scopes.open_namespace(name, match.node)
 
     def _package(self, match: Match) -> None:
@@ -141,102 +180,147 @@ class Extractor:
 
     def _scope(self, match: Match) -> None:
         if self._scopes.open(match.variant or f.BLOCK, match.node):
-            result = f.BASE if match.variant == f.TYPE else f.RETURNS
-            self._bind(match, self._scopes.current, result, match.start)
+            type_meaning = f.BASE if match.variant == f.TYPE else f.RETURNS
+            self._bind_value(match, self._scopes.current, type_meaning, at=match.start)
+
+    def _branch(self, match: Match) -> None:
+        self._scopes.enter_branch(match.node.end_byte)
 
     def _import(self, match: Match) -> None:
-        scopes, line = self._scopes, match.node.start_point[0] + 1
+        scopes = self._scopes
         for imported in self._dialect.imports(match.node, self._source):
             if imported.alias:
                 link = len(self._imports)
-                scopes.bind(scopes.current, imported.alias, f.IMPORTED, "", link, match.start)
-            self._imports.append(imported._replace(line=imported.line or line))
+                scopes.bind(scopes.current, imported.alias, f.IMPORTED, link=link, at=match.start)
+            self._imports.append(imported._replace(line=imported.line or first_line(match.node)))
 
-    def _declare(self, match: Match, name: str, kinds: frozenset[str]) -> None:
-        owner = self._scopes.nearest(kinds)
-        if owner is not None:
-            for chain in self._dialect.types(match.node, self._source):
-                self._scopes.bind(owner, name, f.DECLARED, " ".join(chain), owner, match.start)
+    def _base(self, match: Match) -> None:
+        self._declare_type(match, f.BASE, self._scopes.nearest(f.TYPES))
+
+    def _returns(self, match: Match) -> None:
+        self._declare_type(match, f.RETURNS, self._scopes.nearest(f.FUNCTIONS))
+
+    def _declare_type(self, match: Match, name: str, scope: int | None) -> None:
+        if scope is None:
+            return
+        for chain in self._dialect.types(match.node, self._source):
+            self._scopes.bind(scope, name, f.DECLARED, chain, link=scope, at=match.start)
 
     def _generic(self, match: Match) -> None:
-        scope, name = self._scopes.current, word(match.node, self._source)
-        for chain in self._chains(match)[1] or [(f.UNKNOWN,)]:
-            self._scopes.bind(scope, name, f.ASSIGNED, " ".join(chain), scope, match.start)
+        scope = self._scopes.current
+        name = word(match.node, self._source)
+        _, bounds, _ = self._read_value(match)
+        for chain in bounds or [(f.UNKNOWN,)]:
+            self._scopes.bind(scope, name, f.ASSIGNED, chain, link=scope, at=match.start)
 
     def _variable(self, match: Match) -> None:
-        scopes, node = self._scopes, match.node
-        scope = scopes.current if match.role != "field" else scopes.nearest(f.TYPES - {f.OBJECT})
-        if scope is None or (match.role != "field" and match.start in self._bound):
+        if match.start in self._claimed_names:
             return
-        if match.role != "field":
-            self._bound.add(match.start)
-        for name, steps in self._dialect.targets(node, self._source):
-            if match.role == "assign":
-                scope = scopes.declaring(name)
-            self._bind(match, scope, name, node.end_byte, steps=steps)
+        self._claimed_names.add(match.start)
+        scopes = self._scopes
+        for name, steps in self._dialect.targets(match.node, self._source):
+            scope = scopes.assignment_scope(name) if match.role == "assign" else scopes.current
+            self._bind_value(match, scope, name, at=match.node.end_byte, steps=steps)
+
+    def _field(self, match: Match) -> None:
+        owner = self._scopes.nearest(_SCOPES_WITH_FIELDS)
+        if owner is None:
+            return
+        for name, steps in self._dialect.targets(match.node, self._source):
+            self._bind_value(match, owner, name, at=match.node.end_byte, steps=steps)
 
     def _narrow(self, match: Match) -> None:
-        scopes, within = self._scopes, one(match.captures, "within")
-        at = within.start_byte if within else match.node.end_byte
-        until = within.end_byte if within else None
-        name, scope = word(match.node, self._source), scopes.current
-        for chain in self._chains(match)[1]:
-            scopes.bind(scope, name, f.NARROWED, " ".join(chain), scope, at, until=until)
+        block = first_capture(match.captures, "within")
+        at = block.start_byte if block else match.node.end_byte
+        until = block.end_byte if block else None
+        scope = self._scopes.current
+        name = word(match.node, self._source)
+        _, chains, _ = self._read_value(match)
+        for chain in chains:
+            self._scopes.bind(scope, name, f.NARROWED, chain, link=scope, at=at, until=until)
 
     def _return(self, match: Match) -> None:
         scopes = self._scopes
         function = scopes.nearest(f.FUNCTIONS)
-        if function is not None and not scopes.declares_result(function):
-            for chain in self._dialect.values(match.node, self._source):
-                value = " ".join(chain)
-                scopes.bind(function, f.RETURNS, f.ASSIGNED, value, scopes.current, match.start + 1)
+        if function is None or scopes.declares_result(function):
+            return
+        at = match.start + 1
+        for chain in self._dialect.values(match.node, self._source):
+            scopes.bind(function, f.RETURNS, f.ASSIGNED, chain, link=scopes.current, at=at)
 
-    def _chains(self, match: Match) -> tuple[int, list[Chain], int]:
-        """The kind of binding that a match makes, its chains, and where they end."""
-        captures, dialect, source = match.captures, self._dialect, self._source
-        if match.variant in ("self", "class") and match.role == "bind":
-            return f.DECLARED, [(f.SELF,) if match.variant == "self" else (f.SELF, f.CLASS)], 0
-        # A dialect gives no chain for `var` or `auto`, and then the value speaks.
-        if found := [c for node in captures.get("type", ()) for c in dialect.types(node, source)]:
-            value = one(captures, "value")
-            return f.DECLARED, found, value.end_byte if value else 0
-        for name, steps in (("value", ()), ("each", (f.EACH,))):
-            if node := one(captures, name):
-                return f.ASSIGNED, [c + steps for c in dialect.values(node, source)], node.end_byte
+    def _read_value(self, match: Match) -> tuple[int, list[Chain], int]:
+        """Read a match's `@type`, `@value` or `@each`.
+
+        Return the kind of binding that it makes, its chains, and the offset at which the value's
+        expression ends, which is 0 if it has none.
+        """
+        if match.role == "bind" and match.variant in _RECEIVER_CHAINS:
+            return f.DECLARED, [_RECEIVER_CHAINS[match.variant]], 0
+        declared: list[Chain] = []
+        for node in match.captures.get("type", ()):
+            declared += self._dialect.types(node, self._source)
+        value = first_capture(match.captures, "value")
+        # A dialect gives no chain for the type `var` or `auto`, and then the value decides.
+        if declared:
+            return f.DECLARED, declared, value.end_byte if value else 0
+        if value:
+            return f.ASSIGNED, self._dialect.values(value, self._source), value.end_byte
+        if iterated := first_capture(match.captures, "each"):
+            elements = [(*chain, f.EACH) for chain in self._dialect.values(iterated, self._source)]
+            return f.ASSIGNED, elements, iterated.end_byte
         return f.OPAQUE, [], 0
 
-    def _bind(
-        self, match: Match, scope: int, name: str, at: int, symbol: int = -1, steps: Chain = ()
+    def _bind_value(
+        self,
+        match: Match,
+        scope: int,
+        name: str,
+        *,
+        at: int,
+        symbol: int = NO_SYMBOL,
+        steps: Chain = (),
     ) -> None:
-        kind, chains, end = self._chains(match)
-        scopes, at = self._scopes, max(at, end)
+        """Bind a name to the match's type or value, followed by `steps`."""
+        scopes = self._scopes
+        kind, chains, value_end = self._read_value(match)
+        at = max(at, value_end)  # In `x = x.next`, the right side means the earlier `x`.
         for chain in chains:
-            scopes.bind(scope, name, kind, " ".join(chain + steps), scopes.current, at, symbol)
+            scopes.bind(scope, name, kind, chain + steps, link=scopes.current, at=at, symbol=symbol)
         if not chains and f.is_name(name):
-            scopes.bind(scope, name, kind, "", scopes.current, at, symbol)
+            scopes.bind(scope, name, kind, link=scopes.current, at=at, symbol=symbol)
 
     def _call(self, match: Match) -> None:
-        scopes, node = self._scopes, match.node
-        if match.variant == "maybe" and scopes.is_variable(word(node, self._source)):
+        if match.variant == "maybe" and self._scopes.is_variable(word(match.node, self._source)):
             return
-        if match.role == "use":
-            chains, named = self._dialect.mentions(node, self._source), node
-        else:
-            chains, called = self._dialect.callees(node, self._source)
-            named = called or node
-        listed = one(match.captures, "arguments")
-        count = sum(not each.is_extra for each in listed.named_children) if listed else -1
-        line = named.start_point[0] + 1
+        chains, name_node = self._dialect.callees(match.node, self._source)
+        line = first_line(name_node or match.node)
         for chain in chains:
-            if match.variant:
+            if match.variant:  # The node is only what is called, so the chain lacks its last step.
                 chain += (f.INSTANCE if match.variant == "new" else f.CALL,)
-            call = Call(" ".join(chain), line, match.start, scopes.current, scopes.symbol, count)
-            if match.role == "use":
-                if f.last_name(call.chain):
-                    self._uses.setdefault((call.chain, call.symbol), call)
-            elif len(chain) > 1 and f.is_name(chain[-2]):
-                self._calls.append(call)
+            calls_a_name = len(chain) > 1 and f.is_name(chain[-2])
+            if calls_a_name:
+                self._calls.append(self._call_record(match, chain, line))
 
-    def _list(self, match: Match) -> None:
-        targets = self._dialect.targets(match.node, self._source)
-        self._listed[match.role] += [name for name, _ in targets]
+    def _use(self, match: Match) -> None:
+        line = first_line(match.node)
+        for chain in self._dialect.mentions(match.node, self._source):
+            use = self._call_record(match, chain, line)
+            if f.last_name(use.chain):
+                self._uses.setdefault((use.chain, use.symbol), use)
+
+    def _call_record(self, match: Match, chain: Chain, line: int) -> Call:
+        count = f.NOT_COUNTED
+        if arguments := first_capture(match.captures, "arguments"):
+            count = len(named_children(arguments))
+        scopes = self._scopes
+        # Positional, because keywords are slower and this runs for every name in a file.
+        return Call(" ".join(chain), line, match.start, scopes.current, scopes.symbol, count)
+
+    def _export(self, match: Match) -> None:
+        self._exports += self._target_names(match)
+
+    def _make_private(self, match: Match) -> None:
+        self._private += self._target_names(match)
+
+    def _target_names(self, match: Match) -> list[str]:
+        return [name for name, _ in self._dialect.targets(match.node, self._source)]

@@ -12,37 +12,46 @@ from whydb.sources.code.outline import Outline
 from whydb.sources.code.records import Code
 from whydb.sources.files.text import Flaw
 
+_TOLERATED_GARBLED_SHARE = 0.25
+
 
 def parse_code(language: Language, text: str) -> Code:
-    """Broken input gives what could be read, and a flaw."""
-    dialect, source = dialect_of(language.name), text.encode(errors="replace")
+    """Parse a file. For broken input, the result has what could be read, and a flaw."""
+    dialect = dialect_of(language.name)
+    source = text.encode(errors="replace")
     prepared = dialect.prepare(source)
     try:
         root = syntax.parse(language, prepared).root_node
-        matches, comment_nodes = captures.find(
-            syntax.query(language, language.query), root, dialect, source
-        )
+        query = syntax.query(language, language.query)
+        matches, comment_nodes = captures.find_matches(query, root, dialect, source)
     except syntax.TooSlowError:
         message = f"Parsing took over {limits.PARSE_SECONDS} s, so the file has no symbols."
-        return Code((), "", (), (Flaw(None, message),))
+        return Code(symbols=(), doc="", todos=(), flaws=(Flaw(None, message),))
     comments = Comments(comment_nodes, source)
     outline = Outline(dialect, source, prepared, comments)
     extractor = Extractor(dialect, source, outline)
     facts = extractor.run(matches)
     flaws = extractor.flaws
-    strict = dialect.reports_errors and prepared == source
-    if root.has_error and (strict or _garbled_bytes(root) > len(source) // 4):
+    reports_any_error = dialect.reports_errors and prepared == source
+    if root.has_error and (reports_any_error or _is_badly_garbled(root, source)):
         message = f"Not understood as {language.name}; symbols near this line may be missing."
-        flaws.append(Flaw(_first_error(root).start_point[0] + 1, message))
-    doc = dialect.docstring(root, source) or comments.opening()
-    return Code(tuple(outline.symbols), doc, tuple(comments.todos()), tuple(flaws), facts)
+        flaws.append(Flaw(syntax.first_line(_first_error(root)), message))
+    return Code(
+        symbols=tuple(outline.symbols),
+        doc=dialect.docstring(root, source) or comments.opening(),
+        todos=tuple(comments.todos()),
+        flaws=tuple(flaws),
+        facts=facts,
+    )
 
 
-def _garbled_bytes(root: Node) -> int:
-    return sum(node.end_byte - node.start_byte for node in (root, *root.children) if node.is_error)
+def _is_badly_garbled(root: Node, source: bytes) -> bool:
+    errors = [node for node in (root, *root.children) if node.is_error]
+    garbled_bytes = sum(node.end_byte - node.start_byte for node in errors)
+    return garbled_bytes > len(source) * _TOLERATED_GARBLED_SHARE
 
 
 def _first_error(node: Node) -> Node:
-    while inner := next((each for each in node.children if each.has_error), None):
+    while inner := next((child for child in node.children if child.has_error), None):
         node = inner
     return node

@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
+from whydb.kinds import SymbolKind
 from whydb.sources.code.facts import Facts
 from whydb.sources.files.text import Flaw
 
 
 class Symbol(NamedTuple):
-    """One definition. Its span takes in decorators and attributes, and no leading comment."""
+    """One definition. Its span includes decorators and attributes, but not a leading comment."""
 
-    name: str  # Dotted, inside its file: `Class.method`.
-    kind: str
+    name: str  # Qualified within its file: `Class.method`.
+    kind: SymbolKind
     line: int
     end_line: int
     start: int  # Byte offsets into the text as UTF-8.

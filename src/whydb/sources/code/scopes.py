@@ -1,4 +1,4 @@
-"""Track the scopes, symbols and branches that are open while a file is swept from its start."""
+"""Track the scopes, symbols and branches that are open while a file is read from start to end."""
 
 import sys
 from collections.abc import Set
@@ -7,26 +7,47 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from whydb.sources.code import facts as f
-from whydb.sources.code.facts import Binding, Chain, Scope
+from whydb.sources.code.facts import (
+    ANY_ARITY,
+    FILE_SCOPE,
+    NO_BRANCH,
+    NO_SCOPE,
+    NO_SYMBOL,
+    Binding,
+    Chain,
+    Scope,
+)
+
+_FRAMES_PER_DEFINITION = 3  # At most: its symbol, its scope and its block.
 
 
 class _Frame(NamedTuple):
-    end: int
+    """The state that holds inside one open scope, symbol or branch."""
+
+    end: int  # The byte at which it closes.
     scope: int
     symbol: int
-    prefix: str  # Of the dotted names of the symbols inside.
-    until: int  # The end of the innermost branch.
+    prefix: str  # What the dotted names of the symbols inside start with.
+    branch_end: int  # The byte at which the innermost branch closes.
 
 
 class Scopes:
+    """A stack of frames, with all the scopes and bindings that were found so far.
+
+    `end`, `current`, `symbol` and `prefix` are copies from the top frame, as they are read for
+    every match.
+    """
+
     def __init__(self) -> None:
-        self.all = [Scope(f.FILE, -1, 0)]
+        self.all = [Scope(f.FILE, parent=NO_SCOPE, start=0)]
         self._bindings: list[Binding] = []
-        self._frames = [_Frame(sys.maxsize, 0, -1, "", 0)]
-        self._opened: set[int] = set()
-        self._names: dict[tuple[int, str], int] = {}
-        self._extensions: dict[tuple[int, Chain], int] = {}
-        self._settle()
+        self._frames: list[_Frame] = []
+        self._nodes_with_scope: set[int] = set()
+        self._first_binding_kind: dict[tuple[int, str], int] = {}  # By scope and name.
+        self._extensions: dict[tuple[int, Chain], int] = {}  # By outer scope and extended type.
+        self._push(
+            end=sys.maxsize, scope=FILE_SCOPE, symbol=NO_SYMBOL, prefix="", branch_end=NO_BRANCH
+        )
 
     @property
     def kind(self) -> str:
@@ -39,94 +60,135 @@ class Scopes:
         """Close whatever ends at or before this byte."""
         while self._frames[-1].end <= offset:
             self._frames.pop()
-        self._settle()
+        self._copy_top_frame()
 
-    def branch(self, end: int) -> None:
-        self._push(_Frame(end, self.current, self.symbol, self.prefix, end))
+    def enter_branch(self, end: int) -> None:
+        self._push(
+            end=end, scope=self.current, symbol=self.symbol, prefix=self.prefix, branch_end=end
+        )
 
-    def enter_symbol(self, symbol: int, dotted: str, end: int) -> None:
-        self._push(_Frame(end, self.current, symbol, dotted + ".", self._frames[-1].until))
+    def enter_symbol(self, symbol: int, dotted_name: str, end: int) -> None:
+        self._push(
+            end=end,
+            scope=self.current,
+            symbol=symbol,
+            prefix=dotted_name + ".",
+            branch_end=self._frames[-1].branch_end,
+        )
 
     def open(
         self,
         kind: str,
         node: Node,
         name: str = "",
-        symbol: int = -1,
-        arity: tuple[int, int] = (0, -1),
+        symbol: int = NO_SYMBOL,
+        arity: tuple[int, int] = ANY_ARITY,
     ) -> bool:
-        """Open a node's scope. One without a name is left out if the node already has a scope."""
-        if node.id in self._opened and not name:
+        """Open a scope for a node, and return whether that was done.
+
+        An anonymous scope is not opened for a node that already has a scope.
+        """
+        if node.id in self._nodes_with_scope and not name:
             return False
-        self._opened.add(node.id)
-        self.all.append(Scope(kind, self.current, node.start_byte, name, symbol, *arity))
-        self._push(_Frame(node.end_byte, len(self.all) - 1, self.symbol, self.prefix, 0))
+        self._nodes_with_scope.add(node.id)
+        least, most = arity
+        scope = Scope(
+            kind=kind,
+            parent=self.current,
+            start=node.start_byte,
+            name=name,
+            symbol=symbol,
+            least=least,
+            most=most,
+        )
+        self.all.append(scope)
+        self._enter_scope(len(self.all) - 1, node, self.prefix)
         return True
 
     def absorb(self, body: Node) -> None:
-        """Let a definition's body have no scope apart from the definition's."""
-        self._opened.add(body.id)
+        """Make a definition's body share the definition's scope."""
+        self._nodes_with_scope.add(body.id)
 
     def open_namespace(self, name: str, node: Node) -> None:
-        outer = self.all[self.nearest({f.NAMESPACE}) or 0].name
-        self.open(f.NAMESPACE, node, ".".join(part for part in (outer, name) if part))
+        outer_name = self.all[self.nearest({f.NAMESPACE}) or FILE_SCOPE].name
+        self.open(f.NAMESPACE, node, ".".join(part for part in (outer_name, name) if part))
 
     def set_package(self, name: str) -> None:
-        self.all[0] = self.all[0]._replace(name=name)
+        self.all[FILE_SCOPE] = self.all[FILE_SCOPE]._replace(name=name)
 
-    def extend(self, owner: Chain, node: Node) -> None:
+    def enter_extension(self, owner: Chain, node: Node) -> None:
         """Enter the scope of the members that this file adds to a type from outside it."""
-        names = [step for step in owner if f.is_name(step)]
+        type_name = next((step for step in reversed(owner) if f.is_name(step)), "")
         key = (self.current, owner)
         if key not in self._extensions:
-            scope = self._extensions[key] = len(self.all)
-            self.all.append(Scope(f.EXTENSION, self.current, node.start_byte, "".join(names[-1:])))
-            self.bind(scope, f.OWNER, f.DECLARED, " ".join(owner), self.current, node.start_byte)
-        prefix = self.prefix + "".join(f"{name}." for name in names[-1:])
-        self._push(_Frame(node.end_byte, self._extensions[key], self.symbol, prefix, 0))
+            scope = len(self.all)
+            start = node.start_byte
+            self._extensions[key] = scope
+            self.all.append(Scope(f.EXTENSION, parent=self.current, start=start, name=type_name))
+            self.bind(scope, f.OWNER, f.DECLARED, owner, link=self.current, at=start)
+        prefix = f"{self.prefix}{type_name}." if type_name else self.prefix
+        self._enter_scope(self._extensions[key], node, prefix)
 
     def bind(
         self,
         scope: int,
         name: str,
         kind: int,
-        value: str,
+        value: Chain = (),
+        *,
         link: int,
         at: int,
-        symbol: int = -1,
+        symbol: int = NO_SYMBOL,
         until: int | None = None,
     ) -> None:
+        """Record a `Binding`. Without `until`, it ends with the branch that is open."""
         if until is None:
             frame = self._frames[-1]
-            # An assignment from an inner scope may not have run once that scope is left.
-            until = frame.until or (0 if scope == self.current else frame.end)
-        self._names.setdefault((scope, name), kind)
-        self._bindings.append(Binding(scope, name, kind, value, link, at, until, symbol))
+            until = frame.branch_end
+            if until == NO_BRANCH and scope != self.current:
+                # An assignment from an inner scope may not have run once that scope is left.
+                until = frame.end
+        self._first_binding_kind.setdefault((scope, name), kind)
+        self._bindings.append(Binding(scope, name, kind, " ".join(value), link, at, until, symbol))
 
     def nearest(self, kinds: Set[str]) -> int | None:
+        """The innermost open scope of one of these kinds."""
         scope = self.current
-        while scope >= 0 and self.all[scope].kind not in kinds:
+        while scope != NO_SCOPE:
+            if self.all[scope].kind in kinds:
+                return scope
             scope = self.all[scope].parent
-        return scope if scope >= 0 else None
+        return None
 
-    def declaring(self, name: str) -> int:
+    def assignment_scope(self, name: str) -> int:
         """The scope of the variable that an assignment to this name changes."""
         scope = self.current
-        while scope >= 0 and (self.all[scope].kind in f.TYPES or (scope, name) not in self._names):
+        while scope != NO_SCOPE:
+            if self.all[scope].kind not in f.TYPES and (scope, name) in self._first_binding_kind:
+                return scope
             scope = self.all[scope].parent
-        return scope if scope >= 0 else self.nearest(f.FUNCTIONS) or 0
+        return self.nearest(f.FUNCTIONS) or FILE_SCOPE
 
     def is_variable(self, name: str) -> bool:
-        return self._names.get((self.declaring(name), name), f.DEFINED) != f.DEFINED
+        kind = self._first_binding_kind.get((self.assignment_scope(name), name))
+        return kind is not None and kind != f.DEFINED
 
     def declares_result(self, function: int) -> bool:
-        return self._names.get((function, f.RETURNS)) == f.DECLARED
+        return self._first_binding_kind.get((function, f.RETURNS)) == f.DECLARED
 
-    def _push(self, frame: _Frame) -> None:
-        self._frames.append(frame)
-        self._settle()
+    def _enter_scope(self, scope: int, node: Node, prefix: str) -> None:
+        self._push(
+            end=node.end_byte, scope=scope, symbol=self.symbol, prefix=prefix, branch_end=NO_BRANCH
+        )
 
-    def _settle(self) -> None:
-        self.end, self.current, self.symbol, self.prefix, _ = self._frames[-1]
-        # A definition takes up to three frames: its symbol, its scope and its block.
-        self.depth = len(self._frames) // 3
+    def _push(self, *, end: int, scope: int, symbol: int, prefix: str, branch_end: int) -> None:
+        self._frames.append(_Frame(end, scope, symbol, prefix, branch_end))
+        self._copy_top_frame()
+
+    def _copy_top_frame(self) -> None:
+        frame = self._frames[-1]
+        self.end = frame.end
+        self.current = frame.scope
+        self.symbol = frame.symbol
+        self.prefix = frame.prefix
+        self.depth = len(self._frames) // _FRAMES_PER_DEFINITION

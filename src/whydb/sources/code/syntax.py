@@ -12,13 +12,13 @@ from whydb import limits
 from whydb.patterns import pattern
 from whydb.sources.code.languages import Language
 
-_CHUNK = 16_384
-_FOLDERS = Path(__file__).parent / "languages"
+_READ_BYTES = 16_384
+_LANGUAGES_FOLDER = Path(__file__).parent / "languages"
 _INCLUDE = pattern(r"^; include (\S+)$", re.MULTILINE)
 
 
 class TooSlowError(Exception):
-    """Parsing passed `limits.PARSE_SECONDS`."""
+    """Parsing took longer than `limits.PARSE_SECONDS`."""
 
 
 @cache
@@ -34,25 +34,42 @@ def query(language: Language, name: str) -> tree_sitter.Query:
 
 
 def query_text(language: Language, name: str, optional: bool = False) -> str:
-    """`NAME.scm` of a language's folder.
+    """The text of `NAME.scm` in a language's folder.
 
     A line `; include FOLDER/FILE.scm` stands for that file, so related grammars share patterns.
     """
-    file = _FOLDERS / language.folder / f"{name}.scm"
+    file = _LANGUAGES_FOLDER / language.folder / f"{name}.scm"
     text = "" if optional and not file.exists() else file.read_text(encoding="utf-8")
     while _INCLUDE.search(text):
-        text = _INCLUDE.sub(lambda line: (_FOLDERS / line[1]).read_text(encoding="utf-8"), text)
+        text = _INCLUDE.sub(
+            lambda line: (_LANGUAGES_FOLDER / line[1]).read_text(encoding="utf-8"), text
+        )
     return text
 
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree:
-    """Take a node's text from `source`: the tree does not hold it."""
+    """Parse a file. The tree does not hold the text, so take a node's text from `source`."""
     deadline = time.monotonic() + limits.PARSE_SECONDS
     try:
         # Only input given through a callback can be cancelled.
         return tree_sitter.Parser(grammar(language)).parse(
-            lambda offset, _: source[offset : offset + _CHUNK],
+            lambda offset, _: source[offset : offset + _READ_BYTES],
             progress_callback=lambda *_: time.monotonic() > deadline,
         )
     except ValueError:
         raise TooSlowError from None
+
+
+def first_line(node: tree_sitter.Node) -> int:
+    """The line on which a node starts, counted from 1."""
+    row, _ = node.start_point
+    return row + 1
+
+
+def last_line(node: tree_sitter.Node) -> int:
+    """The last line that has any of a node's text, counted from 1."""
+    row, column = node.end_point
+    # Some grammars end a node after its line break, at the start of the next line.
+    if column == 0 and row + 1 != first_line(node):
+        return row
+    return row + 1

@@ -24,23 +24,39 @@ class Decision(NamedTuple):
 
 def decision(path: str, lines: list[str], sections: list[Section], meta: Metadata) -> Decision:
     text = "\n".join(lines)
-    stated = [meta.status, *(f"supersedes {other}" for other in meta.supersedes)]
-    stated += _STATUS_LINE.findall(text)[:1]
-    for section in sections:
-        if section.name in ("status", "links"):
-            stated += lines[section.line : section.end_line]
-    successors, predecessors = list[str](), list[str]()
-    for verb, rest in _SUCCESSION.findall("\n".join(stated)):
-        others = _links(path, rest) or re.findall(r"\d+", rest)[:1]
-        (predecessors if verb.lower() == "s" else successors).extend(others)
-    found = _STATUS.search("\n".join(stated))
-    status = found[1].lower().replace("superceded", "superseded") if found else None
+    statements = _status_statements(text, lines, sections, meta)
+    successors: list[str] = []
+    predecessors: list[str] = []
+    for verb_ending, rest_of_line in _SUCCESSION.findall(statements):
+        records = _links(path, rest_of_line) or re.findall(r"\d+", rest_of_line)[:1]
+        if verb_ending.lower() == "s":  # "supersedes", and not "superseded by".
+            predecessors += records
+        else:
+            successors += records
+    status = None
+    if successors:
+        status = "superseded"
+    elif found := _STATUS.search(statements):
+        status = found[1].lower().replace("superceded", "superseded")
     return Decision(
-        "superseded" if successors else status, successors, predecessors, _links(path, text)
+        status=status, successors=successors, predecessors=predecessors, links=_links(path, text)
     )
 
 
+def _status_statements(text: str, lines: list[str], sections: list[Section], meta: Metadata) -> str:
+    """The lines that may state a record's status or what it supersedes, the frontmatter's first."""
+    statements = [meta.status]
+    statements += [f"supersedes {other}" for other in meta.supersedes]
+    if status_line := _STATUS_LINE.search(text):
+        statements.append(status_line[1])
+    for section in sections:
+        if section.name in ("status", "links"):
+            statements += lines[section.line : section.end_line]
+    return "\n".join(statements)
+
+
 def _links(path: str, text: str) -> list[str]:
+    """The paths, relative to the root, of the Markdown links that stay inside the workspace."""
     found = []
     for link in _LINK.findall(text):
         target = unquote(link.partition("#")[0])

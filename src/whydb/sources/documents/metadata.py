@@ -10,6 +10,7 @@ from whydb.sources.documents.frontmatter import Header
 from whydb.sources.files.text import Flaw
 
 _LEVEL_COMMENT = pattern(r"<!--\s*SPECKIT_LEVEL\s*:\s*(\d\+?)\s*-->", re.IGNORECASE)
+_MAX_IMPORTANCE = 1.5
 
 
 class Metadata(NamedTuple):
@@ -28,8 +29,6 @@ class Metadata(NamedTuple):
 
 def metadata(header: Header) -> Metadata:
     fields = _Fields(header)
-    comment = _LEVEL_COMMENT.search(header.body)
-    level = fields.text("spec_level") or fields.text("level") or (comment[1] if comment else "")
     return Metadata(
         title=fields.text("title"),
         description=fields.text("description"),
@@ -38,50 +37,66 @@ def metadata(header: Header) -> Metadata:
         importance=fields.importance(),
         pins=fields.texts("pins"),
         document_type=fields.text("document_type").lower(),
-        level=int(level) if re.fullmatch(r"[0-9]{1,3}", level) else level or None,
+        level=_spec_level(fields, header.body),
         status=fields.text("status"),
         supersedes=fields.texts("supersedes"),
         flaws=fields.flaws,
     )
 
 
-def _key(name: str) -> str:
+def _normalized(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
 class _Fields:
+    """Reads the fields of one header, and collects a flaw for each bad value."""
+
     def __init__(self, header: Header) -> None:
-        self._values: dict[str, Any] = {_key(k): v for k, v in header.fields.items()}
-        self._lines = {_key(k): line for k, line in header.lines.items()}
+        self._values: dict[str, Any] = {
+            _normalized(key): value for key, value in header.fields.items()
+        }
+        self._lines = {_normalized(key): line for key, line in header.lines.items()}
         self.flaws: list[Flaw] = []
 
     def text(self, name: str) -> str:
-        value = self._values.get(_key(name))
+        value = self._values.get(_normalized(name))
         return " ".join(value.split()) if isinstance(value, str) else ""
 
     def texts(self, name: str) -> list[str]:
-        """A single string is a list: of one item, or of several with commas between them."""
-        value = self._values.get(_key(name), [])
+        """Read a list of strings. A single string is split at its commas and line breaks."""
+        value = self._values.get(_normalized(name), [])
         items = re.split(r"[,\n]", value) if isinstance(value, str) else value
         if isinstance(value, dict) or not all(isinstance(item, str) for item in items):
-            self._refuse(name, "must be a list of strings; quote any that holds a colon.")
+            self._report(name, "must be a list of strings; quote any that holds a colon.")
         return [item.strip() for item in items if isinstance(item, str) and item.strip()]
 
     def tier(self) -> str | None:
         tier = self.text("importance_tier").lower()
         if tier and tier not in TIERS:
-            self._refuse("importance_tier", f"{tier!r} is unknown.{did_you_mean(tier, TIERS)}")
+            self._report("importance_tier", f"{tier!r} is unknown.{did_you_mean(tier, TIERS)}")
         return tier if tier in TIERS else None
 
     def importance(self) -> float | None:
         written = self.text("importance_weight")
-        if re.fullmatch(r"0*([01]?([.,][0-9]+)?|1\.)", written) and written:
+        if not written:
+            return None
+        if re.fullmatch(r"0*([01]?([.,][0-9]+)?|1\.)", written):
             weight = float(written.replace(",", "."))
-            if weight <= 1.5:
+            if weight <= _MAX_IMPORTANCE:
                 return weight
-        if written:
-            self._refuse("importance_weight", f"must be a number from 0 to 1.5, not {written!r}.")
+        reason = f"must be a number from 0 to {_MAX_IMPORTANCE}, not {written!r}."
+        self._report("importance_weight", reason)
         return None
 
-    def _refuse(self, name: str, reason: str) -> None:
-        self.flaws.append(Flaw(self._lines.get(_key(name)), f"{name} {reason}"))
+    def _report(self, name: str, reason: str) -> None:
+        self.flaws.append(Flaw(self._lines.get(_normalized(name)), f"{name} {reason}"))
+
+
+def _spec_level(fields: _Fields, body: str) -> int | str | None:
+    """A number, or text such as `3+`, from the frontmatter or else from a comment."""
+    level = fields.text("spec_level") or fields.text("level")
+    if not level and (comment := _LEVEL_COMMENT.search(body)):
+        level = comment[1]
+    if re.fullmatch(r"[0-9]{1,3}", level):
+        return int(level)
+    return level or None

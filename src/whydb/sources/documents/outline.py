@@ -2,13 +2,20 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from whydb.deferred import deferred
 from whydb.patterns import pattern
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+    import markdown_it
+else:
+    markdown_it = deferred("markdown_it")
 
+_MAX_PLAIN_CHARACTERS = 2000
+_IMAGE_STARTS = ("[![", "![")  # A row of badges is no description.
+_NOT_A_PARAGRAPH = ("..", ":", " ", "<!--")  # A directive, a field, a quotation or a comment.
 _ADORNMENT = pattern(r"([=\-~^\"'`#*+:._])\1{2,}\s*$")
 _MARKDOWN_SIGN = pattern(r"^(#{1,6} \w|```)", re.MULTILINE)
 _LINK = pattern(r"!?\[([^\[\]]*)\]\([^()]*\)")
@@ -24,13 +31,14 @@ class Heading(NamedTuple):
 
 class Outline(NamedTuple):
     headings: list[Heading]
-    code: set[int]  # Lines whose markers are only text.
-    paragraph: str
+    code_lines: set[int]  # The lines inside code blocks, where tags and checkboxes are plain text.
+    first_paragraph: str
 
 
 def outline(path: str, lines: list[str]) -> Outline:
-    """`lines` has blanks in place of the frontmatter, so that numbers count from the file."""
-    text, suffix = "\n".join(lines), path.rpartition(".")[2].lower()
+    """`lines` has blank lines in place of the frontmatter, so line numbers match the file's."""
+    text = "\n".join(lines)
+    suffix = path.rpartition(".")[2].lower()
     if suffix == "rst" or (suffix == "txt" and not _MARKDOWN_SIGN.search(text)):
         return _restructured(lines)
     return _markdown(text.replace("\r", " "))
@@ -38,48 +46,64 @@ def outline(path: str, lines: list[str]) -> Outline:
 
 def plain(text: str) -> str:
     """One line of prose without its inline markup."""
-    return " ".join(_MARKUP.sub("", _LINK.sub(r"\1", text[:2000])).split())
+    return " ".join(_MARKUP.sub("", _LINK.sub(r"\1", text[:_MAX_PLAIN_CHARACTERS])).split())
 
 
 @cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").disable(["inline", "text_join"])
+def _parser() -> "markdown_it.MarkdownIt":
+    return markdown_it.MarkdownIt("commonmark").disable(["inline", "text_join"])
 
 
 def _markdown(text: str) -> Outline:
-    headings, code, paragraph = [], set[int](), ""
+    headings = []
+    code_lines: set[int] = set()
+    first_paragraph = ""
     tokens = _parser().parse(text)
     for position, token in enumerate(tokens):
-        start, end = token.map or (0, 0)
+        start, end = token.map or (0, 0)  # Counted from 0, and without the end.
         if token.type in ("fence", "code_block"):
-            code.update(range(start + 1, end + 1))
+            code_lines.update(range(start + 1, end + 1))
         elif token.type == "heading_open" and token.level == 0:
+            level = int(token.tag.removeprefix("h"))
             title = plain(tokens[position + 1].content)
-            headings.append(Heading(int(token.tag[1]), title, start + 1, end))
-        elif token.type == "paragraph_open" and not paragraph:
+            headings.append(Heading(level=level, title=title, line=start + 1, end_line=end))
+        elif token.type == "paragraph_open" and not first_paragraph:
             content = tokens[position + 1].content
-            paragraph = "" if content.startswith(("[![", "![")) else plain(content)
-    return Outline(headings, code, paragraph)
+            if not content.startswith(_IMAGE_STARTS):
+                first_paragraph = plain(content)
+    return Outline(headings, code_lines, first_paragraph)
 
 
 def _restructured(lines: list[str]) -> Outline:
+    """A heading is an underlined title. Each new style of adornment is one level deeper."""
     headings: list[Heading] = []
-    styles: dict[tuple[str, bool], int] = {}
-    taken = set[int]()
-    for number, line in enumerate(lines[1:], 2):
-        title = lines[number - 2]
-        if not _ADORNMENT.match(line) or not title.strip() or _ADORNMENT.match(title):
+    levels: dict[tuple[str, bool], int] = {}  # By the character, and whether it also overlines.
+    heading_lines: set[int] = set()
+    for title_line, (title, underline) in enumerate(pairwise(lines), 1):
+        if not _ADORNMENT.match(underline) or not title.strip() or _ADORNMENT.match(title):
             continue
-        before = lines[number - 3].rstrip() if number > 2 else ""
-        overlined = before == line.rstrip() and number - 2 not in taken
-        if not overlined and (title[0].isspace() or (before and number - 2 not in taken)):
+        line_above = title_line - 1
+        above = ""
+        if line_above > 0 and line_above not in heading_lines:
+            above = lines[line_above - 1].rstrip()
+        overlined = above == underline.rstrip()
+        if not overlined and (above or title[0].isspace()):
             continue
-        level = styles.setdefault((line[0], overlined), len(styles) + 1)
-        headings.append(Heading(level, plain(title), number - 1 - overlined, number))
-        taken.update(range(number - 1 - overlined, number + 1))
-    prose = "\n".join("" if n in taken else line for n, line in enumerate(lines, 1))
-    blocks = (block.strip("\n") for block in prose.split("\n\n"))
-    first = next((b for b in blocks if b and not b.startswith(("..", ":", " ", "<!--"))), "")
-    return Outline(headings, set(), plain(first))
+        heading = Heading(
+            level=levels.setdefault((underline[0], overlined), len(levels) + 1),
+            title=plain(title),
+            line=line_above if overlined else title_line,
+            end_line=title_line + 1,
+        )
+        headings.append(heading)
+        heading_lines.update(range(heading.line, heading.end_line + 1))
+    return Outline(headings, set(), _first_restructured_paragraph(lines, heading_lines))
+
+
+def _first_restructured_paragraph(lines: list[str], heading_lines: set[int]) -> str:
+    prose = ["" if number in heading_lines else line for number, line in enumerate(lines, 1)]
+    for block in "\n".join(prose).split("\n\n"):
+        block = block.strip("\n")
+        if block and not block.startswith(_NOT_A_PARAGRAPH):
+            return plain(block)
+    return ""

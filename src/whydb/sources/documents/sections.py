@@ -1,4 +1,4 @@
-"""Name a document's parts: `ANCHOR` tags, and headings by their slugs."""
+"""Find a document's sections: the text between `ANCHOR` tags, and the text under headings."""
 
 import re
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from whydb.sources.files.text import Flaw
 
 TAG = pattern(r"<!--\s*(/?)\s*ANCHOR\s*:\s*([^\s<>]{1,200}?)\s*-->", re.IGNORECASE)
 _CODE_SPAN = pattern(r"``[^`]*``|`[^`]*`")
+# A heading and a tagged section of the same name are one section if they start this close.
+_MAX_LINES_FROM_TAG = 2
 
 
 class Section(NamedTuple):
@@ -18,65 +20,81 @@ class Section(NamedTuple):
     end_line: int
 
 
+class _OpeningTag(NamedTuple):
+    line: int
+    content_line: int  # The next line, if the tag has its line to itself.
+
+
 def slug(title: str) -> str:
     """The name that GitHub gives a heading."""
     return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
 
 
 def sections(lines: list[str], outline: Outline) -> tuple[list[Section], list[Flaw]]:
-    """In order of their first lines, an outer section before those inside it."""
-    found, flaws = _tagged(lines, outline.code)
-    tagged = dict(found)
+    """The sections in order of their first lines, an outer section before the ones inside it."""
+    tagged, flaws = _tagged_sections(lines, outline.code_lines)
+    by_name = dict(tagged)
     repeats: dict[str, int] = {}
-    for heading, end in zip(outline.headings, _ends(outline.headings, len(lines)), strict=True):
-        name = base = slug(heading.title) or "section"
-        if (twin := tagged.get(name)) and abs(twin.line - heading.line) <= 2:
-            found[name] = twin._replace(title=heading.title)
+    end_lines = _end_lines(outline.headings, len(lines))
+    for heading, end_line in zip(outline.headings, end_lines, strict=True):
+        base_name = slug(heading.title) or "section"
+        namesake = tagged.get(base_name)
+        if namesake and abs(namesake.line - heading.line) <= _MAX_LINES_FROM_TAG:
+            by_name[base_name] = namesake._replace(title=heading.title)
             continue
-        while name in found:
-            repeats[base] = repeats.get(base, 0) + 1
-            name = f"{base}-{repeats[base]}"
-        while end > heading.end_line and not TAG.sub("", lines[end - 1]).strip():
-            end -= 1
-        found[name] = Section(name, heading.title, heading.line, end)
-    return sorted(found.values(), key=lambda s: (s.line, -s.end_line)), flaws
+        name = base_name
+        while name in by_name:
+            repeats[base_name] = repeats.get(base_name, 0) + 1
+            name = f"{base_name}-{repeats[base_name]}"
+        while end_line > heading.end_line and _is_blank_or_tags(lines[end_line - 1]):
+            end_line -= 1
+        by_name[name] = Section(name, title=heading.title, line=heading.line, end_line=end_line)
+    ordered = sorted(by_name.values(), key=lambda section: (section.line, -section.end_line))
+    return ordered, flaws
 
 
-def _ends(headings: list[Heading], last: int) -> list[int]:
+def _is_blank_or_tags(line: str) -> bool:
+    return not TAG.sub("", line).strip()
+
+
+def _end_lines(headings: list[Heading], last_line: int) -> list[int]:
     """A heading's section runs to the next heading of its level or above."""
-    ends = [last] * len(headings)
-    waiting: list[int] = []
+    end_lines = [last_line] * len(headings)
+    still_open: list[int] = []  # Positions in `headings`.
     for position, heading in enumerate(headings):
-        while waiting and headings[waiting[-1]].level >= heading.level:
-            ends[waiting.pop()] = heading.line - 1
-        waiting.append(position)
-    return ends
+        while still_open and headings[still_open[-1]].level >= heading.level:
+            end_lines[still_open.pop()] = heading.line - 1
+        still_open.append(position)
+    return end_lines
 
 
-def _tagged(lines: list[str], code: set[int]) -> tuple[dict[str, Section], list[Flaw]]:
+def _tagged_sections(
+    lines: list[str], code_lines: set[int]
+) -> tuple[dict[str, Section], list[Flaw]]:
     found: dict[str, Section] = {}
-    opened: dict[str, tuple[int, int]] = {}
+    opened: dict[str, _OpeningTag] = {}
     flaws = []
     for number, line in enumerate(lines, 1):
-        if "<!--" not in line or number in code:
+        if "<!--" not in line or number in code_lines:
             continue
-        alone = not TAG.sub("", line).strip()
-        for closing, written in TAG.findall(_CODE_SPAN.sub("", line)):
-            name = written.lower()
-            if not closing:
+        only_tags = _is_blank_or_tags(line)  # Such a line is outside the sections that it bounds.
+        for is_closing, written_name in TAG.findall(_CODE_SPAN.sub("", line)):
+            name = written_name.lower()
+            if not is_closing:
                 if name in opened or name in found:
                     flaws.append(Flaw(number, f"Section {name!r} is opened a second time."))
-                opened.setdefault(name, (number, number + alone))
+                opened.setdefault(name, _OpeningTag(number, number + 1 if only_tags else number))
             elif name in opened:
-                _, first = opened.pop(name)
-                last = number - alone
-                found.setdefault(
-                    name, Section(name, name, min(first, number), max(last, first - 1))
+                first = opened.pop(name).content_line
+                last = number - 1 if only_tags else number
+                # If both tags are on one line, the section stays on that line.
+                section = Section(
+                    name, title=name, line=min(first, number), end_line=max(last, first - 1)
                 )
+                found.setdefault(name, section)
             else:
                 flaws.append(Flaw(number, f"Section {name!r} is closed but was never opened."))
-    flaws += [
-        Flaw(number, f"Section {name!r} is never closed: add <!-- /ANCHOR:{name} -->.")
-        for name, (number, _) in opened.items()
-    ]
+    for name, tag in opened.items():
+        message = f"Section {name!r} is never closed: add <!-- /ANCHOR:{name} -->."
+        flaws.append(Flaw(tag.line, message))
     return found, flaws

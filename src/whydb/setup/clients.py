@@ -1,4 +1,4 @@
-"""The clients: a row each."""
+"""The coding agents that whydb can set up, and the instructions that it gives them."""
 
 from typing import Any, NamedTuple
 
@@ -8,14 +8,14 @@ _IN_FOLDER = {"command": "whydb", "args": ["-C", "${workspaceFolder}", "mcp"]}
 
 class Hooks(NamedTuple):
     file: str
-    matchers: dict[str, str]  # By event; empty for an event that takes none.
+    matchers: dict[str, str]  # For each event, the tools that it applies to; empty for no matcher.
     timeout: int  # In the client's own unit.
 
 
 class Client(NamedTuple):
-    servers_file: str
+    servers_file: str  # The file that lists its MCP servers.
     servers_key: str
-    server: dict[str, Any]
+    server: dict[str, Any]  # whydb's entry in that list.
     instructions: str = "AGENTS.md"
     hooks: Hooks | None = None
     next_step: str = "Restart it, and approve the server when it asks."
@@ -23,45 +23,61 @@ class Client(NamedTuple):
 
 CLIENTS = {
     "claude": Client(
-        ".mcp.json",
-        "mcpServers",
-        _STDIO,
-        "CLAUDE.md",
-        Hooks(
-            ".claude/settings.json",
-            {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "Read|Edit|Write|Bash"},
-            10,
+        servers_file=".mcp.json",
+        servers_key="mcpServers",
+        server=_STDIO,
+        instructions="CLAUDE.md",
+        hooks=Hooks(
+            file=".claude/settings.json",
+            matchers={
+                "SessionStart": "",
+                "UserPromptSubmit": "",
+                "PostToolUse": "Read|Edit|Write|Bash",
+            },
+            timeout=10,
         ),
     ),
     "codex": Client(
-        ".codex/config.toml",
-        "mcp_servers",
-        _STDIO,
+        servers_file=".codex/config.toml",
+        servers_key="mcp_servers",
+        server=_STDIO,
         hooks=Hooks(
-            ".codex/hooks.json",
-            {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "Bash|apply_patch"},
-            10,
+            file=".codex/hooks.json",
+            matchers={
+                "SessionStart": "",
+                "UserPromptSubmit": "",
+                "PostToolUse": "Bash|apply_patch",
+            },
+            timeout=10,
         ),
         next_step="Restart it, trust the project, and approve the hooks when it asks.",
     ),
-    "cursor": Client(".cursor/mcp.json", "mcpServers", _IN_FOLDER),
+    "cursor": Client(servers_file=".cursor/mcp.json", servers_key="mcpServers", server=_IN_FOLDER),
     "gemini": Client(
-        ".gemini/settings.json",
-        "mcpServers",
-        _STDIO,
-        "GEMINI.md",
-        Hooks(
-            ".gemini/settings.json",
-            {
+        servers_file=".gemini/settings.json",
+        servers_key="mcpServers",
+        server=_STDIO,
+        instructions="GEMINI.md",
+        hooks=Hooks(
+            file=".gemini/settings.json",
+            matchers={
                 "SessionStart": "",
                 "BeforeAgent": "",
                 "AfterTool": "read_file|write_file|replace|run_shell_command",
             },
-            10_000,
+            timeout=10_000,
         ),
     ),
-    "opencode": Client("opencode.json", "mcp", {"type": "local", "command": ["whydb", "mcp"]}),
-    "vscode": Client(".vscode/mcp.json", "servers", {"type": "stdio", **_IN_FOLDER}),
+    "opencode": Client(
+        servers_file="opencode.json",
+        servers_key="mcp",
+        server={"type": "local", "command": ["whydb", "mcp"]},
+    ),
+    "vscode": Client(
+        servers_file=".vscode/mcp.json",
+        servers_key="servers",
+        server={"type": "stdio", **_IN_FOLDER},
+    ),
 }
 
 INSTRUCTIONS = """\

@@ -3,10 +3,16 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from whydb.config import settings
+from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError
+
+if TYPE_CHECKING:
+    import tomlkit
+else:
+    tomlkit = deferred("tomlkit")
 
 _TEMPLATE = """\
 # whydb's settings for this project. Commit this file.
@@ -32,10 +38,11 @@ def write_template(root: Path) -> None:
 
 
 class SettingsFile:
-    def __init__(self, root: Path, path: Path) -> None:
-        import tomlkit
+    """Edits to one settings file, in memory. `values` holds the settings before any edit."""
 
-        self._root, self._path = root, path
+    def __init__(self, root: Path, path: Path) -> None:
+        self._root = root
+        self._path = path
         source = settings.source(root, path)
         self._newline = "\r\n" if "\r\n" in source else "\n"
         self._before = source.replace("\r\n", "\n")
@@ -43,14 +50,16 @@ class SettingsFile:
         self._document = tomlkit.parse(self._before)
 
     def set(self, keys: tuple[str, ...], value: object) -> None:
-        import tomlkit
-
+        """Set the value at a path of keys, and create any missing table on the way."""
+        *table_keys, last_key = keys
         table: Any = self._document
-        for depth, key in enumerate(keys[:-1], 2):
+        for depth, key in enumerate(table_keys, 1):
             if key not in table:
-                table[key] = tomlkit.table(depth < len(keys) or isinstance(value, Mapping))
+                # A table that holds only other tables is written without a header of its own.
+                holds_only_tables = depth < len(table_keys) or isinstance(value, Mapping)
+                table[key] = tomlkit.table(is_super_table=holds_only_tables)
             table = table[key]
-        table[keys[-1]] = value
+        table[last_key] = value
 
     def take(self, table: str, key: str) -> object:
         """Remove an entry and return it, with its comments, to be `set` elsewhere."""
@@ -60,7 +69,7 @@ class SettingsFile:
         return value
 
     def changed(self) -> bytes | None:
-        """The new content, if there is any. An edit that would make the file invalid is refused."""
+        """The file's new content, or None if it is unchanged. Invalid settings are refused."""
         text = self._document.as_string()
         if text == self._before:
             return None

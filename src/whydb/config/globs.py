@@ -2,40 +2,48 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
+from whydb.deferred import deferred
 from whydb.errors import InputError
 
+if TYPE_CHECKING:
+    import pathspec
+else:
+    pathspec = deferred("pathspec")
+
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_MOST_PATTERNS = 1000
-_MOST_STARS = 8  # Each one multiplies the time that a failing match can take.
+_MAX_PATTERNS = 1000
+_MAX_STARS = 8  # Each one multiplies the time that a failing match can take.
 
 
 def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    """A test of relative paths. With no globs, it passes none."""
-    patterns = _expanded(list(globs))
+    """A function that tells whether a relative path matches. With no globs, no path does."""
+    patterns = _expand_braces(list(globs))
     if not patterns:
         return lambda _: False
-    from pathspec import GitIgnoreSpec
-
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        return pathspec.GitIgnoreSpec.from_lines(patterns).match_file
     except (ValueError, re.error) as error:
         raise InputError(f"Bad glob among {', '.join(patterns)}: {error}.") from None
 
 
 def is_tame(pattern: str) -> bool:
-    return len(re.findall(r"\*+", pattern)) <= _MOST_STARS
+    """Whether a glob has few enough stars to be matched quickly."""
+    return len(re.findall(r"\*+", pattern)) <= _MAX_STARS
 
 
-def _expanded(waiting: list[str]) -> list[str]:
-    done: list[str] = []
-    while waiting:
-        glob = waiting.pop(0)
-        if not is_tame(glob) or len(done) + len(waiting) > _MOST_PATTERNS:
+def _expand_braces(pending: list[str]) -> list[str]:
+    """Replace each glob that has braces by its alternatives, keeping the order."""
+    expanded: list[str] = []
+    while pending:
+        glob = pending.pop(0)
+        if not is_tame(glob) or len(expanded) + len(pending) > _MAX_PATTERNS:
             raise InputError(f"The glob {glob!r} has too many stars or alternatives. Simplify it.")
         if braces := _BRACES.search(glob):
             before, after = glob[: braces.start()], glob[braces.end() :]
-            waiting[:0] = [before + choice + after for choice in braces[1].split(",")]
+            alternatives = [before + choice + after for choice in braces[1].split(",")]
+            pending = alternatives + pending
         else:
-            done.append(glob[1:] if glob.startswith("./") else glob)
-    return done
+            expanded.append(glob.removeprefix(".") if glob.startswith("./") else glob)
+    return expanded

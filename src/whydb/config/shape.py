@@ -1,10 +1,11 @@
-"""Which settings exist, and the check that holds a file to them."""
+"""Which settings exist, and the check that a settings file has only those, with the right types."""
 
 from typing import Any
 
 from whydb.errors import InputError, did_you_mean
 
-ANY_NAME = "*"
+ANY_NAME = "*"  # In a table of SHAPE, it stands for keys that the user chooses.
+_MAX_WEIGHT = 1.5
 _MODEL = {"enabled": bool, "model": str, "url": str, "key_env": str, "timeout": int}
 
 SHAPE: dict[str, Any] = {
@@ -20,48 +21,51 @@ SHAPE: dict[str, Any] = {
 # These name models, URLs and secrets, which a clone must not be able to choose.
 LOCAL_ONLY = ("semantic", "rerank", "serve")
 
-_WANTED = {
+_TYPE_DESCRIPTIONS = {
     bool: "true or false",
     int: "a whole number above 0",
     str: "a string",
     list: "a list of strings",
-    float: "a number from 0 to 1.5",
+    float: f"a number from 0 to {_MAX_WEIGHT}",
 }
 
 
 def checked(value: Any, shape: Any = SHAPE, name: str = "") -> Any:
-    """The value, with a lone string made a list where one is wanted."""
+    """Check a value against its shape, and return it. A single string may stand for a list."""
     if isinstance(shape, dict):
         if not isinstance(value, dict):
             raise InputError(f"{name} must be a table, as in [{name}].")
         prefix = f"{name}." if name else ""
         for key in value:
             if key not in shape and ANY_NAME not in shape:
-                raise InputError(f"Unknown setting {prefix + key!r}.{_near(key, shape)}")
+                raise InputError(f"Unknown setting {prefix + key!r}.{_suggestion(key, shape)}")
         return {
             key: checked(item, shape.get(key) or shape[ANY_NAME], prefix + key)
             for key, item in value.items()
         }
     if shape is list and isinstance(value, str):
         return [value]
-    if shape is float:
-        fits = type(value) in (int, float) and 0 <= value <= 1.5
-    elif shape is int:
-        fits = type(value) is int and value > 0
-    else:
-        fits = type(value) is shape and (shape is not list or {*map(type, value)} <= {str})
-    if not fits:
-        raise InputError(f"{name} must be {_WANTED[shape]}, not {value!r}.")
+    if not _has_type(value, shape):
+        raise InputError(f"{name} must be {_TYPE_DESCRIPTIONS[shape]}, not {value!r}.")
     return value
 
 
-def _near(key: str, shape: dict[str, Any]) -> str:
-    inner = [
-        f"{table}.{name}"
-        for table, names in shape.items()
-        if isinstance(names, dict)
-        for name in names
-    ]
-    return (
-        did_you_mean(key, shape) or did_you_mean(key, inner) or f" Choose from: {', '.join(shape)}."
-    )
+def _has_type(value: Any, expected: type) -> bool:
+    # Types are compared exactly, because `isinstance` takes a bool for an int.
+    if expected is float:
+        return type(value) in (int, float) and bool(0 <= value <= _MAX_WEIGHT)
+    if expected is int:
+        return type(value) is int and value > 0
+    if expected is list:
+        return type(value) is list and all(type(item) is str for item in value)
+    return type(value) is expected
+
+
+def _suggestion(key: str, shape: dict[str, Any]) -> str:
+    """A sentence that names a similar key, at this level or one below, or else lists the keys."""
+    nested_keys = []
+    for table, keys in shape.items():
+        if isinstance(keys, dict):
+            nested_keys += [f"{table}.{name}" for name in keys]
+    similar = did_you_mean(key, shape) or did_you_mean(key, nested_keys)
+    return similar or f" Choose from: {', '.join(shape)}."

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from contextlib import closing
 from functools import cached_property
+from unittest import mock
 
 import whydb
 from whydb.engine.engine import Engine
@@ -45,10 +46,12 @@ class Repo:
             file.write_bytes(content)
         return self
 
-    def commit(self, message="Change", files=None):
+    def commit(self, message="Change", files=None, year=None):
         self.write(files or {})
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message)
+        dates = dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], f"{year}-01-01T12:00Z")
+        with mock.patch.dict(os.environ, dates if year else {}):
+            self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD").strip()
 
     def git(self, *arguments):

@@ -1,7 +1,8 @@
-"""After any run of edits and git operations, the index equals one built from nothing."""
+"""After any run of edits, notes and git operations, the index equals one built from nothing."""
 
 import os
 import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -13,38 +14,48 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 import whydb
 
-PATHS = st.sampled_from(["pay.py", "tax.py", "lib/tax.py", "lib/__init__.py", "a.md", "web/a.ts"])
+PATHS = st.sampled_from(
+    ["pay.py", "tax.py", "lib/tax.py", "lib/__init__.py", "a.md", "web/a.ts", "sub/rate.py"]
+)
 TEXTS = st.sampled_from(
     [
         "def vat(x):\n    return x\n",
         'def vat(x):\n    """Tax."""\n    return x  # TODO: round\n',
+        "def levy(x):\n    return x\n",
         "from tax import vat\n\ndef pay():\n    return vat(1)\n",
         "from lib import tax\nimport pay\n",
         "# Tax\n\nRound the vat.\n\n## Pay\n\nLater.\n",
+        "---\npins: [vat]\n---\n# Tax\n",
         "",
     ]
 )
-SPAN = "FROM spans s JOIN files f ON f.id = s.id >> 16"
+REFS = st.sampled_from(
+    ["vat", "pay", "rate", "tax.py", "tax.py::vat", "lib/tax.py::vat", "tax.py:1-2", "a.md#pay"]
+)
+PIN = "ref, p.state, now, p.path, symbol, line, end_line, p.reason"
 FACTS = [
     "SELECT path, kind, language, role, blob, lines, round(importance, 6) FROM files",
-    f"SELECT path, s.name, s.kind, line, end_line, signature, summary {SPAN}",
-    "SELECT path, p.kind, title, line, end_line FROM passages p JOIN files f ON f.id = p.id >> 16",
+    "SELECT path, name, kind, line, end_line, signature, summary FROM located_spans",
+    "SELECT path, kind, title, line, end_line FROM located_passages",
     "SELECT path, s.name, line FROM sections s JOIN files ON id = file_id",
     """SELECT a.path, b.path FROM imports
        JOIN files a ON a.id = file_id JOIN files b ON b.id = target_id""",
     "SELECT sha, depth, subject, size FROM commits",
-    """SELECT sha, status, a.path, b.path FROM changes JOIN commits c ON c.id = commit_id
-       JOIN paths a ON a.id = path_id JOIN paths b ON b.id = now_id""",
+    "SELECT sha, status, path, path_now FROM file_changes",
     "SELECT path, line, message FROM problems",
+    "SELECT id, status, state, successor, failed FROM notes",
+    f"SELECT n.id, {PIN} FROM pins p JOIN notes n ON key = note_key",
+    f"SELECT f.path, {PIN} FROM document_pins p JOIN files f ON f.id = file_id",
+    "SELECT n.id, type, target, e.path FROM edges e JOIN notes n ON key = note_key",
+    "SELECT (SELECT count(*) FROM spans), (SELECT count(*) FROM passages)",
     *(f"SELECT * FROM {t}_vocabulary" for t in ("span", "file", "knowledge", "task", "commit")),
 ]
-COUNTS = "SELECT (SELECT count(*) FROM spans), (SELECT count(*) FROM passages)"
 
 
 def facts(memory, cache):
-    answer = memory.search("vat tax pay", explain=True).to_dict()
-    db = apsw.Connection(str(next(cache.rglob("index.db"))))
-    return answer, [sorted(db.execute(sql), key=repr) for sql in [*FACTS, COUNTS]]
+    answers = [memory.drift().to_dict(), memory.search("vat tax pay", explain=True).to_dict()]
+    with closing(apsw.Connection(str(next(cache.rglob("index.db"))))) as db:
+        return answers, [sorted(db.execute(sql), key=repr) for sql in FACTS]
 
 
 class Editing(RuleBasedStateMachine):
@@ -52,10 +63,14 @@ class Editing(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.repo = Repo(Path(self.folder.name) / "repo")
-        self.repo.commit(
-            "Start with tax", {"tax.py": "def vat(x): ...\n", "pay.py": "import tax\n"}
-        )
+        self.submodule = Repo(self.repo.root / "sub")
+        self.submodule.commit("Start", {"rate.py": "def rate():\n    return 20\n"})
+        self.repo.git("submodule", "add", "./sub", "sub")
+        files = {"tax.py": "def vat(x):\n    return x\n", "pay.py": "import tax\n"}
+        self.repo.commit("Start with tax", files)
         self.repo.git("branch", "side")
+        self.notes = [self.repo.memory.stamp("Round late", pins=["vat", "rate"]).id]
+        self.write_by_hand(name="first", ref="vat")
 
     def teardown(self):
         self.repo.__exit__()
@@ -79,14 +94,39 @@ class Editing(RuleBasedStateMachine):
     def ignore(self, pattern):
         self.repo.write({".gitignore": pattern})
 
-    @rule(amend=st.booleans())
-    def commit(self, amend):
+    @rule(ref=REFS, other=REFS)
+    def stamp(self, ref, other):
+        with suppress(whydb.InputError):  # The refs may name nothing just now.
+            note = self.repo.memory.stamp("Keep vat", pins=[ref], edges=[f"depends_on:{other}"])
+            self.notes.append(note.id)
+
+    @rule(name=st.sampled_from(["first", "second"]), ref=REFS)
+    def write_by_hand(self, name, ref):
+        text = f"---\nid: {name}\npins: [{ref}]\n---\n# By hand\n"
+        self.repo.write({f".whydb/notes/{name}.md": text})
+
+    @rule(action=st.sampled_from(["confirm", "retire"]))
+    def change_the_last_note(self, action):
+        with suppress(whydb.InputError):  # Its code, or its file, may be gone.
+            getattr(self.repo.memory, action)(self.notes[-1])
+
+    @rule(command=st.sampled_from([("add", "-A"), ("reset", "-q")]))
+    def stage(self, command):
+        self.repo.git(*command)
+
+    @rule(amend=st.booleans(), trailer=st.sampled_from(["", "\n\nWhy: the law says so"]))
+    def commit(self, amend, trailer):
         self.repo.git("add", "-A")
-        self.repo.git("commit", "-q", "--allow-empty", "-m", "Change vat", *["--amend"] * amend)
+        options = ["--amend"] if amend else []
+        self.repo.git("commit", "-q", "--allow-empty", "-m", f"Change vat{trailer}", *options)
+
+    @rule()
+    def commit_in_the_submodule(self):
+        self.submodule.commit()
 
     @rule(branch=st.sampled_from(["main", "side"]))
     def switch(self, branch):
-        self.commit(amend=False)
+        self.commit(amend=False, trailer="")
         self.repo.git("checkout", "-q", "-f", branch)
 
     @invariant()

@@ -66,3 +66,28 @@ def test_equal_files_answer_alike_whatever_order_they_were_indexed_in(repo):
     repo.memory.refresh(force=True)
     assert repo.memory.search("order step") == found
     assert found.code[0].path == "part000.py"
+
+
+# In the next three tests the expected hit comes last by path and line, so a tie would fail them.
+
+
+def test_the_words_in_a_symbol_count(repo):
+    code = "def first():\n    run(ledger, other)\n\ndef second():\n    run(ledger, rounding)\n"
+    assert top(repo.write({"a.py": code}), "ledger rounding") == "a.py::second"
+
+
+def test_a_name_that_the_query_spells_in_full_counts(repo):
+    code = """
+        def close_ledger_early():
+            run(one, two)
+
+        def ledger_close():
+            run(one, two, three, four, five)
+    """
+    assert top(repo.write({"a.py": code}), "close a ledger") == "a.py::ledger_close"
+
+
+def test_the_words_in_the_rest_of_its_file_count(repo):
+    code = "def work():\n    run(ledger)\n\ndef more():\n    run({})\n"
+    repo.write({"a.py": code.format("x, " * 60 + "y"), "b.py": code.format("x")})
+    assert top(repo, "the ledger") == "b.py::work"

@@ -31,6 +31,22 @@ def test_the_tour_shows_what_it_says(tmp_path):
     )
 
 
+def test_the_python_examples_run(repo, capsys):
+    client = 'class Client:\n    def send(self):\n        """Add a signed cookie."""\n'
+    repo.write({"client.py": client})
+    examples = [example for page in PAGES for example in blocks(page, "python")]
+    for example in examples:
+        exec(example.replace('"path/to/repo"', repr(str(repo.root))), {})
+    assert "client.py::Client.send" in capsys.readouterr().out
+    assert repo.memory.notes().notes
+
+
+def test_the_paths_that_contributors_are_sent_to_exist():
+    for page in ("CONTRIBUTING.md", "docs/architecture.md"):
+        for path in re.findall(r"`((?:[a-z.]+/)+[a-z_.]*)`", (ROOT / page).read_text("utf-8")):
+            assert (ROOT / path).exists() or (ROOT / "src/whydb" / path).exists(), (page, path)
+
+
 def test_the_example_settings_are_accepted(repo):
     tracked, local = blocks("docs/settings.md", "toml")
     repo.write({".whydb/config.toml": tracked, ".git/whydb/config.toml": local, "ops/a.md": "A"})

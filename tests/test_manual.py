@@ -42,7 +42,7 @@ def test_the_python_examples_run(repo, capsys):
 
 
 def test_the_paths_that_contributors_are_sent_to_exist():
-    for page in ("CONTRIBUTING.md", "docs/architecture.md"):
+    for page in ("docs/extending.md", "docs/architecture.md"):
         for path in re.findall(r"`((?:[a-z.]+/)+[a-z_.]*)`", (ROOT / page).read_text("utf-8")):
             assert (ROOT / path).exists() or (ROOT / "src/whydb" / path).exists(), (page, path)
 

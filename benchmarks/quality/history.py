@@ -45,13 +45,20 @@ def locate(_):
     for repository, revision in EARLIER.items():
         folder, found = checkout(repository, revision), []
         with whydb.init(folder, auto_refresh=False) as memory:
-            for subject, files in later_commits(repository):
-                changed = list(filter(is_product, files))
-                usable = len(changed) == 1 and len(subject.split()) > 4
-                if usable and (folder / changed[0]).exists() and len(found) < _QUESTIONS:
-                    hits = memory.search(subject, tracks=["code"], limit=30).code
-                    found.append(changed[0] in list(dict.fromkeys(h.path for h in hits))[:5])
+            for subject, path in subjects_to_locate(repository, folder):
+                hits = memory.search(subject, tracks=["code"], limit=30).code
+                found.append(path in list(dict.fromkeys(h.path for h in hits))[:5])
         yield repository, {"questions": len(found), "hit@5": mean(found)}
+
+
+def subjects_to_locate(repository, folder):
+    """The subject and the path of each later commit that changed one existing source file."""
+    usable = []
+    for subject, files in later_commits(repository):
+        changed = list(filter(is_product, files))
+        if len(changed) == 1 and len(subject.split()) > 4 and (folder / changed[0]).exists():
+            usable.append((subject, changed[0]))
+    return usable[:_QUESTIONS]
 
 
 def impact(_):

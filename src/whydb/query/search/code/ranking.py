@@ -43,7 +43,8 @@ _KINDS = {
 }
 _HEADER = 0.88
 _EXACT = 10.0
-_VARIETY = 0.7
+VARIETY = 0.7  # The factor for each better hit in the same file.
+MOST_REPEATS = 4
 _VERSIONED_PATH = pattern(r"^((?:.*/)?)v(\d{1,3})/(.*)")
 _SNIPPET_LINES = 400
 
@@ -79,7 +80,7 @@ def rank(search: Search) -> Ranking:
         candidates.append(candidate)
     earlier: Counter[str | None] = Counter()
     for candidate in best_first(candidates):
-        candidate.factors["variety"] = _VARIETY ** min(earlier[candidate.path], 4)
+        candidate.factors["variety"] = VARIETY ** min(earlier[candidate.path], MOST_REPEATS)
         earlier[candidate.path] += 1
     return Ranking(candidates, measured.relevance, measured.total)
 

@@ -13,6 +13,7 @@ _READ_SIDE = frozenset(
     {"actions", "cli", "engine", "hooks", "mcp", "query", "render", "results", "semantic"}
     | {"session", "setup", "web", "__pycache__"}
 )
+_LARGEST_FILE = 100_000  # Bytes. No module comes near it.
 _SUFFIXES = (".py", ".scm", ".sql")
 # The distributions whose output is stored: the grammars, the stemmer and the document parsers.
 _LIBRARIES = ("tree_sitter", "pystemmer", "markdown_it_py", "pyyaml", "pathspec")
@@ -22,9 +23,17 @@ _LIBRARIES = ("tree_sitter", "pystemmer", "markdown_it_py", "pyyaml", "pathspec"
 def edition() -> int:
     digest = zlib.crc32(" ".join(sorted(_library_versions())).encode())
     for file in sorted(_source_files()):
-        with open(file, "rb", buffering=0) as opened:
-            digest = zlib.crc32(opened.read(), digest)
+        digest = zlib.crc32(_content(file), digest)
     return digest
+
+
+def _content(file: str) -> bytes:
+    """Every command reads some 200 files here, and `open` would double the time."""
+    descriptor = os.open(file, os.O_RDONLY)
+    try:
+        return os.read(descriptor, _LARGEST_FILE)
+    finally:
+        os.close(descriptor)
 
 
 def _source_files() -> Iterator[str]:

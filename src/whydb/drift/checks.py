@@ -10,11 +10,12 @@ from whydb.sources.notes.records import TypedValue
 def failing(checks: Iterable[TypedValue], texts: Sequence[str | None]) -> list[TypedValue]:
     """`texts` has each pin's code, or None for code that is missing and may well hold the text."""
     found = [_plain(text) for text in texts if text is not None]
-    complete = len(found) == len(texts) > 0
+    all_found = bool(texts) and len(found) == len(texts)
     failed = []
     for check in checks:
         present = any(map(_pattern(check.value).search, found))
-        if present if check.type == CheckType.ABSENT else complete and not present:
+        fails = present if check.type == CheckType.ABSENT else all_found and not present
+        if fails:
             failed.append(check)
     return failed
 

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources.code.tokens_plain import Token
+from whydb.sources.code.tokens.records import Token
 
 SCHEME = 1
 """Raise it with any change, outside a `tokens.scm`, that gives the same code other tokens."""
 
-_WRITTEN = pattern(r"(\d+\.\w+)\.(\d{1,9})\.([0-9a-f]{8})\.([0-9a-f]{16})")
+WEIGHT_MODULUS = 2**32
+
+_WRITTEN = pattern(
+    r"(?P<version>\d+\.\w+)\.(?P<size>\d{1,9})\.(?P<weight>[0-9a-f]{8})\.(?P<digest>[0-9a-f]{16})"
+)
 
 
 class Fingerprint(NamedTuple):
@@ -29,9 +33,14 @@ class Fingerprint(NamedTuple):
 
 
 def of_tokens(tokens: Sequence[Token], edition: str) -> Fingerprint:
-    weights = [weight(token) for token in tokens if token.line]
+    weights = [weight(token) for token in tokens if not token.is_mark]
     digest = hashlib.sha256("\0".join(token.text for token in tokens).encode()).hexdigest()
-    return Fingerprint(version(edition), len(weights), sum(weights) & 0xFFFFFFFF, digest[:16])
+    return Fingerprint(
+        version=version(edition),
+        size=len(weights),
+        weight=sum(weights) % WEIGHT_MODULUS,
+        digest=digest[:16],
+    )
 
 
 def version(edition: str) -> str:
@@ -44,4 +53,11 @@ def weight(token: Token) -> int:
 
 def read(text: str) -> Fingerprint | None:
     found = _WRITTEN.fullmatch(text)
-    return found and Fingerprint(found[1], int(found[2]), int(found[3], 16), found[4])
+    if found is None:
+        return None
+    return Fingerprint(
+        version=found["version"],
+        size=int(found["size"]),
+        weight=int(found["weight"], 16),
+        digest=found["digest"],
+    )

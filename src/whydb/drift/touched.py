@@ -8,14 +8,7 @@ from whydb.refs import Location, RefKind
 
 def symbols(old: Source | None, new: Source) -> list[Location]:
     """The innermost symbols that are new or say something else; a reformatted one is neither."""
-    changed = []
-    for location in new.locations(RefKind.SYMBOL):
-        before = old and old.find(location)
-        if not (old and before) or (
-            old.text_of(before) != new.text_of(location)
-            and old.fingerprint(before).digest != new.fingerprint(location).digest
-        ):
-            changed.append(location)
+    changed = [each for each in new.locations(RefKind.SYMBOL) if _differs(each, old, new)]
     containers = {location.name.rpartition(".")[0] for location in changed}
     return [location for location in changed if location.name not in containers]
 
@@ -23,13 +16,22 @@ def symbols(old: Source | None, new: Source) -> list[Location]:
 def lines(old: Source | None, new: Source) -> list[Location]:
     """The runs of lines that were written, for a change that touched no symbol."""
     if old is None:
-        return new.locations(RefKind.FILE)
-    whole = Location(RefKind.FILE, new.path, "", 1, max(len(old.lines), len(new.lines)))
-    if old.fingerprint(whole).digest == new.fingerprint(whole).digest:
+        return [new.whole]
+    if old.fingerprint(old.whole).digest == new.fingerprint(new.whole).digest:
         return []
     steps = SequenceMatcher(None, old.lines, new.lines).get_opcodes()
-    locations = (
-        Location(RefKind.LINES, new.path, "", start + 1, end) for tag, _, _, start, end in steps
+    written = [
+        new.range_of(start + 1, end)
+        for tag, _, _, start, end in steps
         if tag in ("replace", "insert")
-    )  # fmt: skip
-    return [location for location in locations if new.tokens(location)]
+    ]
+    return [location for location in written if new.tokens(location)]
+
+
+def _differs(location: Location, old: Source | None, new: Source) -> bool:
+    before = old.find(location) if old else None
+    if old is None or before is None:
+        return True
+    if old.text_of(before) == new.text_of(location):
+        return False
+    return old.fingerprint(before).digest != new.fingerprint(location).digest

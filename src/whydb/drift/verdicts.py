@@ -34,7 +34,8 @@ class Verdict(NamedTuple):
 
 def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
     """`versioned` says that git is there to tell a committed change from one that is not."""
-    home, pin = tree.source(was.path), up_to_date(pin, was, tree)
+    home = tree.source(was.path)
+    pin = up_to_date(pin, was, tree)
     if not fingerprints.read(pin.fingerprint):
         return Verdict(State.UNKNOWN, home.find(was) if home else None, Doubt.BAD_FINGERPRINT)
     finder = Finder(pin, was, tree)
@@ -47,8 +48,8 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
         return Verdict(State.UNKNOWN, found.location, Doubt.OTHER_GRAMMAR)
     if found.same:
         return Verdict(State.FRESH, found.location)
-    pending = versioned and _is_uncommitted(pin, was, tree, finder, found)
-    return Verdict(State.UNCOMMITTED if pending else State.CHANGED, found.location)
+    is_uncommitted = versioned and _is_uncommitted(pin, was, tree, finder, found)
+    return Verdict(State.UNCOMMITTED if is_uncommitted else State.CHANGED, found.location)
 
 
 def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
@@ -62,7 +63,7 @@ def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
 
 
 def _is_uncommitted(pin: Pin, was: Location, tree: Tree, finder: Finder, now: Match) -> bool:
-    def at(revision: str) -> Match | None:
+    def match_at(revision: str) -> Match | None:
         for location in dict.fromkeys((now.location, was)):
             source = tree.at(revision, location.path)
             if source and (found := finder.in_place(source, location.name)):
@@ -72,11 +73,11 @@ def _is_uncommitted(pin: Pin, was: Location, tree: Tree, finder: Finder, now: Ma
     committed = tree.at("HEAD", now.location.path)
     if committed and committed.text == now.source.text:
         return False
-    head = at("HEAD")
+    head = match_at("HEAD")
     if head is None or head.same:
         return True
     if head.digest == now.digest:
         return False
     # Code that was pinned before it was committed differs from HEAD with no commit to blame.
-    then = at(pin.commit) if pin.commit else None
+    then = match_at(pin.commit) if pin.commit else None
     return then is not None and then.digest == head.digest

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from whydb.errors import Choice, InputError, one_of
 from whydb.kinds import CheckType, EdgeType, NoteKind, NoteStatus, Tier
 from whydb.patterns import pattern
-from whydb.sources.code.tokens_plain import fenced_lines
+from whydb.sources.code.tokens.plain import fenced_lines
 from whydb.sources.documents import frontmatter
 from whydb.sources.files.text import Flaw
 from whydb.sources.notes.records import FORMAT, Pin, TypedValue, WrittenNote, parse_typed

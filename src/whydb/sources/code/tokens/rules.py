@@ -1,0 +1,68 @@
+"""Load a language's token rules: the query in its `tokens.scm`.
+
+Every token counts, and so does every node that holds two or more things, unless the query gives
+the node one of these roles:
+
+    @comment      Prose. Its words are kept apart from the code.
+    @directive    A comment that the toolchain obeys. It counts.
+    @ignore       Punctuation that formatters add and remove.
+    @brackets     Its outer brackets say no more than its nesting does.
+    @keep         An exception to @ignore and @brackets.
+    @tuple        Its only comma counts, even at its end.
+    @tuple.spaced The same, unless it directly follows a name.
+    @inline       It adds no level of nesting.
+    @associative  An operator whose chains mean the same however they are grouped.
+    @block        A block without braces.
+    @attached     It belongs to the line before it, as a here-document does.
+
+More roles are described where they are used: in `context`, `spellings` and `strings`.
+"""
+
+import zlib
+from collections.abc import Set
+from functools import cache
+
+from tree_sitter import Node, Query, QueryCursor
+
+from whydb.sources.code import syntax
+from whydb.sources.code.languages import Language
+
+_NO_ROLES: Set[str] = frozenset()
+
+
+class Roles:
+    """The roles of the nodes that overlap a range of bytes."""
+
+    def __init__(self, query: Query, root: Node, start: int, end: int) -> None:
+        cursor = QueryCursor(query)
+        cursor.set_byte_range(start, end)
+        self._nodes = cursor.captures(root)
+        self._by_node: dict[int, set[str]] = {}
+        for role, nodes in self._nodes.items():
+            for node in nodes:
+                self._by_node.setdefault(node.id, set()).add(role)
+
+    def of(self, node: Node) -> Set[str]:
+        return self._by_node.get(node.id, _NO_ROLES)
+
+    def nodes_with(self, role: str) -> list[Node]:
+        return self._nodes.get(role, [])
+
+
+@cache
+def query(language: Language) -> Query:
+    return Query(syntax.grammar(language), _query_text(language))
+
+
+@cache
+def edition(language: Language) -> str:
+    """A tag that changes with the language's grammar and with its token rules."""
+    grammar = syntax.grammar(language)
+    facts = (grammar.node_kind_count, grammar.parse_state_count, _query_text(language))
+    return f"{zlib.crc32(repr(facts).encode()) & 0xFFFF:04x}"
+
+
+def _query_text(language: Language) -> str:
+    """Grammars that share a folder keep what only one of them knows in `tokens-NAME.scm`."""
+    names = ("tokens", f"tokens-{language.name}")
+    return "".join(syntax.query_text(language, name, optional=True) for name in names)

@@ -1,0 +1,109 @@
+"""Spell a string literal the same way, whatever its quotes and however it is split.
+
+@string   A literal whose kind of quotes does not count, or a run of them that is joined.
+@quote    One of its delimiters.
+@code     An interpolation.
+@doubled  A character that is escaped by writing it twice.
+@raw      A string in which a backslash stands for itself.
+@plain    A string in which a backslash escapes only itself and the quote.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from whydb.patterns import pattern
+from whydb.sources.code.tokens.records import Token
+from whydb.sources.code.tokens.rules import Roles
+from whydb.sources.code.tokens.spellings import exact_lines
+
+_ESCAPE = pattern(r"\\(.)", re.DOTALL)
+_MEANINGLESS_PREFIXES = frozenset("ru")  # The effect of `r` is spelled out in the text.
+
+
+class _Text(NamedTuple):
+    """A stretch of a string between its quotes and interpolations."""
+
+    row: int
+    start: int
+    end: int
+
+
+class StringWriter:
+    """Turns one @string into a token for its prefix, tokens for its text, and interpolations."""
+
+    def __init__(self, source: bytes, roles: Roles) -> None:
+        self._source = source
+        self._roles = roles
+        self._parts: list[Node | Token] = []
+        self._prefix: set[str] = set()
+
+    def write(self, node: Node) -> list[Node | Token]:
+        joined = [child for child in node.children if "string" in self._roles.of(child)]
+        for string in joined or [node]:
+            for part in self._split(string):
+                if isinstance(part, _Text):
+                    self._add_text(string, part)
+                else:
+                    self._parts.append(part)
+        prefix = "".join(sorted(self._prefix - _MEANINGLESS_PREFIXES))
+        opening = Token(f'{prefix}"', line=node.start_point.row + 1, start=node.start_byte)
+        return [opening, *self._parts]
+
+    def _split(self, string: Node) -> Iterator[Node | _Text]:
+        offset, row = string.start_byte, string.start_point.row
+        quote_length = 0
+        for child in self._delimiters(string):
+            roles = self._roles.of(child)
+            written = self._source[child.start_byte : child.end_byte]
+            if "quote" in roles and child.start_byte == string.start_byte:
+                letters = [letter for letter in written.decode().lower() if letter.isalpha()]
+                if written[:1].isalpha():
+                    self._prefix.update(letters)
+                quote_length = len(written) - len(letters)
+            elif "quote" in roles and written.startswith(b"\\"):
+                # Python's grammar counts a raw string's last escapes as part of the closing quote.
+                yield _Text(row, offset, child.end_byte - quote_length)
+            elif "doubled" in roles:
+                yield _Text(row, offset, child.start_byte + 1)
+            else:
+                yield _Text(row, offset, child.start_byte)
+            offset, row = child.end_byte, child.end_point.row
+            if "code" in roles:
+                yield child
+        yield _Text(row, offset, string.end_byte)
+
+    def _delimiters(self, string: Node) -> Iterator[Node]:
+        """The nodes at which a stretch of text ends."""
+        for child in string.children:
+            if self._roles.of(child) & {"quote", "code"}:
+                yield child
+            else:
+                yield from (each for each in child.children if "doubled" in self._roles.of(each))
+
+    def _add_text(self, string: Node, stretch: _Text) -> None:
+        written = self._source[stretch.start : stretch.end].decode("utf-8", "replace")
+        if not written:
+            return
+        for piece in exact_lines(self._with_plain_escapes(written, string)):
+            last = self._parts[-1] if self._parts else None
+            if piece.row == 0 and isinstance(last, Token):
+                self._parts[-1] = last._replace(text=last.text + piece.text.removeprefix("`"))
+            else:
+                line = stretch.row + piece.row + 1
+                self._parts.append(Token(piece.text, line=line, start=stretch.start))
+
+    def _with_plain_escapes(self, text: str, string: Node) -> str:
+        """The text as an ordinary string would hold it, with its quotes not escaped."""
+        roles = self._roles.of(string)
+        if "plain" in roles:
+            return _unescaped(text, "\\'").replace("\\", "\\\\")
+        if "raw" in roles:
+            return text.replace("\\", "\\\\")
+        return _unescaped(text, "'\"")
+
+
+def _unescaped(text: str, characters: str) -> str:
+    return _ESCAPE.sub(lambda found: found[1] if found[1] in characters else found[0], text)

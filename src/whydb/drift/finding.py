@@ -49,6 +49,7 @@ class Finder:
 
     def in_place(self, source: Source, name: str | None = None) -> Match | None:
         """The code that has the pin's name in one file, or the lines that have its place."""
+        source = source.in_scheme(self._wanted.scheme)
         if self._was.kind is RefKind.LINES:
             return self._lines_in(source)
         location = source.find(self._was if name is None else self._was._replace(name=name))
@@ -66,7 +67,8 @@ class Finder:
         yield from self._sources(self._tree.renamed(self._was.path))
 
     def _sources(self, paths: Iterable[str]) -> Iterator[Source]:
-        return filter(None, map(self._tree.source, paths))
+        sources = filter(None, map(self._tree.source, paths))
+        return (source.in_scheme(self._wanted.scheme) for source in sources)
 
     def _compared(self, source: Source, location: Location) -> Match:
         now = source.fingerprint(location)

@@ -45,7 +45,7 @@ def describe(source: Source, location: Location, commit: str, rarest: Rarest) ->
         fingerprint=str(source.fingerprint(location)),
         words=tuple(rarest(_words_of(source, location))[:_WORDS_KEPT]),
     )
-    return _with_place(pin, source, location) if location.kind is RefKind.LINES else pin
+    return with_place(pin, source, location) if location.kind is RefKind.LINES else pin
 
 
 def with_lookalikes(pin: Pin, source: Source, location: Location, tree: Tree) -> Pin:
@@ -66,6 +66,7 @@ def equals_of(source: Source, kind: RefKind, pin: Pin) -> Iterator[Location]:
     wanted = fingerprints.read(pin.fingerprint)
     if wanted is None or not all(word in source.text for word in pin.words):
         return
+    source = source.in_scheme(wanted.scheme)
     if kind is RefKind.LINES:
         yield from ranges.copies(source, wanted)
         return
@@ -95,7 +96,7 @@ def _words_of(source: Source, location: Location) -> list[str]:
     ]
 
 
-def _with_place(pin: Pin, source: Source, lines: Location) -> Pin:
+def with_place(pin: Pin, source: Source, lines: Location) -> Pin:
     """Record the symbol around the lines, and which of several equal runs in it they are."""
     outer = source.around(lines.line, lines.end_line)
     scope = source.symbol_named(outer.name) if outer else None

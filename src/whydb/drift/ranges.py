@@ -32,6 +32,7 @@ def read_copy(text: str) -> Copy:
 
 def copies(source: Source, wanted: Fingerprint, scope: Location | None = None) -> list[Location]:
     """Each run of whole lines that says exactly the same."""
+    source = source.in_scheme(wanted.scheme)
     return [
         location
         for location in lookalikes(source, wanted, scope or source.whole)

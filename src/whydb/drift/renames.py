@@ -42,7 +42,7 @@ def renamed_with_its_calls(
                 token._replace(text=was.short) if token.text == symbol.short else token
                 for token in source.tokens(symbol)
             ]
-            if fingerprints.of_tokens(tokens, source.edition).digest == wanted.digest:
+            if fingerprints.of_tokens(tokens, source.version).digest == wanted.digest:
                 return symbol
     return None
 

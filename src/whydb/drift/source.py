@@ -1,5 +1,6 @@
 """One version of one file, parsed no further than a question needs."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,27 +11,33 @@ from whydb.drift.streams import TokenStream
 from whydb.refs import Location, RefKind
 from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
-from whydb.sources.code.tokens import plain
+from whydb.sources.code.tokens import readers
+from whydb.sources.code.tokens.readers import Reader, Scheme
 from whydb.sources.code.tokens.records import Token, Tokens, mark
 
 if TYPE_CHECKING:
-    from whydb.sources.code import parse as code_parser
-    from whydb.sources.code.tokens import reader, rules
     from whydb.sources.documents import parse as document_parser
 else:
-    code_parser = deferred("whydb.sources.code.parse")
     document_parser = deferred("whydb.sources.documents.parse")
-    reader = deferred("whydb.sources.code.tokens.reader")
-    rules = deferred("whydb.sources.code.tokens.rules")
 
 
 class Source:
-    def __init__(self, path: str, text: str, blob: str) -> None:
+    def __init__(self, path: str, text: str, blob: str, scheme: Scheme = Scheme.CURRENT) -> None:
         self.path = path
         self.text = text
         self.blob = blob
         self.language = language_of(path)
+        self._scheme = scheme
         self._fingerprints: dict[Location, Fingerprint] = {}
+        self._in_other_schemes: dict[Scheme, Source] = {}
+
+    def in_scheme(self, scheme: Scheme) -> "Source":
+        """The same file, read so that its fingerprints can be compared with those of a scheme."""
+        if scheme is self._scheme:
+            return self
+        if scheme not in self._in_other_schemes:
+            self._in_other_schemes[scheme] = Source(self.path, self.text, self.blob, scheme)
+        return self._in_other_schemes[scheme]
 
     @cached_property
     def lines(self) -> list[str]:
@@ -38,15 +45,19 @@ class Source:
 
     @cached_property
     def edition(self) -> str:
-        return rules.edition(self.language) if self.language else "text"
+        return self._reader.edition()
+
+    @property
+    def version(self) -> str:
+        """That of its fingerprints."""
+        return f"{self._scheme}.{self.edition}"
 
     @cached_property
     def definitions(self) -> dict[str, list[Symbol]]:
         """By name. Overloads, or a property and its setter, are one symbol."""
         found: dict[str, list[Symbol]] = {}
-        if self.language:
-            for symbol in code_parser.parse_code(self.language, self.text).symbols:
-                found.setdefault(symbol.name, []).append(symbol)
+        for symbol in self._reader.symbols():
+            found.setdefault(symbol.name, []).append(symbol)
         return found
 
     def locations(self, kind: RefKind) -> list[Location]:
@@ -85,15 +96,16 @@ class Source:
         return min(holding, key=lambda symbol: symbol.end - symbol.start, default=None)
 
     def text_of(self, location: Location) -> str:
-        parts = self.definitions[location.name] if location.kind is RefKind.SYMBOL else [location]
+        parts = self._parts_of(location)
         return "\n".join(
             line for part in parts for line in self.lines[part.line - 1 : part.end_line]
         )
 
     def fingerprint(self, location: Location) -> Fingerprint:
         if location not in self._fingerprints:
-            tokens = self.tokens(location)
-            self._fingerprints[location] = fingerprints.of_tokens(tokens, self.edition)
+            made = fingerprints.of_tokens(self.tokens(location), self.version)
+            unparsed = self._scheme is not Scheme.FIRST and not self._parses(location)
+            self._fingerprints[location] = made._replace(unparsed=unparsed)
         return self._fingerprints[location]
 
     def tokens(self, location: Location) -> list[Token]:
@@ -101,10 +113,13 @@ class Source:
         if location.kind is RefKind.SYMBOL:
             constructors = self.definitions.get(f"{location.name}.{location.short}", [])
             return self._reader.symbol(self.definitions[location.name], constructors)
-        code = self.code.on_lines(location.line, location.end_line)
+        if location.kind is RefKind.FILE:
+            code = self._reader.whole()
+        else:
+            code = self.code.on_lines(location.line, location.end_line)
         if not code:
             return self.prose.on_lines(location.line, location.end_line)
-        if location.kind is RefKind.LINES and self.language:
+        if location.kind is RefKind.LINES and (self.language or self._scheme is not Scheme.FIRST):
             # Lines that were put under a new `if`, or taken out of a `with`, say something else.
             outer = self.around(location.line, location.end_line)
             outer_depth = self.code.depth_at(outer.line) if outer else 0
@@ -113,11 +128,15 @@ class Source:
 
     def is_garbled_at(self, word: str) -> bool:
         """Whether a word stands in code that does not parse, as in the middle of an edit."""
-        return self.language is not None and self._reader.is_garbled_at(word)
+        return self._reader.is_garbled_at(word)
+
+    def has_syntax_error_in(self, location: Location) -> bool:
+        parts = self._parts_of(location)
+        return any(self._reader.has_error_in(part.line, part.end_line) for part in parts)
 
     @cached_property
     def all_tokens(self) -> Tokens:
-        return self._reader.all_tokens() if self.language else plain.of_file(self.path, self.text)
+        return self._reader.by_line()
 
     @cached_property
     def code(self) -> TokenStream:
@@ -138,9 +157,16 @@ class Source:
         }
 
     @cached_property
-    def _reader(self) -> "reader.TreeReader":
-        assert self.language
-        return reader.TreeReader(self.language, self.text)
+    def _reader(self) -> Reader:
+        return readers.of_file(self.path, self.text, self._scheme)
+
+    def _parts_of(self, location: Location) -> Sequence[Symbol | Location]:
+        """The definitions of one symbol need not stand together."""
+        return self.definitions[location.name] if location.kind is RefKind.SYMBOL else [location]
+
+    def _parses(self, location: Location) -> bool:
+        parts = self._parts_of(location)
+        return all(self._reader.parses(part.line, part.end_line) for part in parts)
 
     def _symbol(self, name: str) -> Location:
         group = self.definitions[name]

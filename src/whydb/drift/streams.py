@@ -33,7 +33,7 @@ class TokenStream:
         if wanted.size == 0:
             return
         tokens = [token for token in self._tokens if not token.is_mark]
-        sums = list(accumulate(map(fingerprints.weight, tokens), initial=0))
+        sums = list(accumulate((fingerprints.weight(each.text) for each in tokens), initial=0))
         for start in range(len(tokens) - wanted.size + 1):
             end = start + wanted.size
             if (sums[end] - sums[start]) % fingerprints.WEIGHT_MODULUS == wanted.weight:

@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from whydb.drift import fingerprints
+from whydb.drift import fingerprints, pinning
 from whydb.drift.finding import Finder, Match
+from whydb.drift.fingerprints import Fingerprint
 from whydb.drift.source import Source
 from whydb.drift.tree import Tree
 from whydb.kinds import State
@@ -36,7 +37,8 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
     """`versioned` says that git is there to tell a committed change from one that is not."""
     home = tree.source(was.path)
     pin = up_to_date(pin, was, tree)
-    if not fingerprints.read(pin.fingerprint):
+    wanted = fingerprints.read(pin.fingerprint)
+    if wanted is None:
         return Verdict(State.UNKNOWN, home.find(was) if home else None, Doubt.BAD_FINGERPRINT)
     finder = Finder(pin, was, tree)
     found = finder.find()
@@ -44,6 +46,8 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
         if home and was.kind is RefKind.SYMBOL and home.is_garbled_at(was.short):
             return Verdict(State.UNKNOWN, reason=Doubt.DOES_NOT_PARSE)
         return Verdict(State.GONE)
+    if _no_longer_parses(wanted, found):
+        return Verdict(State.UNKNOWN, found.location, Doubt.DOES_NOT_PARSE)
     if found.same is None:
         return Verdict(State.UNKNOWN, found.location, Doubt.OTHER_GRAMMAR)
     if found.same:
@@ -53,13 +57,28 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
 
 
 def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
-    """A fingerprint from another scheme or grammar is made again from the old text."""
-    current = fingerprints.version(Source(was.path, "", "").edition)
-    if pin.fingerprint.startswith(f"{current}.") and fingerprints.read(pin.fingerprint):
+    """A fingerprint from another scheme or grammar is made again from the old text.
+
+    Where git has lost that, the pin stays as it is, and code is read in the pin's own scheme.
+    """
+    wanted = fingerprints.read(pin.fingerprint)
+    if wanted and wanted.version == Source(was.path, text="", blob="").version:
         return pin
     old = tree.original(pin, was)
-    location = old and old.find(was)
-    return pin._replace(fingerprint=str(old.fingerprint(location))) if old and location else pin
+    location = old.find(was) if old else None
+    if old is None or location is None or old.fingerprint(location).size == 0:
+        return pin
+    pin = pin._replace(fingerprint=str(old.fingerprint(location)))
+    return pinning.with_place(pin, old, location) if location.kind is RefKind.LINES else pin
+
+
+def _no_longer_parses(wanted: Fingerprint, found: Match) -> bool:
+    """Code that the grammar never understood is judged by its tokens like any other."""
+    if not wanted.is_known_to_parse:
+        return False
+    if found.same:  # The error may be a lost bracket or comma that would not have counted.
+        return found.source.has_syntax_error_in(found.location)
+    return found.source.fingerprint(found.location).unparsed
 
 
 def _is_uncommitted(pin: Pin, was: Location, tree: Tree, finder: Finder, now: Match) -> bool:

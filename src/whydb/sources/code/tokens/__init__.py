@@ -1,4 +1,11 @@
 """Reduce a file to what it says: its tokens and their nesting, without layout or comments.
 
-`tokenizer` does so for code, by the rules that `rules` describes. `plain` does so for other text.
+`readers` chooses how a file is read:
+
+    tree_reader   most code, from its syntax tree and by the rules that `rules` describes
+    c             C and C++, from their text
+    text_reader   Markdown, YAML and all other text
+    first_scheme  any file, as the first release read it
+
+Where it is unsure whether something is only layout, it counts.
 """

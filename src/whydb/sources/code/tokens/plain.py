@@ -3,21 +3,67 @@
 import re
 from collections.abc import Iterable
 
-from whydb.sources.code.tokens.records import Piece, Token, Tokens
+from whydb.patterns import pattern
+from whydb.sources.code.tokens.records import CLOSE, OPEN, Token, Tokens, mark
 from whydb.sources.code.tokens.spellings import lexemes
 
-_DOCUMENTS = (".md", ".mdx", ".markdown", ".rst", ".txt")
-_DATA_NAMED_LIKE_DOCUMENTS = ("requirements", "cmakelists")
-_HASH_COMMENTS = (".yml", ".yaml", ".toml", ".ini", ".cfg", ".properties", ".tf")
+_LEAD = pattern(r"(?P<indent>\s*)(?:(?:[-*+]|\d+[.)]|#\.)\s+)?")
+# What opens a literal of several lines, in TOML and in Terraform.
+_LONG_LITERAL = pattern(r"""=.*?(?:(?P<quotes>"{3}|'{3})(?!.*(?P=quotes))|<<-?(?P<word>\w+)$)""")
 
 
-def of_file(path: str, text: str) -> Tokens:
-    name = path.lower().rpartition("/")[2]
-    if name.endswith(_DOCUMENTS) and not name.startswith(_DATA_NAMED_LIKE_DOCUMENTS):
-        return Tokens(code=_of_document(text), prose=[])
-    if name.endswith((".json", ".jsonc")):
-        return Tokens(code=_placed(lexemes(text)), prose=[])
-    return _of_lines(text, has_comments=name.endswith(_HASH_COMMENTS))
+def of_lines(text: str, has_comments: bool) -> Tokens:
+    """Indentation may carry meaning, so lines are kept whole. In a literal, so does all else."""
+    tokens = Tokens(code=[], prose=[])
+    literal_end = None
+    for number, line in enumerate(text.split("\n"), 1):
+        if literal_end:
+            tokens.code.append(Token(f"`{line}", number))
+            literal_end = None if literal_end in line else literal_end
+        elif has_comments and line.lstrip().startswith("#"):
+            tokens.prose.append(Token(line.rstrip(), number))
+        elif line.strip():
+            # A blank after a backslash keeps it from joining the next line.
+            tokens.code.append(Token(line if line.rstrip()[-1] == "\\" else line.rstrip(), number))
+            if has_comments and (opened := _LONG_LITERAL.match(line, max(0, line.find("=")))):
+                literal_end = opened["quotes"] or opened["word"]
+    return tokens
+
+
+def of_json(text: str, with_comments: bool = False) -> list[Token]:
+    """Without trailing commas, which JSONC allows."""
+    tokens: list[Token] = []
+    for piece in lexemes(text, with_comments):
+        if piece.text in ("]", "}") and tokens and tokens[-1].text == ",":
+            tokens.pop()
+        tokens.append(Token(piece.text, line=piece.row + 1))
+    return tokens
+
+
+def of_prose(text: str) -> list[Token]:
+    """Words, so that a paragraph can be filled anew, and where paragraphs and indents change."""
+    tokens: list[Token] = []
+    indents = [0]
+    for number, (line, is_fenced) in enumerate(fenced_lines(text), 1):
+        if not line.strip():
+            if tokens and not tokens[-1].is_mark:
+                tokens.append(mark("paragraph"))
+            continue
+        if is_fenced:
+            tokens.append(Token(line.rstrip(), number))
+            continue
+        lead = _LEAD.match(line.expandtabs())
+        assert lead
+        while len(lead["indent"]) < indents[-1]:
+            indents.pop()
+            tokens.append(CLOSE)
+        # The text of a list's item sets an indent too, whether or not it needs a second line.
+        for indent in (len(lead["indent"]), lead.end()):
+            if indent > indents[-1]:
+                indents.append(indent)
+                tokens.append(OPEN)
+        tokens += (Token(word, number) for word in line.split())
+    return tokens
 
 
 def fenced_lines(text: str) -> Iterable[tuple[str, bool]]:
@@ -32,29 +78,3 @@ def fenced_lines(text: str) -> Iterable[tuple[str, bool]]:
         else:
             yield line, bool(fence)
             fence = fence or marker
-
-
-def _of_lines(text: str, has_comments: bool) -> Tokens:
-    """Indentation may carry meaning, so lines are kept whole."""
-    tokens = Tokens(code=[], prose=[])
-    for number, line in enumerate(text.split("\n"), 1):
-        if has_comments and line.lstrip().startswith("#"):
-            tokens.prose.append(Token(line.rstrip(), number))
-        elif line.strip():
-            tokens.code.append(Token(line.rstrip(), number))
-    return tokens
-
-
-def _of_document(text: str) -> list[Token]:
-    """Words, so that a paragraph can be filled anew; whole lines inside a code fence."""
-    tokens = []
-    for number, (line, is_fenced) in enumerate(fenced_lines(text), 1):
-        if is_fenced and line.strip():
-            tokens.append(Token(line.rstrip(), number))
-        else:
-            tokens += (Token(word, number) for word in line.split())
-    return tokens
-
-
-def _placed(pieces: Iterable[Piece]) -> list[Token]:
-    return [Token(piece.text, line=piece.row + 1) for piece in pieces]

@@ -30,7 +30,10 @@ def optional_children(node: Node, roles: Roles, source: bytes) -> set[int]:
     if is_enclosed and has_optional_brackets(node, roles):
         optional |= {first.id, last.id}
     items = code[:-1] if last.type in _CLOSERS else code
-    if _ends_with_comma(items) and not _is_tuple_of_one(node, items, roles, source):
+    commas_count = "commas" in roles.of(node)
+    if _ends_with_comma(items) and not (
+        commas_count or _is_tuple_of_one(node, items, roles, source)
+    ):
         optional.add(items[-1].id)
     return optional
 

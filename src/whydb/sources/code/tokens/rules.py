@@ -10,17 +10,20 @@ the node one of these roles:
     @keep         An exception to @ignore and @brackets.
     @tuple        Its only comma counts, even at its end.
     @tuple.spaced The same, unless it directly follows a name.
+    @commas       Every one of its commas counts.
+    @typed        Its kind counts, since other code is written with the same tokens.
     @inline       It adds no level of nesting.
     @associative  An operator whose chains mean the same however they are grouped.
     @block        A block without braces.
     @attached     It belongs to the line before it, as a here-document does.
 
-More roles are described where they are used: in `context`, `spellings` and `strings`.
+More roles are described where they are used: in `context`, `joining`, `macro_arguments`, `markup`,
+`reordering`, `spellings` and `strings`.
 """
 
 import zlib
 from collections.abc import Set
-from functools import cache
+from functools import cache, cached_property
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -40,29 +43,42 @@ class Roles:
         self._by_node: dict[int, set[str]] = {}
         for role, nodes in self._nodes.items():
             for node in nodes:
-                self._by_node.setdefault(node.id, set()).add(role)
+                self.add(node, role)
 
     def of(self, node: Node) -> Set[str]:
         return self._by_node.get(node.id, _NO_ROLES)
+
+    def add(self, node: Node, role: str) -> None:
+        self._by_node.setdefault(node.id, set()).add(role)
 
     def nodes_with(self, role: str) -> list[Node]:
         return self._nodes.get(role, [])
 
 
-@cache
-def query(language: Language) -> Query:
-    return Query(syntax.grammar(language), _query_text(language))
+class Rules:
+    def __init__(self, language: Language, query_text: str) -> None:
+        self.language = language
+        self.has_attached = "@attached" in query_text
+        self._query_text = query_text
+
+    @cached_property
+    def query(self) -> Query:
+        return Query(syntax.grammar(self.language), self._query_text)
+
+    @cached_property
+    def edition(self) -> str:
+        """A tag that changes with the language's grammar and with its token rules."""
+        grammar = syntax.grammar(self.language)
+        return tag_of((grammar.node_kind_count, grammar.parse_state_count, self._query_text))
 
 
 @cache
-def edition(language: Language) -> str:
-    """A tag that changes with the language's grammar and with its token rules."""
-    grammar = syntax.grammar(language)
-    facts = (grammar.node_kind_count, grammar.parse_state_count, _query_text(language))
-    return f"{zlib.crc32(repr(facts).encode()) & 0xFFFF:04x}"
-
-
-def _query_text(language: Language) -> str:
+def current(language: Language) -> Rules:
     """Grammars that share a folder keep what only one of them knows in `tokens-NAME.scm`."""
     names = ("tokens", f"tokens-{language.name}")
-    return "".join(syntax.query_text(language, name, optional=True) for name in names)
+    texts = (syntax.query_text(language, name, optional=True) for name in names)
+    return Rules(language, "".join(texts))
+
+
+def tag_of(facts: object) -> str:
+    return f"{zlib.crc32(repr(facts).encode()) & 0xFFFF:04x}"

@@ -29,8 +29,8 @@ def exact_lines(text: str) -> list[Piece]:
     return [Piece(row, f"`{line}") for row, line in enumerate(text.split("\n"))]
 
 
-def lexemes(text: str) -> list[Piece]:
-    """Names, quoted strings and signs, as C and JSON write them; comments are left out."""
+def lexemes(text: str, with_comments: bool = False) -> list[Piece]:
+    """Names, quoted strings and signs, as C and JSON write them."""
     pieces = []
     row = offset = 0
     for found in _LEXEME.finditer(text):
@@ -38,6 +38,8 @@ def lexemes(text: str) -> list[Piece]:
         offset = found.start()
         if not found["skipped"]:
             pieces.append(Piece(row, found[0]))
+        elif with_comments:
+            pieces += (Piece(row + word.row, word.text) for word in words(found[0]))
     return pieces
 
 
@@ -52,13 +54,26 @@ def plain_number(text: str) -> str:
     return text
 
 
+def _float(text: str) -> list[Piece]:
+    """For a language in which `1.0`, `1e0` and `1` are one number."""
+    number = plain_number(text)
+    return [Piece(0, number if number.startswith("0x") else re.sub(r"\.(?!\d)|e-?0$", "", number))]
+
+
+def _continued_lines(text: str) -> list[Piece]:
+    """For a string that skips the blanks after a backslash at the end of a line."""
+    return exact_lines(re.sub(r"(\\\n)[ \t]+|(\\.)", r"\1\2", text))
+
+
 SPELLINGS: dict[str, Callable[[str], list[Piece]]] = {
     "header": comment_words,
     "directive": comment_words,
     "verbatim": exact_lines,  # Every character counts.
+    "continued": _continued_lines,
     "words": words,  # Text in which the kind and amount of white space do not count.
     "macro": lexemes,  # Code that the grammar leaves unparsed.
     "number": lambda text: [Piece(0, plain_number(text))],
+    "float": _float,
     "caseless": lambda text: words(text.lower()),
     "bare": lambda text: [Piece(0, text[1:-1])],  # A name whose quotes are optional.
 }

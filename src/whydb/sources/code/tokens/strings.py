@@ -6,6 +6,7 @@
 @doubled  A character that is escaped by writing it twice.
 @raw      A string in which a backslash stands for itself.
 @plain    A string in which a backslash escapes only itself and the quote.
+@double   A string in which a backslash before a single quote stands for itself.
 """
 
 import re
@@ -34,7 +35,8 @@ class _Text(NamedTuple):
 class StringWriter:
     """Turns one @string into a token for its prefix, tokens for its text, and interpolations."""
 
-    def __init__(self, source: bytes, roles: Roles) -> None:
+    def __init__(self, source: bytes, roles: Roles, keep_lines: bool) -> None:
+        self._keep_lines = keep_lines
         self._source = source
         self._roles = roles
         self._parts: list[Node | Token] = []
@@ -89,11 +91,14 @@ class StringWriter:
             return
         for piece in exact_lines(self._with_plain_escapes(written, string)):
             last = self._parts[-1] if self._parts else None
-            if piece.row == 0 and isinstance(last, Token):
+            line = stretch.row + piece.row + 1
+            if piece.row == 0 and isinstance(last, Token) and self._may_join(last, line):
                 self._parts[-1] = last._replace(text=last.text + piece.text.removeprefix("`"))
             else:
-                line = stretch.row + piece.row + 1
                 self._parts.append(Token(piece.text, line=line, start=stretch.start))
+
+    def _may_join(self, last: Token, line: int) -> bool:
+        return last.line == line or not self._keep_lines
 
     def _with_plain_escapes(self, text: str, string: Node) -> str:
         """The text as an ordinary string would hold it, with its quotes not escaped."""
@@ -102,6 +107,8 @@ class StringWriter:
             return _unescaped(text, "\\'").replace("\\", "\\\\")
         if "raw" in roles:
             return text.replace("\\", "\\\\")
+        if "double" in roles:
+            return _unescaped(text, '"')
         return _unescaped(text, "'\"")
 
 

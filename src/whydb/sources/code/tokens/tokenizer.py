@@ -1,40 +1,84 @@
 """One parsed file of code, from which the tokens of any stretch can be taken."""
 
+from bisect import bisect_left, bisect_right
+
 from tree_sitter import Node
 
 from whydb.sources.code import syntax
-from whydb.sources.code.languages import Language
-from whydb.sources.code.tokens import rules
+from whydb.sources.code.tokens import joining, macro_arguments
 from whydb.sources.code.tokens.records import Tokens
-from whydb.sources.code.tokens.rules import Roles
+from whydb.sources.code.tokens.rules import Roles, Rules
 from whydb.sources.code.tokens.walk import Walk
 
 
 class Tokenizer:
-    def __init__(self, language: Language, source: bytes) -> None:
+    """`parsed` is what the grammar is shown: the source, or a mended text of the same length."""
+
+    def __init__(self, rules: Rules, source: bytes, parsed: bytes) -> None:
         self.source = source
-        self.root: Node = syntax.parse(language, source).root_node
-        self._query = rules.query(language)
+        self.root: Node = syntax.parse(rules.language, parsed).root_node
+        self._parsed = parsed
+        self._rules = rules
+        self._children: dict[int, list[Node]] = {}
 
     def roles(self, start: int, end: int) -> Roles:
-        return Roles(self._query, self.root, start, end)
+        return Roles(self._rules.query, self.root, start, end)
 
-    def between(self, start: int, end: int) -> Tokens:
-        """The tokens from one byte offset to another, and of what is attached to the last line."""
+    def of_node(self, node: Node) -> Tokens:
+        return self.between(node.start_byte, node.end_byte)
+
+    def between(self, start: int, end: int, keep_lines: bool = False) -> Tokens:
+        """The tokens from one byte offset to another, and of what is attached to the last line.
+
+        With `keep_lines`, nothing is sorted, and nothing is joined across lines.
+        """
+        end = self._with_attached(start, end) if self._rules.has_attached else end
+        roles = self.roles(start, end + 1)
+        for node in roles.nodes_with("arguments"):
+            if start <= node.start_byte and node.end_byte <= end:
+                macro_arguments.mark_optional_punctuation(node, roles)
+        walk = Walk(self.source, self._parsed, roles, keep_lines)
+        if start <= self.root.start_byte and self.root.end_byte <= end:
+            tokens = walk.of_file(self.root)
+        else:
+            tokens = walk.of_nodes(self._nodes_within(start, end))
+        if roles.nodes_with("summed") and not keep_lines:
+            return tokens._replace(code=joining.sums_of_strings(tokens.code))
+        return tokens
+
+    def path_to(self, start: int, end: int) -> list[Node]:
+        """The nodes that hold a range of bytes, from the root down."""
+        path = [self.root]
+        while True:
+            inner = self._overlapping(path[-1], start, end)
+            if len(inner) != 1 or inner[0].start_byte > start or inner[0].end_byte < end:
+                return path
+            path += inner
+
+    def children(self, node: Node) -> list[Node]:
+        """Kept, since a file's thousands of definitions would otherwise be listed for each one."""
+        if node.id not in self._children:
+            self._children[node.id] = node.children
+        return self._children[node.id]
+
+    def _with_attached(self, start: int, end: int) -> int:
         line_end = self.source.find(b"\n", end) + 1 or len(self.source)
-        roles = self.roles(start, line_end + 1)
-        attached = [node for node in roles.nodes_with("attached") if node.start_byte < line_end]
-        attached_end = max((node.end_byte for node in attached), default=0)
-        if attached_end > end:
-            end = attached_end
-            roles = self.roles(start, end)
-        return Walk(self.source, roles, start, end).run(self.root)
+        attached = self.roles(start, line_end + 1).nodes_with("attached")
+        return max([end, *(node.end_byte for node in attached if node.start_byte < line_end)])
 
-    def is_garbled(self, offset: int) -> bool:
-        """Whether the parser could make no sense of the code at an offset."""
-        node = self.root.descendant_for_byte_range(offset, offset + 1)
-        if node is not None and node.is_extra and not node.is_error:
-            return False
-        while node is not None and not node.is_error:
-            node = node.parent
-        return node is not None
+    def _nodes_within(self, start: int, end: int) -> list[Node]:
+        """The largest nodes that lie wholly in a range of bytes, in order."""
+        within = []
+        waiting = [self.root]
+        while waiting:
+            node = waiting.pop()
+            if start <= node.start_byte and node.end_byte <= end:
+                within.append(node)
+            else:
+                waiting += reversed(self._overlapping(node, start, end))
+        return within
+
+    def _overlapping(self, node: Node, start: int, end: int) -> list[Node]:
+        children = self.children(node)
+        first = bisect_right(children, start, key=lambda child: child.end_byte)
+        return children[first : bisect_left(children, end, key=lambda child: child.start_byte)]

@@ -1,14 +1,14 @@
 """Walk a stretch of a syntax tree, and write down its tokens and their nesting."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from whydb.sources.code.tokens import punctuation
-from whydb.sources.code.tokens.records import CLOSE, OPEN, Token, Tokens
+from whydb.sources.code.tokens import markup, punctuation, reordering
+from whydb.sources.code.tokens.records import CLOSE, OPEN, Token, Tokens, mark
 from whydb.sources.code.tokens.rules import Roles
-from whydb.sources.code.tokens.spellings import SPELLINGS, comment_words
+from whydb.sources.code.tokens.spellings import SPELLINGS, comment_words, lexemes
 from whydb.sources.code.tokens.strings import StringWriter
 
 
@@ -27,16 +27,22 @@ class _Level:
 class Walk:
     """Keeps its own stack, since a long chain of operators is as deep as it is long."""
 
-    def __init__(self, source: bytes, roles: Roles, start: int, end: int) -> None:
+    def __init__(self, source: bytes, parsed: bytes, roles: Roles, keep_lines: bool) -> None:
         self._source = source
+        self._parsed = parsed
         self._roles = roles
-        self._start = start
-        self._end = end
+        self._keep_lines = keep_lines
+        self._reorders = not keep_lines and bool(roles.nodes_with("unordered"))
         self._code: list[Token | None] = []
         self._prose: list[Token] = []
 
-    def run(self, root: Node) -> Tokens:
-        stack = [_Level(iter([root]), depth=0)]
+    def of_file(self, root: Node) -> Tokens:
+        before = self._hidden(0, root.start_byte, row=0)
+        after = self._hidden(root.end_byte, len(self._source), root.end_point.row)
+        return self.of_nodes([*before, root, *after])
+
+    def of_nodes(self, nodes: Iterable[Node | Token]) -> Tokens:
+        stack = [_Level(iter(nodes), depth=0)]
         while stack:
             level = stack[-1]
             part = next(level.parts, None)
@@ -63,15 +69,15 @@ class Walk:
         return 1
 
     def _enter(self, node: Node, outer: _Level) -> _Level:
-        if node.start_byte < self._start or node.end_byte > self._end:
-            return _Level(self._children_in_range(node), outer.depth)
         roles = self._roles.of(node)
         spelling = next((role for role in SPELLINGS if role in roles), None) if roles else None
         if spelling or "comment" in roles or not node.child_count:
             return _Level(iter(self._leaf(node, spelling)), outer.depth)
         if "string" in roles:
-            parts = StringWriter(self._source, self._roles).write(node)
+            parts = StringWriter(self._source, self._roles, self._keep_lines).write(node)
             return _Level(iter(parts), outer.depth, nests_from=1)
+        if "markup" in roles:
+            return _Level(markup.parts(node, self._roles, self._source), outer.depth, nests_from=1)
         return self._enter_branch(node, outer)
 
     def _enter_branch(self, node: Node, outer: _Level) -> _Level:
@@ -87,17 +93,15 @@ class Walk:
             operator = outer.operator
             is_flat = is_flat or operator is not None
         nests_from = 1 if is_block else 2
+        parts = self._parts(node)
+        if self._reorders:
+            parts = iter(reordering.in_one_order(parts, self._roles, self._source))
         return _Level(
-            self._parts(node),
+            parts,
             depth=outer.depth + 1 if is_block else outer.depth,
             nests_from=None if is_flat else nests_from,
             operator=operator,
         )
-
-    def _children_in_range(self, node: Node) -> Iterator[Node]:
-        for child in node.children:
-            if child.end_byte > self._start and child.start_byte < self._end:
-                yield child
 
     def _associative_operator(self, children: list[Node]) -> str | None:
         operators = (child.type for child in children if "associative" in self._roles.of(child))
@@ -120,6 +124,8 @@ class Walk:
     def _parts(self, node: Node) -> Iterator[Node | Token]:
         """The children that count, and any text between them that the grammar gives no node."""
         optional = punctuation.optional_children(node, self._roles, self._source)
+        if "typed" in self._roles.of(node):
+            yield mark(node.type)
         offset, row = node.start_byte, node.start_point.row
         for child in node.children:
             yield from self._gap(offset, child.start_byte, row)
@@ -132,5 +138,14 @@ class Walk:
         gap = self._source[start:end]
         if gap.strip() in (b"", b";"):  # A grammar that hides semicolons treats them as line ends.
             return []
+        if hidden := self._hidden(start, end, row):
+            return hidden
         words = gap.replace(b"\\\n", b" ").split()
         return [Token(word.decode("utf-8", "replace"), row + 1, start) for word in words]
+
+    def _hidden(self, start: int, end: int, row: int) -> list[Token]:
+        """The tokens of a gap that was blanked for the parser, such as an `#if`."""
+        if self._source[start:end] == self._parsed[start:end]:
+            return []
+        pieces = lexemes(self._source[start:end].decode("utf-8", "replace"))
+        return [Token(piece.text, row + piece.row + 1, start) for piece in pieces]

@@ -1,12 +1,17 @@
 (comment) @comment
 ((comment) @directive (#match? @directive "^//(go:[a-z]|export |line |extern )|^// \\+build |#cgo |#include "))
+((comment) @directive (#match? @directive "^// ?(Unordered o|O)utput:"))
 ((comment) @header (#match? @header "^//go:build "))
 
+[(const_declaration) (var_declaration) (type_declaration) (const_spec) (var_spec)
+ (field_declaration)] @governs
 (const_spec !value) @counted
 ((const_spec) @counted (#match? @counted "\\biota\\b"))
 
 ";" @ignore
 (for_clause ";" @keep)
+(expression_switch_statement initializer: (_) ";" @keep)
+(import_spec) @unordered
 [(parenthesized_expression) (parenthesized_type)] @brackets
 (_ result: (parameter_list) @brackets)
 (statement_list) @inline

@@ -4,6 +4,10 @@
 (inferred_parameters) @brackets
 [(class_body ";" @ignore) (enum_body_declarations ";" @ignore) (block ";" @ignore)]
 (enum_body "," @ignore)
+(import_declaration) @unordered
+
+[(field_declaration) (constant_declaration)] @governs
 
 [(decimal_integer_literal) (hex_integer_literal) (decimal_floating_point_literal)] @number
 [(string_literal) (character_literal)] @verbatim
+(string_literal) @summed

@@ -9,13 +9,24 @@
 (parenthesized_expression) @brackets
 (arrow_function parameters: (formal_parameters) @brackets)
 ; Brackets end the reach of `?.`.
-(member_expression object: (parenthesized_expression (_ (optional_chain))) @keep)
+([(member_expression object: (parenthesized_expression) @keep !optional_chain)
+  (subscript_expression object: (parenthesized_expression) @keep !optional_chain)
+  (call_expression function: (parenthesized_expression) @keep)]
+ (#match? @keep "\\?\\."))
+; In brackets, "use strict" is no directive.
+(expression_statement (parenthesized_expression (string)) @keep)
+; `() => ({})` returns an object, and `() => {}` nothing.
+(object) @typed
+([(array) (array_pattern)] @commas (#match? @commas ",\\s*,\\s*\\]$"))
+[(export_statement) (lexical_declaration) (variable_declaration)] @governs
 ["&&" "||" "??"] @associative
 
-(number) @number
+(number) @float
 [(string) (template_string)] @string
 (string ["\"" "'"] @quote)
+; A tag such as `String.raw` sees the backslashes.
+(call_expression arguments: (template_string) @raw)
 (template_substitution) @code
 (regex_pattern) @verbatim
 ([(pair key: (string) @bare) (pair_pattern key: (string) @bare) (method_definition name: (string) @bare)]
- (#match? @bare "^.[A-Za-z_$][A-Za-z0-9_$]*.$"))
+ (#match? @bare "^.([A-Za-z_$][A-Za-z0-9_$]*|0|[1-9][0-9]{0,14}).$"))

@@ -1,4 +1,3 @@
 ; include javascript/shared-tokens.scm
-(jsx_text) @words
-((jsx_expression) @ignore (#match? @ignore "^\\{\\s*[\"'] [\"']\\s*\\}$"))
-((jsx_expression . (comment) .) @comment)
+; include javascript/jsx-tokens.scm
+((field_definition property: (string) @bare) (#match? @bare "^.[A-Za-z_$][A-Za-z0-9_$]*.$"))

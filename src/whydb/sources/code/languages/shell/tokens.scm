@@ -8,3 +8,4 @@
 (ERROR) @verbatim
 
 [(string) (raw_string) (ansi_c_string) (heredoc_body) (expansion) (regex) (word)] @verbatim
+(translated_string) @verbatim

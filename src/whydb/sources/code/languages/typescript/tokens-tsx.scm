@@ -1,3 +1,1 @@
-(jsx_text) @words
-((jsx_expression) @ignore (#match? @ignore "^\\{\\s*[\"'] [\"']\\s*\\}$"))
-((jsx_expression . (comment) .) @comment)
+; include javascript/jsx-tokens.scm

@@ -1,0 +1,6 @@
+(jsx_element) @markup
+[(jsx_text) (html_character_reference)] @text
+((jsx_expression) @space (#match? @space "^\\{\\s*[\"'] [\"']\\s*\\}$"))
+((jsx_expression . (comment) .) @comment)
+; An attribute knows no escapes.
+(jsx_attribute (string) @raw)

@@ -1,0 +1,68 @@
+"""Read the code in a Markdown fence. Prettier reformats that too, in the languages it knows."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import cache
+
+from whydb.sources.code.languages import Language, language_of
+from whydb.sources.code.tokens import plain, rules, yaml_events
+from whydb.sources.code.tokens.records import Token, without_outer_marks
+from whydb.sources.code.tokens.spellings import exact_lines
+from whydb.sources.code.tokens.tree_reader import TreeReader
+
+_SUFFIX_OF_SCRIPT = {
+    **dict.fromkeys(("js", "javascript", "jsx", "mjs", "cjs", "tsx"), ".tsx"),
+    **dict.fromkeys(("ts", "typescript", "mts", "cts"), ".ts"),
+}
+
+
+@cache
+def edition() -> str:
+    """The tokens of a document change with those of the code in it."""
+    return rules.tag_of([rules.current(_language(name)).edition for name in ("ts", "tsx")])
+
+
+def tokens(language_name: str, text: str) -> list[Token]:
+    """In an example, comments are part of what the document says."""
+    if language_name in _SUFFIX_OF_SCRIPT:
+        reader = TreeReader(_language(language_name), text)
+        if reader.parses(1, text.count("\n") + 1):
+            script = reader.by_line()
+            return _merged(without_outer_marks(script.code), script.prose, lambda each: each.start)
+        return _of_fragment(text)
+    if language_name in ("json", "jsonc", "json5"):
+        return plain.of_json(text, with_comments=True)
+    if language_name in ("yaml", "yml") and (parsed := yaml_events.tokens(text)):
+        return _merged(parsed.code, _hash_comments(text), lambda each: each.line)
+    pieces = exact_lines("\n".join(line.rstrip() for line in text.rstrip().split("\n")))
+    return [Token(piece.text, piece.row + 1) for piece in pieces if piece.text != "`"]
+
+
+def _of_fragment(text: str) -> list[Token]:
+    """Prettier accepts some scripts that the grammar does not. Nesting is then left unread."""
+    tokens = plain.of_json(text.replace("'", '"'), with_comments=True)
+    return [token for token in tokens if token.text != ";"]
+
+
+def _hash_comments(text: str) -> list[Token]:
+    return [
+        Token(word, number)
+        for number, line in enumerate(text.split("\n"), 1)
+        for word in f" {line}".partition(" #")[2].replace("'", '"').split()
+    ]
+
+
+def _merged(code: list[Token], comments: list[Token], place: Callable[[Token], int]) -> list[Token]:
+    merged = []
+    waiting = deque(comments)
+    for token in code:
+        while waiting and not token.is_mark and place(waiting[0]) < place(token):
+            merged.append(waiting.popleft())
+        merged.append(token)
+    return [*merged, *waiting]
+
+
+def _language(name: str) -> Language:
+    language = language_of(_SUFFIX_OF_SCRIPT[name])
+    assert language
+    return language

@@ -1,0 +1,12 @@
+[(line_comment) (block_comment)] @comment
+
+";" @ignore
+(parenthesized_expression) @brackets
+; Before a top-level declaration, the grammar may read `@A(b)` as an annotated expression.
+[(annotation) (annotated_expression) (modifiers) (function_declaration) (class_declaration)
+ (property_declaration) (object_declaration)] @inline
+(annotation (constructor_invocation (value_arguments) @inline) @inline)
+(annotated_expression (parenthesized_expression) @keep @inline)
+
+[(number_literal) (float_literal)] @number
+[(string_literal) (multiline_string_literal) (character_literal)] @verbatim

@@ -1,0 +1,70 @@
+"""Choose how a file is read, by its name and by the scheme of the fingerprint."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING, Protocol
+
+from whydb.deferred import deferred
+from whydb.sources.code.languages import language_of
+from whydb.sources.code.records import Symbol
+from whydb.sources.code.tokens.records import Token, Tokens
+
+if TYPE_CHECKING:
+    from whydb.sources.code.tokens import text_reader, tree_reader
+    from whydb.sources.code.tokens.c import reader as c_reader
+    from whydb.sources.code.tokens.first_scheme import code as first_code
+    from whydb.sources.code.tokens.first_scheme import text as first_text
+else:
+    text_reader = deferred("whydb.sources.code.tokens.text_reader")
+    tree_reader = deferred("whydb.sources.code.tokens.tree_reader")
+    c_reader = deferred("whydb.sources.code.tokens.c.reader")
+    first_code = deferred("whydb.sources.code.tokens.first_scheme.code")
+    first_text = deferred("whydb.sources.code.tokens.first_scheme.text")
+
+
+class Scheme(IntEnum):
+    """Any change outside a `tokens.scm` that gives the same code other tokens needs a new one."""
+
+    FIRST = 1
+    CURRENT = 2
+
+
+class Reader(Protocol):
+    """One file. Nothing is parsed until it is asked for."""
+
+    def edition(self) -> str:
+        """A tag that changes with the grammar and with its token rules."""
+
+    def symbols(self) -> Sequence[Symbol]:
+        """Its definitions, in order."""
+
+    def by_line(self) -> Tokens:
+        """All tokens, each on the line where it is written, so that a range can be cut out."""
+
+    def whole(self) -> list[Token]:
+        """All of its code. Unlike `by_line`, this may join strings and sort imports."""
+
+    def symbol(self, definitions: Sequence[Symbol], constructors: Sequence[Symbol]) -> list[Token]:
+        """Its own name is left blank, in its constructors too, so that a rename changes nothing."""
+
+    def parses(self, line: int, end_line: int) -> bool:
+        """Whether no syntax error lies in these lines, or around them."""
+
+    def has_error_in(self, line: int, end_line: int) -> bool:
+        """Whether a syntax error starts in these lines."""
+
+    def is_garbled_at(self, word: str) -> bool:
+        """Whether a word stands in code that does not parse, as in the middle of an edit."""
+
+
+def of_file(path: str, text: str, scheme: Scheme) -> Reader:
+    language = language_of(path)
+    if scheme is Scheme.FIRST:
+        if language is None:
+            return first_text.FirstTextReader(path, text)
+        return first_code.FirstTreeReader(language, text)
+    if language is None:
+        return text_reader.TextReader(path, text)
+    if language.name in ("c", "cpp"):
+        return c_reader.CReader(language, text)
+    return tree_reader.TreeReader(language, text)

@@ -164,7 +164,7 @@ class Finder:
         if was.kind is RefKind.SECTION:
             location = renames.retitled_section(source, pin.words)
         elif was.kind is RefKind.SYMBOL:
-            location = renames.renamed_with_its_calls(source, was, self._wanted, pin.words)
+            location = renames.renamed_with_its_calls(source, was, self._wanted)
         return Match(source, location, same=False) if location else None
 
     def _lines_in(self, source: Source) -> Match | None:

@@ -64,24 +64,13 @@ def is_distinctive(pin: Pin, size: int) -> bool:
 def equals_of(source: Source, kind: RefKind, pin: Pin) -> Iterator[Location]:
     """The locations of a file that say exactly what a pin recorded."""
     wanted = fingerprints.read(pin.fingerprint)
-    if wanted is None or not all(word in source.text for word in pin.words):
+    if wanted is None:
         return
     source = source.in_scheme(wanted.scheme)
-    if kind is RefKind.LINES:
+    if kind is not RefKind.LINES:
+        yield from source.lookups.equal_to(kind, wanted, pin.words)
+    elif all(source.lookups.lines_with(word) for word in pin.words):
         yield from ranges.copies(source, wanted)
-        return
-    too_large = set()  # A class is larger than any of its members, which come first here.
-    for location in reversed(source.locations(kind)):
-        text = source.text_of(location)
-        if location.name in too_large or not all(word in text for word in pin.words):
-            continue
-        found = source.fingerprint(location)
-        if found.digest == wanted.digest:
-            yield location
-        if kind is RefKind.SYMBOL and found.size >= wanted.size:
-            outer = source.around(location.line - 1, location.end_line)
-            if outer:
-                too_large.add(outer.name)
 
 
 def _words_of(source: Source, location: Location) -> list[str]:

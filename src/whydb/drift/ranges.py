@@ -1,18 +1,15 @@
 """Find a pinned range of lines again, since line numbers do not last."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from whydb.deferred import deferred
 from whydb.drift.fingerprints import Fingerprint
 from whydb.drift.source import Source
+from whydb.drift.streams import Run
 from whydb.refs import Location
 
-if TYPE_CHECKING:
-    import difflib
-else:
-    difflib = deferred("difflib")
+_NEAREST_USES = 10  # Of each word, on either side.
 
 
 class Copy(NamedTuple):
@@ -43,26 +40,14 @@ def copies(source: Source, wanted: Fingerprint, scope: Location | None = None) -
 def lookalikes(source: Source, wanted: Fingerprint, scope: Location) -> Iterator[Location]:
     """Each run of whole lines that has the same tokens, in whatever order and nesting."""
     for stream in (source.code, source.prose):
-        for run in stream.runs_like(wanted):
-            if scope.line <= run.line <= run.end_line <= scope.end_line:
-                yield source.range_of(run.line, run.end_line)
+        for run in stream.runs_like(wanted, within=Run(scope.line, scope.end_line)):
+            yield source.range_of(run.line, run.end_line)
 
 
 def aligned(old: Source, was: Location, source: Source) -> Location | None:
     """The lines that took the place of a range, by a diff of the two files."""
-    before = [line.strip() for line in old.lines]
-    after = [line.strip() for line in source.lines]
-    first, last = was.line - 1, was.end_line
-    bounds: list[int] = []
-    steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
-    for _, start, end, new_start, new_end in steps:
-        if start < last and first < end and new_start < new_end:
-            if end - start == new_end - new_start:
-                shift = new_start - start
-                bounds += [max(start, first) + shift, min(end, last) + shift]
-            else:
-                bounds += [new_start, new_end]
-    return source.range_of(bounds[0] + 1, bounds[-1]) if bounds else None
+    now = source.lookups.aligned_with(old).in_place_of(range(was.line - 1, was.end_line))
+    return source.range_of(now.start + 1, now.stop) if now else None
 
 
 def likeliest(
@@ -70,13 +55,22 @@ def likeliest(
 ) -> Location | None:
     """With no old text: as many lines as before, holding most of its words, near where it was."""
     length = min(was.end_line - was.line, scope.end_line - scope.line)
-    counts = [list(accumulate((w in line for line in source.lines), initial=0)) for w in words]
+
+    def in_scope(line: int) -> int:
+        return max(scope.line, min(line, scope.end_line - length))
 
     def words_held(line: int) -> int:
-        return sum(count[line + length] > count[line - 1] for count in counts)
+        return sum(source.lookups.has_word(word, line, line + length) for word in words)
 
-    starts = range(scope.line, scope.end_line - length + 1)
-    best = max(starts, key=lambda line: (words_held(line), -abs(line - was.line)))
+    # The best range stays where it was, or moves just far enough to take in a word.
+    origin = in_scope(was.line)
+    starts = {origin}
+    for word in words:
+        lines = source.lookups.lines_with(word)
+        middle = bisect_left(lines, origin)
+        for line in lines[max(0, middle - _NEAREST_USES) : middle + _NEAREST_USES]:
+            starts |= {in_scope(line), in_scope(line - length)}
+    best = max(sorted(starts), key=lambda line: (words_held(line), -abs(line - was.line)))
     if words and not words_held(best):
         return None
     return source.range_of(best, best + length)

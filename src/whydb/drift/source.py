@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from whydb.deferred import deferred
 from whydb.drift import fingerprints
 from whydb.drift.fingerprints import Fingerprint
+from whydb.drift.lookups import Lookups
 from whydb.drift.streams import TokenStream
 from whydb.refs import Location, RefKind
 from whydb.sources.code.languages import language_of
@@ -91,9 +92,8 @@ class Source:
 
     def around(self, line: int, end_line: int) -> Symbol | None:
         """The innermost definition that holds these lines."""
-        symbols = (symbol for group in self.definitions.values() for symbol in group)
-        holding = (each for each in symbols if each.line <= line and end_line <= each.end_line)
-        return min(holding, key=lambda symbol: symbol.end - symbol.start, default=None)
+        holding = self._definitions_by_line.get(line, ())
+        return next((each for each in holding if end_line <= each.end_line), None)
 
     def text_of(self, location: Location) -> str:
         parts = self._parts_of(location)
@@ -146,6 +146,20 @@ class Source:
     def prose(self) -> TokenStream:
         """The words of the comments."""
         return TokenStream(self.all_tokens.prose)
+
+    @cached_property
+    def lookups(self) -> Lookups:
+        return Lookups(self)
+
+    @cached_property
+    def _definitions_by_line(self) -> dict[int, list[Symbol]]:
+        """Those that hold each line, the smallest first."""
+        symbols = (symbol for group in self.definitions.values() for symbol in group)
+        by_line: dict[int, list[Symbol]] = {}
+        for symbol in sorted(symbols, key=lambda each: each.end - each.start):
+            for line in range(symbol.line, symbol.end_line + 1):
+                by_line.setdefault(line, []).append(symbol)
+        return by_line
 
     @cached_property
     def _sections(self) -> dict[str, Location]:

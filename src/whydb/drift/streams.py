@@ -1,7 +1,6 @@
 """The tokens of a whole file, looked up by their lines or by their checksums."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,9 +15,18 @@ class Run(NamedTuple):
     end_line: int
 
 
+class _Border(NamedTuple):
+    """A place in the stream where one line ends and the next begins."""
+
+    weight_before: int
+    line_before: int
+    line_after: int
+
+
 class TokenStream:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = tokens
+        self._runs: dict[int, dict[int, list[Run]]] = {}  # By size, and then by weight.
 
     def on_lines(self, line: int, end_line: int) -> list[Token]:
         start, end = bisect_left(self._lines, line), bisect_right(self._lines, end_line)
@@ -28,20 +36,36 @@ class TokenStream:
         """How many blocks enclose the first token of a line."""
         return self._tokens[bisect_left(self._lines, line)].depth
 
-    def runs_like(self, wanted: Fingerprint) -> Iterator[Run]:
+    def runs_like(self, wanted: Fingerprint, within: Run) -> list[Run]:
         """Each run of whole lines that has the same tokens, in whatever order and nesting."""
-        if wanted.size == 0:
-            return
-        tokens = [token for token in self._tokens if not token.is_mark]
-        sums = list(accumulate((fingerprints.weight(each.text) for each in tokens), initial=0))
-        for start in range(len(tokens) - wanted.size + 1):
-            end = start + wanted.size
-            if (sums[end] - sums[start]) % fingerprints.WEIGHT_MODULUS == wanted.weight:
-                run = Run(tokens[start].line, tokens[end - 1].line)
-                starts_line = start == 0 or tokens[start - 1].line < run.line
-                ends_line = end == len(tokens) or tokens[end].line > run.end_line
-                if starts_line and ends_line:
-                    yield run
+        if wanted.size not in self._runs:
+            self._runs[wanted.size] = self._runs_of_size(wanted.size)
+        runs = self._runs[wanted.size].get(wanted.weight, [])
+        first = bisect_left(runs, within.line, key=lambda run: run.line)
+        return runs[first : bisect_right(runs, within.end_line, key=lambda run: run.end_line)]
+
+    def _runs_of_size(self, size: int) -> dict[int, list[Run]]:
+        by_weight: dict[int, list[Run]] = {}
+        for position, start in self._borders.items():
+            end = self._borders.get(position + size)
+            if end and size:
+                weight = (end.weight_before - start.weight_before) % fingerprints.WEIGHT_MODULUS
+                by_weight.setdefault(weight, []).append(Run(start.line_after, end.line_before))
+        return by_weight
+
+    @cached_property
+    def _borders(self) -> dict[int, _Border]:
+        """By the number of written tokens before them."""
+        written = [token for token in self._tokens if not token.is_mark]
+        borders = {}
+        weight = line = 0
+        for position, token in enumerate(written):
+            if token.line > line:
+                borders[position] = _Border(weight, line_before=line, line_after=token.line)
+            weight += fingerprints.weight(token.text)
+            line = token.line
+        borders[len(written)] = _Border(weight, line_before=line, line_after=line)
+        return borders
 
     @cached_property
     def _lines(self) -> list[int]:

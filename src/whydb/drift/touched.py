@@ -1,7 +1,6 @@
 """What a change to one file touched, as locations worth pinning."""
 
-from difflib import SequenceMatcher
-
+from whydb.drift.alignment import Alignment
 from whydb.drift.source import Source
 from whydb.refs import Location, RefKind
 
@@ -19,12 +18,8 @@ def lines(old: Source | None, new: Source) -> list[Location]:
         return [new.whole]
     if old.fingerprint(old.whole).digest == new.fingerprint(new.whole).digest:
         return []
-    steps = SequenceMatcher(None, old.lines, new.lines).get_opcodes()
-    written = [
-        new.range_of(start + 1, end)
-        for tag, _, _, start, end in steps
-        if tag in ("replace", "insert")
-    ]
+    edits = [step.new for step in Alignment(old.lines, new.lines).steps if not step.is_equal]
+    written = [new.range_of(edit.start + 1, edit.stop) for edit in edits if edit]
     return [location for location in written if new.tokens(location)]
 
 

@@ -176,7 +176,9 @@ class Source:
 
     def _parts_of(self, location: Location) -> Sequence[Symbol | Location]:
         """The definitions of one symbol need not stand together."""
-        return self.definitions[location.name] if location.kind is RefKind.SYMBOL else [location]
+        if location.kind is RefKind.SYMBOL and location.name in self.definitions:
+            return self.definitions[location.name]
+        return [location]  # Also for a symbol that only another scheme finds.
 
     def _parses(self, location: Location) -> bool:
         parts = self._parts_of(location)

@@ -1,5 +1,7 @@
 """Parse one file of code into its symbols, comments and facts."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 from whydb import limits
@@ -15,11 +17,16 @@ from whydb.sources.files.text import Flaw
 _TOLERATED_GARBLED_SHARE = 0.25
 
 
-def parse_code(language: Language, text: str) -> Code:
-    """Parse a file. For broken input, the result has what could be read, and a flaw."""
+def parse_code(
+    language: Language, text: str, prepare: Callable[[bytes], bytes] | None = None
+) -> Code:
+    """Parse a file. For broken input, the result has what could be read, and a flaw.
+
+    `prepare` takes the place of the dialect's own.
+    """
     dialect = dialect_of(language.name)
     source = text.encode(errors="replace")
-    prepared = dialect.prepare(source)
+    prepared = (prepare or dialect.prepare)(source)
     try:
         root = syntax.parse(language, prepared).root_node
         query = syntax.query(language, language.query)

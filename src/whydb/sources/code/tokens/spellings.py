@@ -74,6 +74,7 @@ SPELLINGS: dict[str, Callable[[str], list[Piece]]] = {
     "macro": lexemes,  # Code that the grammar leaves unparsed.
     "number": lambda text: [Piece(0, plain_number(text))],
     "float": _float,
+    "flags": lambda text: [Piece(0, "".join(sorted(text)))],  # Letters in any order.
     "caseless": lambda text: words(text.lower()),
     "bare": lambda text: [Piece(0, text[1:-1])],  # A name whose quotes are optional.
 }

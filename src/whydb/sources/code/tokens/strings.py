@@ -6,6 +6,7 @@
 @doubled  A character that is escaped by writing it twice.
 @raw      A string in which a backslash stands for itself.
 @plain    A string in which a backslash escapes only itself and the quote.
+@spaced   A string in which it counts where white space stands, but not how much.
 @double   A string in which a backslash before a single quote stands for itself.
 """
 
@@ -16,11 +17,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from whydb.patterns import pattern
-from whydb.sources.code.tokens.records import Token
+from whydb.sources.code.tokens.records import Token, mark
 from whydb.sources.code.tokens.rules import Roles
 from whydb.sources.code.tokens.spellings import exact_lines
 
 _ESCAPE = pattern(r"\\(.)", re.DOTALL)
+_WORD_OR_BLANKS = pattern(r"""(?P<blanks>\s+)|(?:"[^"\n]*"|'[^'\n]*'|\S)+""")
 _MEANINGLESS_PREFIXES = frozenset("ru")  # The effect of `r` is spelled out in the text.
 
 
@@ -89,6 +91,9 @@ class StringWriter:
         written = self._source[stretch.start : stretch.end].decode("utf-8", "replace")
         if not written:
             return
+        if "spaced" in self._roles.of(string):
+            self._add_words(written, stretch)
+            return
         for piece in exact_lines(self._with_plain_escapes(written, string)):
             last = self._parts[-1] if self._parts else None
             line = stretch.row + piece.row + 1
@@ -96,6 +101,15 @@ class StringWriter:
                 self._parts[-1] = last._replace(text=last.text + piece.text.removeprefix("`"))
             else:
                 self._parts.append(Token(piece.text, line=line, start=stretch.start))
+
+    def _add_words(self, written: str, stretch: _Text) -> None:
+        line = stretch.row + 1
+        for found in _WORD_OR_BLANKS.finditer(written):
+            if found["blanks"]:
+                self._parts.append(mark(" "))
+            else:
+                self._parts.append(Token(found[0].replace("'", '"'), line, stretch.start))
+            line += found[0].count("\n")
 
     def _may_join(self, last: Token, line: int) -> bool:
         return last.line == line or not self._keep_lines

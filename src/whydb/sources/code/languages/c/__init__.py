@@ -12,22 +12,13 @@ from whydb.sources.code import facts as f
 from whydb.sources.code.chains import blanked, child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
-from whydb.sources.code.languages.c import declarations, shapes
+from whydb.sources.code.languages.c import declarations, macros, shapes
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(if\w*|el\w+|endif)(?:\\\n|(?!/\*).)*", re.MULTILINE)
-# Macros that stand for attributes: in a class's head, before a declaration, after one, or
-# alone on a line.
-_ATTRIBUTE_MACROS = pattern(
-    rb"\b(?:class|struct) ([A-Z][A-Z0-9_]++(?:\([^()\n]*+\))?)(?= \w++\s*+(?:final\b|\{|:[^:]))"
-    rb"|\b([A-Z_]*(?:EXTERN|EXPORT|API|INLINE|NORETURN|NODISCARD|CALLBACK))"
-    rb"(?=\s++[A-Za-z_]\w*+[ *(])"
-    rb"|\b([A-Z_]*(?:_BY|_REQUIRED|_EXCLUDED|LOCK_FUNCTION|E_LOCK)\([^()\n]*+\))(?=\s*+[;{=])"
-    rb"|(?<![,(\\|&+=?:])\n[ \t]*+([A-Z][A-Z0-9_]{3,}+(?:\([A-Z]+\))?)(?=\n)"
-)
 
 
 class C(Dialect):
@@ -46,11 +37,7 @@ class C(Dialect):
 
     def prepare(self, source: bytes) -> bytes:
         """Blank the macros and the `#if` directives that the grammar cannot read."""
-        spans = list(_conditionals_without_else(source))
-        for macro in _ATTRIBUTE_MACROS.finditer(source):
-            start, end = macro.span(macro.lastindex or 0)
-            if not source.endswith(b"define ", 0, start):
-                spans.append((start, end))
+        spans = [*_conditionals_without_else(source), *macros.unreadable_spans(source)]
         return blanked(source, spans)
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:

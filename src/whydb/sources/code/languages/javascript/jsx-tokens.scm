@@ -4,3 +4,6 @@
 ((jsx_expression . (comment) .) @comment)
 ; An attribute knows no escapes.
 (jsx_attribute (string) @raw)
+((jsx_element open_tag: (jsx_opening_element name: (identifier) @_name)
+              (jsx_expression (template_string) @spaced))
+ (#eq? @_name "style"))

@@ -27,6 +27,10 @@
 ; A tag such as `String.raw` sees the backslashes.
 (call_expression arguments: (template_string) @raw)
 (template_substitution) @code
+; Prettier lays out the CSS and GraphQL in these.
+((call_expression function: (_) @_tag arguments: (template_string) @spaced)
+ (#match? @_tag "^(css|keyframes|createGlobalStyle|gql|graphql)$|^styled[.(]"))
 (regex_pattern) @verbatim
+(regex_flags) @flags
 ([(pair key: (string) @bare) (pair_pattern key: (string) @bare) (method_definition name: (string) @bare)]
  (#match? @bare "^.([A-Za-z_$][A-Za-z0-9_$]*|0|[1-9][0-9]{0,14}).$"))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # A macro call around whole items, as rustfmt lays it out.
 _MACRO_AROUND_ITEMS = re.compile(
-    rb"^( *)[\w:]+! *\{\n(?=(?:\s*+//.*+\n){0,400}+\s*+"
+    rb"^([ \t]*)[\w:]+! *\{\n(?=(?:\s*+//.*+\n){0,400}+\s*+"
     rb"(?:#\[|(?:pub|fn|impl|mod|use|struct|enum|trait|type|const|unsafe|async)\b))",
     re.MULTILINE,
 )

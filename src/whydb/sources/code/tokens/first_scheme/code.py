@@ -5,7 +5,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from whydb.sources.code.languages import Language
+from whydb.sources.code.parse import parse_code
 from whydb.sources.code.records import Symbol
+from whydb.sources.code.tokens.first_scheme import preparing
 from whydb.sources.code.tokens.records import Token, Tokens, mark
 from whydb.sources.code.tokens.rules import Rules
 from whydb.sources.code.tokens.tokenizer import Tokenizer
@@ -15,6 +17,10 @@ from whydb.sources.code.tokens.tree_reader import TreeReader
 class FirstTreeReader(TreeReader):
     def edition(self) -> str:
         return _rules(self._language).edition
+
+    def symbols(self) -> Sequence[Symbol]:
+        prepare = preparing.BY_LANGUAGE.get(self._language.name)
+        return parse_code(self._language, self._text, prepare).symbols
 
     def by_line(self) -> Tokens:
         return self._tokenizer.between(0, len(self._source))

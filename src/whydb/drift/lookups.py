@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydb.drift import fingerprints
@@ -10,12 +11,14 @@ from whydb.drift.alignment import Alignment
 from whydb.drift.fingerprints import Fingerprint
 from whydb.patterns import pattern
 from whydb.refs import Location, RefKind
+from whydb.sources.code.tokens.readers import Scheme
 
 if TYPE_CHECKING:
     from whydb.drift.source import Source
 
 _WORD = pattern(r"[A-Za-z]+(?:_+[A-Za-z]+)*")
-_SCANS_BEFORE_TABLE = 8
+_SCANS_BEFORE_TABLE = 2
+_FILES_REMEMBERED = 512
 
 
 class _Nameless(NamedTuple):
@@ -25,11 +28,23 @@ class _Nameless(NamedTuple):
     weight: int
 
 
+@dataclass
+class _Searches:
+    """How often a file was searched for equal code, and the tables that this has led to."""
+
+    count: int = 0
+    by_digest: dict[RefKind, dict[str, list[Location]]] = field(default_factory=dict)
+
+
+@lru_cache(_FILES_REMEMBERED)
+def _searches_of(path: str, blob: str, scheme: Scheme) -> _Searches:
+    """Kept for longer than a parsed file is: the search for each lost pin opens dozens."""
+    return _Searches()
+
+
 class Lookups:
     def __init__(self, source: "Source") -> None:
         self._source = source
-        self._scans = 0
-        self._by_digest: dict[RefKind, dict[str, list[Location]]] = {}
         self._alignments: dict[str, Alignment] = {}
         self._sections_by_word: dict[str, list[Location]] = {}
         self._places: dict[str, dict[str, int]] = {}
@@ -39,15 +54,16 @@ class Lookups:
 
         One search is cheapest as a scan that tokenizes only what has the words. Many need a table.
         """
-        self._scans += 1
-        if self._scans <= _SCANS_BEFORE_TABLE:
+        searches = _searches_of(self._source.path, self._source.blob, wanted.scheme)
+        searches.count += 1
+        if searches.count <= _SCANS_BEFORE_TABLE:
             return list(self._scan(kind, wanted, words))
-        if kind not in self._by_digest:
+        if kind not in searches.by_digest:
             table: dict[str, list[Location]] = {}
             for location in reversed(self._source.locations(kind)):
                 table.setdefault(self._source.fingerprint(location).digest, []).append(location)
-            self._by_digest[kind] = table
-        equals = self._by_digest[kind].get(wanted.digest, [])
+            searches.by_digest[kind] = table
+        equals = searches.by_digest[kind].get(wanted.digest, [])
         return [location for location in equals if self._holds(location, words)]
 
     def lines_with(self, word: str) -> list[int]:

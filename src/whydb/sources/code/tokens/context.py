@@ -75,8 +75,8 @@ class Context:
         first_code = next((node for node in root.children if not node.is_extra), root)
         if first_code.start_byte == 0:
             return []
-        found = self._tokenizer.roles(0, first_code.start_byte).nodes_with("header")
-        return self._tokens_of(sorted(found, key=lambda node: node.start_byte))
+        roles = self._tokenizer.roles(0, first_code.start_byte)
+        return self._tokens_of(roles.starting_in("header", 0, first_code.start_byte))
 
     def _shared_with_siblings(self, parent: Node, node: Node) -> list[Token]:
         """All of the parent but the definition and the others of its kind."""

@@ -26,7 +26,8 @@ def tokens(language_name: str, text: str) -> list[Token]:
     """In an example, comments are part of what the document says."""
     if language_name in _SUFFIX_OF_SCRIPT:
         reader = TreeReader(_language(language_name), text)
-        if reader.parses(1, text.count("\n") + 1):
+        is_bare_object = text.lstrip().startswith("{")  # The grammar may take it for a block.
+        if not is_bare_object and reader.parses(1, text.count("\n") + 1):
             script = reader.by_line()
             return _merged(without_outer_marks(script.code), script.prose, lambda each: each.start)
         return _of_fragment(text)

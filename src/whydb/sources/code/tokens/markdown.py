@@ -21,7 +21,7 @@ _MARKUP = "\x01"  # Sets markup apart from text that looks like it.
 InlineRule = Callable[[StateInline, bool], bool]
 
 
-def tokens(text: str) -> list[Token]:
+def tokens(text: str, is_example: bool = False) -> list[Token]:
     found = []
     if frontmatter := _FRONTMATTER.match(text):
         found = [Token("---", 1), *_shifted(fences.tokens("yaml", frontmatter["yaml"] or ""), 1)]
@@ -30,11 +30,12 @@ def tokens(text: str) -> list[Token]:
     elements = _parser().parse(text)
     if any(element.level >= _DEEPEST - 1 for element in elements):
         return [*found, *plain.of_prose(text)]
-    return [*found, *_Blocks(text.split("\n")).tokens(elements)]
+    return [*found, *_Blocks(text.split("\n"), is_example).tokens(elements)]
 
 
 class _Blocks:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], is_example: bool) -> None:
+        self._is_example = is_example  # It stands in a fence of another document.
         self._lines = lines
         self._line = 1
         self._cells = 0  # Of the table's row so far.
@@ -92,7 +93,10 @@ class _Blocks:
         language = re.split(r"[^\w-]", element.info.strip().lower())[0]
         yield Token("```" + " ".join(info), self._line)
         first_row = self._line if element.type == "fence" else self._line - 1
-        yield from _shifted(fences.tokens(language, element.content), first_row)
+        if language in ("md", "markdown") and not self._is_example:
+            yield from _shifted(tokens(element.content, is_example=True), first_row)
+        else:
+            yield from _shifted(fences.tokens(language, element.content), first_row)
         yield mark("```")
 
     def _placed(self, pieces: list[Piece]) -> Iterator[Token]:

@@ -22,6 +22,7 @@ More roles are described where they are used: in `context`, `joining`, `macro_ar
 """
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Set
 from functools import cache, cached_property
 
@@ -40,6 +41,7 @@ class Roles:
         cursor = QueryCursor(query)
         cursor.set_byte_range(start, end)
         self._nodes = cursor.captures(root)
+        self._sorted: dict[str, list[Node]] = {}
         self._by_node: dict[int, set[str]] = {}
         for role, nodes in self._nodes.items():
             for node in nodes:
@@ -53,6 +55,13 @@ class Roles:
 
     def nodes_with(self, role: str) -> list[Node]:
         return self._nodes.get(role, [])
+
+    def starting_in(self, role: str, start: int, end: int) -> list[Node]:
+        """The nodes with a role that start in a range of bytes, in order."""
+        if role not in self._sorted:
+            self._sorted[role] = sorted(self.nodes_with(role), key=_start)
+        nodes = self._sorted[role]
+        return nodes[bisect_left(nodes, start, key=_start) : bisect_left(nodes, end, key=_start)]
 
 
 class Rules:
@@ -82,3 +91,7 @@ def current(language: Language) -> Rules:
 
 def tag_of(facts: object) -> str:
     return f"{zlib.crc32(repr(facts).encode()) & 0xFFFF:04x}"
+
+
+def _start(node: Node) -> int:
+    return node.start_byte

@@ -1,6 +1,7 @@
 """One parsed file of code, from which the tokens of any stretch can be taken."""
 
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -9,6 +10,8 @@ from whydb.sources.code.tokens import joining, macro_arguments
 from whydb.sources.code.tokens.records import Tokens
 from whydb.sources.code.tokens.rules import Roles, Rules
 from whydb.sources.code.tokens.walk import Walk
+
+_FEW_QUERIES = 32
 
 
 class Tokenizer:
@@ -19,10 +22,17 @@ class Tokenizer:
         self.root: Node = syntax.parse(rules.language, parsed).root_node
         self._parsed = parsed
         self._rules = rules
+        self._queries = 0
         self._children: dict[int, list[Node]] = {}
 
     def roles(self, start: int, end: int) -> Roles:
-        return Roles(self._rules.query, self.root, start, end)
+        """Those of the nodes in a range of bytes, and perhaps of others.
+
+        A query steps over every definition before its range, so after a few, one for the whole
+        file is cheaper.
+        """
+        self._queries += 1
+        return self._roles_in(start, end) if self._queries <= _FEW_QUERIES else self._all_roles
 
     def of_node(self, node: Node) -> Tokens:
         return self.between(node.start_byte, node.end_byte)
@@ -34,9 +44,6 @@ class Tokenizer:
         """
         end = self._with_attached(start, end) if self._rules.has_attached else end
         roles = self.roles(start, end + 1)
-        for node in roles.nodes_with("arguments"):
-            if start <= node.start_byte and node.end_byte <= end:
-                macro_arguments.mark_optional_punctuation(node, roles)
         walk = Walk(self.source, self._parsed, roles, keep_lines)
         if start <= self.root.start_byte and self.root.end_byte <= end:
             tokens = walk.of_file(self.root)
@@ -61,10 +68,20 @@ class Tokenizer:
             self._children[node.id] = node.children
         return self._children[node.id]
 
+    @cached_property
+    def _all_roles(self) -> Roles:
+        return self._roles_in(0, len(self.source) + 1)
+
+    def _roles_in(self, start: int, end: int) -> Roles:
+        roles = Roles(self._rules.query, self.root, start, end)
+        for node in roles.nodes_with("arguments"):
+            macro_arguments.mark_optional_punctuation(node, roles)
+        return roles
+
     def _with_attached(self, start: int, end: int) -> int:
         line_end = self.source.find(b"\n", end) + 1 or len(self.source)
-        attached = self.roles(start, line_end + 1).nodes_with("attached")
-        return max([end, *(node.end_byte for node in attached if node.start_byte < line_end)])
+        attached = self.roles(start, line_end + 1).starting_in("attached", start, line_end)
+        return max([end, *(node.end_byte for node in attached)])
 
     def _nodes_within(self, start: int, end: int) -> list[Node]:
         """The largest nodes that lie wholly in a range of bytes, in order."""

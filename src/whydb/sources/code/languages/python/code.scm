@@ -10,6 +10,9 @@
   right: (_) @type) @define.type
 
 (assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @define.variable
+; Formatters put brackets around a target in a long chain: `a = (b) = 1`.
+((assignment left: (tuple_pattern . (identifier) @name .) @_target right: (_) @value) @define.variable
+ (#not-match? @_target ","))
 (assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @bind right: (_) @value)
 (assignment
   left: (attribute object: (identifier) @_object attribute: (_) @field)

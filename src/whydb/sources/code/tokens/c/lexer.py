@@ -13,17 +13,18 @@ CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 
 # `>>` is two lexemes, since formatters write the end of two templates either way.
 _LEXEME = pattern(
-    r"""(?P<blank>(?:[ \t\f\v\r]|\\\n)+)
+    r"""[ \t\f\v\r]*+(?:
+        (?P<splice>\\\n)
       | (?P<breaks>\n(?:[ \t]*\n)*)
       | (?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
-      | (?:u8|[uUL])?(?:
+      | (?P<code>(?:u8|[uUL])?(?:
             R"(?P<delimiter>[^\s()\\]{0,16})\(.*?(?:\)(?P=delimiter)"|\Z)
           | "(?:\\.|[^"\\\n])*+"
           | '(?:\\.|[^'\\\n])*+'
         )
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
       | [\w$\x80-\xff]+
-      | <=>|<<=?|->\*?|\.\.\.|\.\*|::|\#\#|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|.""",
+      | <=>|<<=?|->\*?|\.\.\.|\.\*|::|\#\#|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|.))""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 
@@ -58,16 +59,17 @@ def lex(source: bytes) -> Lexed:
     starts_line = True
     # In Latin-1, a character's offset is that of its byte.
     for found in _LEXEME.finditer(source.decode("latin-1") + "\n"):
-        text, start = found[0], found.start()
-        if found.lastgroup == "breaks":
+        kind = found.lastgroup or 0
+        text, start = found[kind], found.start(kind)
+        if kind == "breaks":
             if in_directive:
                 lexed.lexemes.append(Lexeme(END_OF_DIRECTIVE, line, start, True, False))
             in_directive, starts_line = False, True
             follows_empty_line = follows_empty_line or len(text) > 1
-        elif found.lastgroup == "comment":
+        elif kind == "comment":
             words = comment_words(source[start : found.end()].decode("utf-8", "replace"))
             lexed.prose += (Token(word.text, line + word.row, start) for word in words)
-        elif found.lastgroup != "blank":
+        elif kind == "code":
             in_directive = in_directive or (starts_line and text == "#")
             lexed.lexemes.append(Lexeme(text, line, start, in_directive, follows_empty_line))
             starts_line = follows_empty_line = False

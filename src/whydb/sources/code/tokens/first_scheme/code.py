@@ -33,8 +33,9 @@ class FirstTreeReader(TreeReader):
 
     def _implied_value(self, symbol: Symbol) -> list[Token]:
         name = symbol.name_start
-        counted = self._tokenizer.roles(name, name + 1).nodes_with("counted")
-        node = next((each for each in counted if each.start_byte <= name < each.end_byte), None)
+        roles = self._tokenizer.roles(name, name + 1)
+        path = self._tokenizer.path_to(name, name + 1)
+        node = next((each for each in path if "counted" in roles.of(each)), None)
         if node is None or node.parent is None:
             return []
         above = [

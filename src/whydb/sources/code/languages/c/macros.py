@@ -38,6 +38,7 @@ _KNOWN_TRAILER = pattern(
 )
 _CLASS_NAME = pattern(rb"\s*+\w++\s*+(?:final\b|\{|:[^:])")
 _FUNCTION_BODY = pattern(rb"%b(?:\{|->\s*\w+\s*[{:<]|override\b|const\b)" % _GAP)
+_BLOCK = pattern(rb"\s*+\{")
 _END_OF_SCOPE = pattern(rb"%b(?:\}|\Z)" % _GAP)
 # A declaration that has a type of its own, so that the macro before it is none.
 _WHOLE_DECLARATION = pattern(
@@ -86,7 +87,9 @@ def _end_of_attribute(source: bytes, macro: re.Match[bytes], before: bytes) -> i
         is_attribute = not arguments and bool(_FUNCTION_BODY.match(source, end))
     elif _START_OF_DECLARATION.search(before):
         ends_scope = before.endswith((b";", b"}")) and _END_OF_SCOPE.match(source, end)
-        is_attribute = bool(ends_scope or _WHOLE_DECLARATION.match(source, end))
+        starts_statement = before.endswith((b";", b"{", b"}"))
+        opens_block = starts_statement and not arguments and _BLOCK.match(source, end)
+        is_attribute = bool(ends_scope or opens_block or _WHOLE_DECLARATION.match(source, end))
     else:
         is_attribute = False
     return end if is_attribute else None

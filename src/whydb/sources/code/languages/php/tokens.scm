@@ -7,7 +7,7 @@
  (scoped_call_expression scope: (parenthesized_expression) @keep)
  (scoped_property_access_expression scope: (parenthesized_expression) @keep)
  (class_constant_access_expression (parenthesized_expression) @keep)]
-[(const_declaration) (property_declaration)] @governs
+(const_declaration) @governs
 (object_creation_expression (arguments) @ignore (#match? @ignore "^\\(\\s*\\)$"))
 
 [(integer) (float)] @number

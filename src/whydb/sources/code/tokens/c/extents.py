@@ -15,12 +15,14 @@ def of_definition(lexed: Lexed, name: int, symbol: Symbol) -> list[int]:
     if lexed.lexemes[name].in_directive:
         return list(_directive(lexed, name))
     anchor = outside_round_brackets(lexed, name)
-    is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == SymbolKind.PROTOTYPE
+    # The grammar may take `TEST(name) { }` for a variable.
+    has_body = anchor != name and lexed.text_at(lexed.partner[anchor] + 1) == "{"
+    is_function = has_body or symbol.kind in (*CALLABLE_KINDS, SymbolKind.PROTOTYPE)
     start = start_of_statement(lexed, anchor)
     if not is_function and _is_declarator_after_body(lexed, start, anchor):
         start = start_of_statement(lexed, lexed.partner[start - 1])
     end = _end_of_function(lexed, anchor, symbol) if is_function else _semicolon(lexed, anchor)
-    if symbol.kind in VALUE_KINDS:
+    if symbol.kind in VALUE_KINDS and not is_function:
         return _without_other_declarators(lexed, range(start, end + 1), anchor)
     return list(range(start, end + 1))
 

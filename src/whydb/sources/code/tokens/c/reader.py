@@ -25,6 +25,10 @@ class CReader(TreeReader):
     def whole(self) -> list[Token]:
         return joining.adjacent_strings(self.by_line().code)
 
+    def symbol(self, definitions: Sequence[Symbol], constructors: Sequence[Symbol]) -> list[Token]:
+        """The grammar may find a definition even in a comment that is never closed."""
+        return super().symbol(definitions, constructors) if self._lexed.lexemes else []
+
     def parses(self, line: int, end_line: int) -> bool:
         """The grammar fails on much sound code, so only a bracket without a partner is an error."""
         return bisect_left(self._error_lines, line) == bisect_left(self._error_lines, end_line + 1)

@@ -1,0 +1,133 @@
+"""A scratch repository with a sample of a clone's files, and a note on each of some symbols."""
+
+import random
+import subprocess
+from collections import Counter
+from typing import NamedTuple
+
+from benchmarks.corpora import git
+from benchmarks.formatters.changes import possible_changes
+from benchmarks.formatters.styles import reformat
+
+_FILES = 200
+_LARGEST_FILE = 200_000
+
+
+class Target(NamedTuple):
+    ref: str
+    path: str
+    line: int
+    end_line: int
+    own_names: frozenset[str] = frozenset()  # Changing one of these is a rename.
+
+
+class Outcome(NamedTuple):
+    states: Counter
+    tried: int  # The pins whose text was really altered.
+    wrong: list[str]
+
+
+def sample_files(clone, language, seed):
+    """The text of some files at HEAD, by path."""
+    listed = git(clone, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")
+    paths = [path for path in listed if path.endswith(language.suffixes)]
+    random.Random(seed).shuffle(paths)
+    texts = {}
+    for path in paths[:_FILES]:
+        shown = subprocess.run(["git", "-C", clone, "show", f"HEAD:{path}"], capture_output=True)
+        if 0 < len(shown.stdout) < _LARGEST_FILE:
+            text = shown.stdout.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            texts[path] = language.before_pinning(text) if language.before_pinning else text
+    return texts
+
+
+def write_files(folder, texts):
+    for path, text in texts.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(text.encode())
+
+
+class Trial:
+    def __init__(self, memory, folder, texts, seed):
+        self._memory = memory
+        self._folder = folder
+        self._texts = texts
+        self._chance = random.Random(seed)
+        self.pinned = []
+
+    def pin(self, kind, count):
+        paths = [path for path in self._texts if self._memory.status(path).indexed]
+        targets = {each.ref: each for path in paths for each in self._targets(path, kind)}
+        self.pinned = self._chance.sample(list(targets.values()), min(count, len(targets)))
+        for target in self.pinned:
+            self._memory.stamp(target.ref, pins=[target.ref], allow_secret=True)
+
+    def reformatted(self, style):
+        """Every pin should stay fresh."""
+        paths = sorted({target.path for target in self.pinned})
+        reformat(self._folder, paths, style)
+        states = self._states()
+        now = {path: (self._folder / path).read_bytes().decode() for path in paths}
+        write_files(self._folder, {path: self._texts[path] for path in paths})
+        return Outcome(
+            states=Counter(states.values()),
+            tried=sum(self._text_of(target) not in now[target.path] for target in self.pinned),
+            wrong=[f"{state} {ref}" for ref, state in states.items() if state != "fresh"],
+        )
+
+    def changed(self):
+        """No pin should stay fresh. A file has one change at a time, so none hides another."""
+        waiting = self._planned_changes()
+        seen, missed = Counter(), []
+        while waiting:
+            batch = {path: changes.pop() for path, changes in waiting.items()}
+            waiting = {path: changes for path, changes in waiting.items() if changes}
+            for path, (_, change) in batch.items():
+                write_files(self._folder, {path: change.applied_to(self._texts[path])})
+            states = self._states()
+            write_files(self._folder, {path: self._texts[path] for path in batch})
+            for target, change in batch.values():
+                seen[states[target.ref]] += 1
+                if states[target.ref] == "fresh":
+                    missed.append(f"missed {target.ref}: {change}")
+        return Outcome(states=seen, tried=seen.total(), wrong=missed)
+
+    def _planned_changes(self):
+        planned = {}
+        for path in sorted({target.path for target in self.pinned}):
+            changes = possible_changes(path, self._texts[path])
+            for target in (each for each in self.pinned if each.path == path):
+                inside = [
+                    change
+                    for change in changes
+                    if target.line <= change.line <= target.end_line
+                    and change.old.strip("?#") not in target.own_names
+                ]
+                if inside:
+                    planned.setdefault(path, []).append((target, self._chance.choice(inside)))
+        return planned
+
+    def _targets(self, path, kind):
+        if kind == "files":
+            return [Target(path, path, line=1, end_line=self._texts[path].count("\n") + 1)]
+        if kind == "sections":
+            (document,) = self._memory.get(path).items
+            refs = [f"{path}#{name}" for name in document.sections or ()]
+            hits = [self._memory.get(ref).items[0] for ref in refs]
+            return [Target(hit.ref, path, hit.line, hit.end_line) for hit in hits]
+        return [
+            Target(
+                ref=hit.ref,
+                path=path,
+                line=hit.line,
+                end_line=hit.end_line,
+                own_names=frozenset(hit.ref.partition("::")[2].split(".")),
+            )
+            for hit in self._memory.brief(path, limit=1000).symbols
+        ]
+
+    def _states(self):
+        return {note.title: note.state for note in self._memory.drift().notes}
+
+    def _text_of(self, target):
+        return "\n".join(self._texts[target.path].split("\n")[target.line - 1 : target.end_line])

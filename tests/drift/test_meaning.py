@@ -30,6 +30,10 @@ EDITS = [
     Edit("a.jsx::Hi", "function Hi() { return <p>a b</p> }\n", "a b", "a\u00a0b"),
     Edit("a.js::s", "const s = css`a .b { top: 0 }`\n", "a .b", "a.b"),
     Edit("a.ts::T", "type T = `a ${B}`\n", "a $", "a$"),
+    Edit("a.kt::f", "fun f() = run {\n  a()\n  -1\n}\n", "\n  -", " -"),
+    Edit("a.sh", "sync\nreboot\n", "c\n", "c "),
+    Edit("a.sh::f", "f() {\n  cat <<END\n a\nEND\n}\n", " a\n", "  a\n"),
+    Edit("a.php::f", "<?php function f() { ?> a <?php }\n", " a", "a"),
     Edit("a.rst", "Run::\n\n  if a:\n    b\n    c\n", "    c", "  c"),
     Edit("a.toml", 'run = """\n# one\n"""\n', "one", "two"),
     # Brackets, commas and semicolons.
@@ -40,6 +44,8 @@ EDITS = [
     Edit("a.ts::f", "function f(a) { return (a?.b)!.c }\n", "(a?.b)", "a?.b"),
     Edit("a.cs::A.F", "class A { int F() => (a?.b).c; }\n", "(a?.b)", "a?.b"),
     Edit("a.js::f", "const f = () => ({})\n", "({})", "{}"),
+    Edit("a.js::f", "const f = () => ({ a: 1 })\n", "({ a: 1 })", "{ a: 1 }"),
+    Edit("a.kt::f", "fun f() { (a.b)() }\n", "(a.b)", "a.b"),
     Edit("a.php::f", "<?php function f() { return (HOOK)(); }\n", "(HOOK)", "HOOK"),
     Edit("a.cc::f", "decltype(auto) f() { return (x); }\n", "(x)", "x"),
     Edit("a.c::f", "int f() { return a - (b - c); }\n", "(b - c)", "b - c"),
@@ -53,10 +59,15 @@ EDITS = [
     Edit("a.cs::A.fee", "class A { decimal fee = 1.50m; }\n", "1.50", "1.5"),
     Edit("a.cc::size", "auto size = 1_M;\n", "_M", "_m"),
     Edit("a.java::A.s", 'class A { String s = "a" + "b".trim(); }\n', '" + "', ""),
+    Edit("a.sql::v", "create view v as select a from Fees;\n", "Fees", "fees"),
+    Edit(
+        "a.go::Example", "package a\nfunc Example() {\n\tp()\n\t// Output:\n\t// 1\n}\n", "1", "2"
+    ),
     Edit("a.py:3", 'text = (\n    "one"\n    "two"\n)\n', "two", "six"),
     # What several declarators share.
     Edit("a.c::LOW", "static const int LOW = 1, HIGH = 2;\n", "int", "long"),
     Edit("a.c::HIGH", "static const int LOW = 1, HIGH = 2;\n", "static ", ""),
+    Edit("a.c::f", "static\n\nint f(void) {}\n", "static", "extern"),
     Edit("a.c::point", "struct s { int x; } point;\n", "int x", "long x"),
     Edit("a.c::point_t", "typedef struct s { int x; } point_t;\n", "int x", "long x"),
     Edit("a.js::low", "const low = 1, high = 2\n", "const", "let"),

@@ -1,6 +1,10 @@
 (comment) @comment
 ((comment) @directive (#match? @directive "^//(go:[a-z]|export |line |extern )|^// \\+build |#cgo |#include "))
-((comment) @directive (#match? @directive "^// ?(Unordered o|O)utput:"))
+; The comments of an example hold the output that its test expects.
+((function_declaration
+   name: (_) @_name
+   body: (block [(comment) @directive (statement_list (comment) @directive)]))
+ (#match? @_name "^Example"))
 ((comment) @header (#match? @header "^//go:build "))
 
 [(const_declaration) (var_declaration) (type_declaration) (const_spec) (var_spec)

@@ -16,7 +16,7 @@
 ; In brackets, "use strict" is no directive.
 (expression_statement (parenthesized_expression (string)) @keep)
 ; `() => ({})` returns an object, and `() => {}` nothing.
-(object) @typed
+(arrow_function body: (parenthesized_expression (object)) @keep)
 ([(array) (array_pattern)] @commas (#match? @commas ",\\s*,\\s*\\]$"))
 [(export_statement) (lexical_declaration) (variable_declaration)] @governs
 ["&&" "||" "??"] @associative

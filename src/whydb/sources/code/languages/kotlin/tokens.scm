@@ -2,6 +2,11 @@
 
 ";" @ignore
 (parenthesized_expression) @brackets
+; `(a.b)()` calls a property, and `a.b()` a method.
+(call_expression . (parenthesized_expression) @keep)
+; A sign that starts a line starts a statement, though the grammar reads on.
+((binary_expression operator: ["+" "-"]) @typed (#match? @typed "\\n\\s*[-+][^\\n]*$"))
+(companion_object) @governs
 ; Before a top-level declaration, the grammar may read `@A(b)` as an annotated expression.
 [(annotation) (annotated_expression) (modifiers) (function_declaration) (class_declaration)
  (property_declaration) (object_declaration)] @inline

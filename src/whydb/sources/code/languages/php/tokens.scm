@@ -17,4 +17,4 @@
 (encapsed_string "\"" @quote) @double
 (encapsed_string [(variable_name) (member_access_expression) (subscript_expression)
                   (dynamic_variable_name) (member_call_expression)] @code)
-[(heredoc) (nowdoc) (shell_command_expression) (text)] @verbatim
+[(heredoc) (nowdoc) (shell_command_expression) (text) (text_interpolation)] @verbatim

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from whydb.sources.code.tokens.c.lexer import CLOSER_OF, Lexed
 
-_ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=")
+_ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=")
 _LOOSEST_FIRST = (
     (",", "{", "throw", "co_yield"),
     (*_ASSIGNMENTS, "?", ":"),

@@ -1,5 +1,6 @@
 """Find the lexemes of a declaration, going outward from its name."""
 
+import math
 from collections.abc import Iterator
 
 from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, SymbolKind
@@ -18,7 +19,7 @@ def of_definition(lexed: Lexed, name: int, symbol: Symbol) -> list[int]:
     # The grammar may take `TEST(name) { }` for a variable.
     has_body = anchor != name and lexed.text_at(lexed.partner[anchor] + 1) == "{"
     is_function = has_body or symbol.kind in (*CALLABLE_KINDS, SymbolKind.PROTOTYPE)
-    start = start_of_statement(lexed, anchor)
+    start = start_of_statement(lexed, anchor, known_start=symbol.start)
     if not is_function and _is_declarator_after_body(lexed, start, anchor):
         start = start_of_statement(lexed, lexed.partner[start - 1])
     end = _end_of_function(lexed, anchor, symbol) if is_function else _semicolon(lexed, anchor)
@@ -36,10 +37,16 @@ def outside_round_brackets(lexed: Lexed, position: int) -> int:
     return position
 
 
-def start_of_statement(lexed: Lexed, position: int) -> int:
-    """An empty line ends the search too, since a macro above may need no semicolon."""
+def start_of_statement(lexed: Lexed, position: int, known_start: float = math.inf) -> int:
+    """An empty line ends the search too, since a macro above may need no semicolon.
+
+    It does not after `known_start`, the offset at which the grammar saw the statement start.
+    """
     start = position
-    while position > 0 and not lexed.lexemes[position].follows_empty_line:
+    while position > 0:
+        lexeme = lexed.lexemes[position]
+        if lexeme.follows_empty_line and lexeme.start <= known_start:
+            break
         position -= 1
         text = lexed.text_at(position)
         if lexed.lexemes[position].in_directive:
@@ -83,7 +90,9 @@ def _is_declarator_after_body(lexed: Lexed, start: int, name: int) -> bool:
 def _is_no_sign(lexed: Lexed, position: int, name: int) -> bool:
     text = lexed.text_at(position)
     is_attribute = text.startswith("__attr") or lexed.enclosing[position] != lexed.enclosing[name]
-    return position == name or not (text in ("*", "&", "(", ")") or is_attribute)
+    return position == name or not (
+        text in ("*", "&", "(", ")", "const", "volatile") or is_attribute
+    )
 
 
 def _top_level(lexed: Lexed, position: int) -> Iterator[int]:

@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter
 from typing import NamedTuple
 
+import whydb
 from benchmarks.corpora import git
 from benchmarks.formatters.changes import possible_changes
 from benchmarks.formatters.styles import reformat
@@ -58,9 +59,14 @@ class Trial:
     def pin(self, kind, count):
         paths = [path for path in self._texts if self._memory.status(path).indexed]
         targets = {each.ref: each for path in paths for each in self._targets(path, kind)}
-        self.pinned = self._chance.sample(list(targets.values()), min(count, len(targets)))
-        for target in self.pinned:
-            self._memory.stamp(target.ref, pins=[target.ref], allow_secret=True)
+        for target in self._chance.sample(list(targets.values()), len(targets)):
+            if len(self.pinned) == count:
+                break
+            try:
+                self._memory.stamp(target.ref, pins=[target.ref], allow_secret=True)
+                self.pinned.append(target)
+            except whydb.InputError:
+                print(f"    cannot be pinned: {target.ref}")
 
     def reformatted(self, style):
         """Every pin should stay fresh."""

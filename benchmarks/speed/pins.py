@@ -4,6 +4,8 @@ import os
 import shutil
 import time
 from contextlib import contextmanager
+from itertools import count as counter
+from statistics import median
 
 import whydb
 from benchmarks.corpora import WORK, git, show
@@ -14,6 +16,7 @@ from whydb.sources.files.text import blob_id
 
 SIZES = (300, 3_000)
 _FUNCTIONS_IN_A_FILE = 10  # For the switch of branches.
+_SERIAL = counter()
 _EDITS = {
     "comment added": lambda text: f"# An edit.\n{text}",
     "all changed": lambda text: text.replace("request, ", "request, -"),
@@ -33,7 +36,7 @@ def run():
 
 def compare(label, measure, sizes=SIZES, **options):
     few, many = sizes
-    small = min(measure(few, **options) for _ in range(3))
+    small = median(measure(few, **options) for _ in range(5))
     large = measure(many, **options)
     show(label, **{f"seconds_{few}": small, f"seconds_{many}": large}, ratio=large / small)
 
@@ -64,7 +67,10 @@ def read_after_switch(count):
 
 
 def functions(numbers):
-    return "".join(f"def serve{n}(request):\n    return handler(request, {n})\n\n" for n in numbers)
+    """No two calls give the same text, so that no run gains from what an earlier one cached."""
+    return f"# {next(_SERIAL)}\n" + "".join(
+        f"def serve{n}(request):\n    return handler(request, {n})\n\n" for n in numbers
+    )
 
 
 @contextmanager

@@ -60,6 +60,7 @@ PRETTIER = [
         "---\ntitle: 'A'\n---\n~~~js\nf( 'a' ) // b\n~~~\n\n```json\n{\"a\":1}\n```\n",
         '---\ntitle: "A"\n---\n\n```js\nf("a"); // b\n```\n\n```json\n{ "a": 1 }\n```\n',
     ),
+    Edit("a.md", '```jsonc\n{ "a": 1 // Why.\n}\n```\n', "1", "1,"),
     rewrite(
         "a.yml",
         "a: 'x'   # Why.\nb:\n- [1,2]\nc: one two\nd: |\n    go\n",
@@ -96,3 +97,12 @@ def test_overloads_that_are_tried_in_order_may_not_swap(repo):
     first, second = "function f(a: A): A;\n", "function f(a: B): B;\n"
     edit = rewrite("a.ts::f", first + second, second + first)
     assert state_after(repo, edit) == "uncommitted"
+
+
+def test_c_that_the_grammar_loses_sight_of_is_still_recognised(repo):
+    text = "int fee(int days) { return days * 2; }\n"
+    repo.commit("Start", {"a.c": text})
+    repo.memory.stamp("Fee", pins=["fee"])
+    for body, state in ((text, "fresh"), (text.replace("2", "3"), "unknown")):
+        repo.write({"a.c": f"int table[] = {{\n\n{body}"})
+        assert repo.memory.drift().notes[0].state == state

@@ -130,6 +130,14 @@ class Source:
         """Whether a word stands in code that does not parse, as in the middle of an edit."""
         return self._reader.is_garbled_at(word)
 
+    def overlooked(self, name: str, wanted: Fingerprint) -> Location | None:
+        """A symbol that the grammar no longer finds, though it stands there unchanged."""
+        for guess in self._reader.guesses(name):
+            tokens = self._reader.symbol([guess], constructors=())
+            if fingerprints.of_tokens(tokens, self.version).digest == wanted.digest:
+                return Location(RefKind.SYMBOL, self.path, name, guess.line, guess.end_line)
+        return None
+
     def has_syntax_error_in(self, location: Location) -> bool:
         parts = self._parts_of(location)
         return any(self._reader.has_error_in(part.line, part.end_line) for part in parts)

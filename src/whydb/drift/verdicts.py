@@ -44,6 +44,9 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
     found = finder.find()
     if found is None:
         if home and was.kind is RefKind.SYMBOL and home.is_garbled_at(was.short):
+            has_no_twin_here = pin.twins in (pinning.Twins.NONE, pinning.Twins.ELSEWHERE)
+            if has_no_twin_here and (location := home.overlooked(was.name, wanted)):
+                return Verdict(State.FRESH, location)
             return Verdict(State.UNKNOWN, reason=Doubt.DOES_NOT_PARSE)
         return Verdict(State.GONE)
     if _no_longer_parses(wanted, found):

@@ -8,7 +8,7 @@
 @modifier    A call among @members that governs those which it names: Ruby's `private :pay`.
 @counted     A constant whose value depends on its place among all its siblings.
 @successor   A constant that is one more than the one before, back to the last with a value.
-         As @successor.given, its place counts only if there is such a one.
+@successor.given  The same, but its place counts only if an earlier one has a value.
 """
 
 from bisect import bisect_left

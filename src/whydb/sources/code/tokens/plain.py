@@ -33,9 +33,12 @@ def of_lines(text: str, has_comments: bool) -> Tokens:
 def of_json(text: str, with_comments: bool = False) -> list[Token]:
     """Without trailing commas, which JSONC allows."""
     tokens: list[Token] = []
+    last_code = 0
     for piece in lexemes(text, with_comments):
-        if piece.text in ("]", "}") and tokens and tokens[-1].text == ",":
-            tokens.pop()
+        if piece.text in ("]", "}") and tokens and tokens[last_code].text == ",":
+            del tokens[last_code]
+        if not piece.text.startswith("//"):
+            last_code = len(tokens)
         tokens.append(Token(piece.text, line=piece.row + 1))
     return tokens
 

@@ -1,6 +1,6 @@
 """Choose how a file is read, by its name and by the scheme of the fingerprint."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Protocol
 
@@ -37,6 +37,9 @@ class Reader(Protocol):
 
     def symbols(self) -> Sequence[Symbol]:
         """Its definitions, in order."""
+
+    def guesses(self, name: str) -> Iterable[Symbol]:
+        """What a symbol's definition might be, where the grammar has lost its way."""
 
     def by_line(self) -> Tokens:
         """All tokens, each on the line where it is written, so that a range can be cut out."""

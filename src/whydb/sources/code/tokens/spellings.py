@@ -30,7 +30,7 @@ def exact_lines(text: str) -> list[Piece]:
 
 
 def lexemes(text: str, with_comments: bool = False) -> list[Piece]:
-    """Names, quoted strings and signs, as C and JSON write them."""
+    """Names, quoted strings and signs, as C and JSON write them. A comment's words start `//`."""
     pieces = []
     row = offset = 0
     for found in _LEXEME.finditer(text):
@@ -39,7 +39,7 @@ def lexemes(text: str, with_comments: bool = False) -> list[Piece]:
         if not found["skipped"]:
             pieces.append(Piece(row, found[0]))
         elif with_comments:
-            pieces += (Piece(row + word.row, word.text) for word in words(found[0]))
+            pieces += (Piece(row + word.row, f"//{word.text}") for word in words(found[0]))
     return pieces
 
 

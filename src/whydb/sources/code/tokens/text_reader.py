@@ -1,6 +1,6 @@
 """Read a document, a data file or any other text that has no code map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,9 @@ class TextReader:
         return fences.edition() if self._name.endswith(_MARKDOWN) else "text"
 
     def symbols(self) -> Sequence[Symbol]:
+        return ()
+
+    def guesses(self, name: str) -> Iterable[Symbol]:
         return ()
 
     def by_line(self) -> Tokens:

@@ -1,6 +1,6 @@
 """Read the tokens of a file of code from its syntax tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -35,6 +35,9 @@ class TreeReader:
 
     def symbols(self) -> Sequence[Symbol]:
         return parse_code(self._language, self._text).symbols
+
+    def guesses(self, name: str) -> Iterable[Symbol]:
+        return ()
 
     def by_line(self) -> Tokens:
         return self._tokenizer.between(0, len(self._source), keep_lines=True)

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import product
 
+from whydb.kinds import SymbolKind
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens import joining
 from whydb.sources.code.tokens.c import brackets, extents, lexer
@@ -12,12 +14,39 @@ from whydb.sources.code.tokens.records import Token, Tokens, mark
 from whydb.sources.code.tokens.spellings import exact_lines, plain_number
 from whydb.sources.code.tokens.tree_reader import TreeReader
 
+_KINDS_TO_GUESS = (SymbolKind.FUNCTION, SymbolKind.TYPE, SymbolKind.VARIABLE)
+_MOST_GUESSES = 200
+
 
 class CReader(TreeReader):
     """A `readers.Reader`. Only the names and kinds of the definitions come from the tree."""
 
     def edition(self) -> str:
         return "c"
+
+    def guesses(self, name: str) -> Iterable[Symbol]:
+        """Each use of its last part, as the name of a function, of a type and of a value."""
+        short_name = name.rpartition(".")[2]
+        uses = self._positions_by_text.get(short_name, [])
+        for position, kind in product(uses[:_MOST_GUESSES], _KINDS_TO_GUESS):
+            lexeme = self._lexed.lexemes[position]
+            end = lexeme.start + len(short_name)
+            guess = Symbol(
+                name=name,
+                kind=kind,
+                line=lexeme.line,
+                end_line=lexeme.line,
+                start=lexeme.start,
+                end=end,
+                name_start=lexeme.start,
+                name_end=end,
+                doc_line=lexeme.line,
+                signature="",
+                doc="",
+            )
+            if extent := extents.of_definition(self._lexed, position, guess):
+                first, last = self._lexed.lexemes[extent[0]], self._lexed.lexemes[extent[-1]]
+                yield guess._replace(line=first.line, end_line=last.line)
 
     def by_line(self) -> Tokens:
         return Tokens(self._tokens_at(range(len(self._lexed.lexemes))), self._lexed.prose)
@@ -90,6 +119,13 @@ class CReader(TreeReader):
     @cached_property
     def _lexed(self) -> lexer.Lexed:
         return lexer.lex(self._source)
+
+    @cached_property
+    def _positions_by_text(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, lexeme in enumerate(self._lexed.lexemes):
+            positions.setdefault(lexeme.text, []).append(position)
+        return positions
 
     @cached_property
     def _redundant_brackets(self) -> set[int]:

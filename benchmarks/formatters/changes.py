@@ -30,7 +30,8 @@ def possible_changes(path, text):
     if is_document:
         lexemes = [(found.start(), Text, found[0]) for found in re.finditer(r"[A-Za-z]{3,}", text)]
     else:
-        lexemes = get_lexer_for_filename(path).get_tokens_unprocessed(text)
+        known_path = re.sub(r"\.[cm]([jt]s)$", r".\1", path)
+        lexemes = get_lexer_for_filename(known_path).get_tokens_unprocessed(text)
     changes = []
     line, counted = 1, 0
     for offset, kind, old in lexemes:

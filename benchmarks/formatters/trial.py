@@ -1,6 +1,7 @@
 """A scratch repository with a sample of a clone's files, and a note on each of some symbols."""
 
 import random
+import re
 import subprocess
 from collections import Counter
 from typing import NamedTuple
@@ -15,11 +16,19 @@ _LARGEST_FILE = 200_000
 
 
 class Target(NamedTuple):
+    """What a note is pinned to."""
+
     ref: str
     path: str
     line: int
     end_line: int
-    own_names: frozenset[str] = frozenset()  # Changing one of these is a rename.
+    own_names: frozenset[str] = frozenset()
+    shares_first_line: bool = False  # With other code, as in `int a, b`.
+
+    def is_altered_by(self, change):
+        first_own_line = self.line + 1 if self.shares_first_line else self.line
+        is_rename = change.old.strip("?#") in self.own_names
+        return first_own_line <= change.line <= self.end_line and not is_rename
 
 
 class Outcome(NamedTuple):
@@ -103,12 +112,7 @@ class Trial:
         for path in sorted({target.path for target in self.pinned}):
             changes = possible_changes(path, self._texts[path])
             for target in (each for each in self.pinned if each.path == path):
-                inside = [
-                    change
-                    for change in changes
-                    if target.line <= change.line <= target.end_line
-                    and change.old.strip("?#") not in target.own_names
-                ]
+                inside = [change for change in changes if target.is_altered_by(change)]
                 if inside:
                     planned.setdefault(path, []).append((target, self._chance.choice(inside)))
         return planned
@@ -121,16 +125,24 @@ class Trial:
             refs = [f"{path}#{name}" for name in document.sections or ()]
             hits = [self._memory.get(ref).items[0] for ref in refs]
             return [Target(hit.ref, path, hit.line, hit.end_line) for hit in hits]
-        return [
-            Target(
-                ref=hit.ref,
-                path=path,
-                line=hit.line,
-                end_line=hit.end_line,
-                own_names=frozenset(hit.ref.partition("::")[2].split(".")),
+        hits = self._memory.brief(path, limit=1000).symbols
+        starts = Counter(hit.line for hit in hits)
+        lines = self._texts[path].split("\n")
+        targets = []
+        for hit in hits:
+            names = re.findall(r"\w+", hit.ref.partition("::")[2])
+            before_name = lines[hit.line - 1].partition(names[-1])[0] if names else ""
+            targets.append(
+                Target(
+                    ref=hit.ref,
+                    path=path,
+                    line=hit.line,
+                    end_line=hit.end_line,
+                    own_names=frozenset(names),
+                    shares_first_line=starts[hit.line] > 1 or "{" in before_name,
+                )
             )
-            for hit in self._memory.brief(path, limit=1000).symbols
-        ]
+        return targets
 
     def _states(self):
         return {note.title: note.state for note in self._memory.drift().notes}

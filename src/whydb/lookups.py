@@ -27,8 +27,9 @@ class Question(StrEnum):
     IS_HIDDEN = "is hidden"
     FILE_AT_REVISION = "file at revision"
     HAS_BLOB = "has blob"
-    # Of the disk. The subject is a path that is not indexed.
+    # Of the disk. The subject is a path.
     ON_DISK = "on disk"
+    IS_LEFT_OUT = "is left out"  # On disk, and not indexed.
 
 
 class Lookup(NamedTuple):

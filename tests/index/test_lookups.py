@@ -39,3 +39,12 @@ def test_a_rename_is_followed_as_soon_as_it_is_staged(repo):
     assert states(repo) == ["gone"]
     repo.git("add", "-A")
     assert states(repo) == ["uncommitted"]
+
+
+def test_many_notes_from_commits_follow_their_file(repo):
+    for count in range(1, 13):
+        code = "".join(f"def step{n}():\n    return {n}\n\n" for n in range(count))
+        repo.commit(f"Add a step\n\nWhy: reason {count}", {"pay.py": code})
+    assert states(repo) == ["fresh"] * 12
+    repo.git("mv", "pay.py", "billing.py")
+    assert repo.memory.brief("billing.py").totals["notes"] == 12

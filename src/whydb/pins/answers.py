@@ -7,7 +7,7 @@ from whydb import refs
 from whydb.lookups import Lookup, Question
 from whydb.pins.revisions import GitObject, Revisions
 from whydb.sources.checkout import Checkout
-from whydb.sources.files.disk import entry_at
+from whydb.sources.files.disk import Entry, entry_at
 from whydb.storage import ids
 from whydb.storage.files import IndexedFile
 from whydb.storage.fulltext import Corpus, whole_word
@@ -74,6 +74,9 @@ class Answers:
                 return str(self.revisions.is_hidden(subject))
             case Question.FILE_AT_REVISION | Question.HAS_BLOB:
                 return self.revisions.hash_of(self._git_object(lookup))
+            case Question.IS_LEFT_OUT:
+                is_indexed = index.files.at(subject) is not None
+                return str(not is_indexed and entry_at(self.checkout.root, subject) is Entry.FILE)
             case Question.ON_DISK:
                 return entry_at(self.checkout.root, subject)
 

@@ -69,7 +69,6 @@ def _is_ours(tree: WorkTree, path: str) -> bool:
     """A file that is indexed, or that would be if it were still there."""
     if not path.isprintable():
         return False
-    if tree.is_indexed(path):
-        return True
-    foreign = path.startswith(".whydb/") or roles.is_secret(path) or roles.why_not_code(path)
-    return not (foreign or tree.is_on_disk(path))
+    if path.startswith(".whydb/") or roles.is_secret(path) or roles.why_not_code(path):
+        return tree.is_indexed(path)
+    return not tree.is_left_out(path)

@@ -55,6 +55,10 @@ class WorkTree:
     def is_on_disk(self, path: str) -> bool:
         return self._ask(Question.ON_DISK, path) == Entry.FILE
 
+    def is_left_out(self, path: str) -> bool:
+        """One lookup, whose answer stays when an indexed file is moved or deleted."""
+        return self._ask(Question.IS_LEFT_OUT, path) == str(True)
+
     def blob(self, path: str) -> str | None:
         """None for a file that is not indexed."""
         self._record(Question.CONTENT, path)

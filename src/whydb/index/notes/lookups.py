@@ -97,4 +97,4 @@ def _may_have_changed(question: Question, changes: Changes, files_changed: bool)
         return changes.history.head_moved
     if question in _ABOUT_GIT:
         return changes.git_may_differ
-    return question is Question.ON_DISK or files_changed
+    return question in (Question.ON_DISK, Question.IS_LEFT_OUT) or files_changed

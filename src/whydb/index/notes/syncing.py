@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 else:
     verdicts = deferred("whydb.index.notes.verdicts")
 
-_SETTLED_AT_ONCE = 10
+_FEW_NOTES = 10
 
 
 def sync(db: Db, checkout: Checkout, changes: Changes) -> None:
@@ -29,15 +29,16 @@ def sync(db: Db, checkout: Checkout, changes: Changes) -> None:
     origins.read_files(changes.note_files, changes.everything)
     origins.read_commits(changes)
     to_judge = [note.id for note in answers.index.notes.with_keys(outdated.note_verdicts)]
+    settled_before = db.column(
+        f"SELECT id FROM notes WHERE id {among()} AND settled", origins.outdated
+    )
     stored = rows.replace(db, origins, answers)
     # A note that was stored again has another key.
     keys = stored | set(db.column(f"SELECT key FROM notes WHERE id {among()}", to_judge))
     documents = outdated.document_verdicts | _new_pinning_documents(db, changes)
     _judge(db, checkout, keys, documents)
-    # The reason for a commit that was just made is wanted at once; a whole history's can wait.
-    waiting = db.column(f"SELECT key FROM notes WHERE key {among()} AND NOT settled", stored)
-    if waiting and not changes.everything and len(waiting) <= _SETTLED_AT_ONCE:
-        verdicts.settle(db, checkout, waiting)
+    if not changes.everything:
+        _settle(db, checkout, stored, settled_before)
 
 
 def sync_file(db: Db, checkout: Checkout, file: str) -> None:
@@ -46,6 +47,16 @@ def sync_file(db: Db, checkout: Checkout, file: str) -> None:
     origins.read_file(file)
     stored = rows.replace(db, origins, Answers(IndexReader(db), checkout))
     _judge(db, checkout, stored, documents=())
+
+
+def _settle(db: Db, checkout: Checkout, keys: Collection[int], settled_before: list[str]) -> None:
+    """The reasons of a few new commits are wanted at once; those of a whole history can wait."""
+    waiting = db.column(f"SELECT key FROM notes WHERE key {among()} AND NOT settled", keys)
+    if len(waiting) > _FEW_NOTES:  # Those that had pins must not lose them.
+        sql = f"SELECT key FROM notes WHERE id {among()} AND NOT settled"
+        waiting = db.column(sql, settled_before)
+    if waiting:
+        verdicts.settle(db, checkout, waiting)
 
 
 def _new_pinning_documents(db: Db, changes: Changes) -> set[int]:

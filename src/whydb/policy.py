@@ -14,9 +14,9 @@ SPLITTING_COMMIT_FILES = 20
 """A new file may have been split off another, if its commit changed no more files than this."""
 
 UNREAD_COMMIT_FILES = 300
-"""The diffs of a larger commit are not read. Up to here, a sweep may still tell of a rename."""
+"""The diffs of a larger commit are not read. Smaller sweeps are read, to find renames."""
 
-FOLDER_STEMS = frozenset({"__init__", "index", "lib", "main", "mod"})
+FOLDER_STEMS = frozenset({"__init__", "index", "lib", "mod"})
 """A file with one of these stems stands for its folder, as `cart/__init__.py` does for `cart`."""
 
 

@@ -91,3 +91,8 @@ def test_the_words_in_the_rest_of_its_file_count(repo):
     code = "def work():\n    run(ledger)\n\ndef more():\n    run({})\n"
     repo.write({"a.py": code.format("x, " * 60 + "y"), "b.py": code.format("x")})
     assert top(repo, "the ledger") == "b.py::work"
+
+
+def test_a_main_file_goes_by_its_own_name(repo):
+    repo.write(dict.fromkeys(("src/app.py", "src/main.py"), "def run(): ...\n"))
+    assert top(repo, "run main") == "src/main.py::run"

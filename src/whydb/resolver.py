@@ -189,7 +189,9 @@ def _normalized(wanted: Location) -> Location:
     if wanted.kind is not RefKind.SYMBOL:
         return wanted._replace(name=wanted.name.lower())
     name = wanted.name.replace("::", ".").replace("#", ".#").replace("..", ".")
-    return wanted._replace(name=name.removesuffix("()").removeprefix("."))
+    if not name.endswith("operator()"):
+        name = name.removesuffix("()")
+    return wanted._replace(name=name.removeprefix("."))
 
 
 def _qualified_name(span: "Span") -> str:

@@ -97,3 +97,8 @@ def test_long_content_ends_in_the_ref_of_the_rest(repo):
     assert len(output) <= 801
     *_, last, _fence, note = output.splitlines()
     assert note.endswith(f"the rest is a.py:{int(last.split()[-1]) + 1}-500)")
+
+
+def test_a_call_operator_opens_by_the_ref_that_it_is_given(repo):
+    repo.write({"f.cpp": "struct F {\n  int operator()(int x) { return x; }\n};\n"})
+    assert repo.memory.get("f.cpp::F.operator()").items[0].ref == "f.cpp::F.operator()"

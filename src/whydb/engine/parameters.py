@@ -80,6 +80,8 @@ def checked(name: str, parameters: Sequence[Parameter], given: Mapping[str, Any]
         if key not in known:
             hint = did_you_mean(key, known) or f" It takes: {', '.join(known) or 'none'}."
             raise InputError(f"{name} has no argument {key[:80]!r}.{hint}")
+        if value == "" and known[key].choices and known[key].default is None:
+            continue  # As a form sends a filter that was left empty.
         if value is not None and known[key].is_list:
             items = value if isinstance(value, list) else [value]
             arguments[key] = [_checked_value(known[key], item) for item in items]

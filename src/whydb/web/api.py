@@ -1,6 +1,7 @@
 """The JSON API: a route for each operation. Only reads take a query string."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -67,6 +68,6 @@ def _parsed(parameter: Parameter, text: str) -> Any:
     if parameter.type is bool:
         return _BOOLEANS.get(text.lower(), text)
     try:
-        return parameter.type(text)
+        return parameter.type(re.sub(r"\.0+$", "", text) if parameter.type is int else text)
     except ValueError:
         return text

@@ -1,6 +1,7 @@
-"""Cut a list, and say so. No answer drops an item in any other way.
+"""Cut a list, and say so. No answer drops an item that it has found in any other way.
 
-A ranker's pool of candidates is no cap: what it leaves out is counted in the answer's totals.
+Two things are no caps. What a ranker's pool of candidates leaves out is counted in the answer's
+totals. And of a long query, only the first names, frames and phrases count as extra clues.
 """
 
 from collections.abc import Callable, Sequence

@@ -32,7 +32,7 @@ _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$"
 _READING = r"(?:^|[;&|\n'\"])\s*(?:cat|sed|head|tail|nl|less|bat|awk|Get-Content)\s([^;&|\n]*)"
 _COMMITTING = r"\bgit\s+(?:-[cC]\s+\S+\s+|--\S+\s+)*commit(?![\w-])"
-_MOST_PATHS = 20
+_MOST_PATHS = 500  # Of one command. Looking up more would take the hook's whole time.
 
 
 class Event(NamedTuple):

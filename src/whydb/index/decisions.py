@@ -1,6 +1,7 @@
 """Link each superseded decision record to its successor, whichever of the two says so."""
 
 from whydb.patterns import pattern
+from whydb.sources.documents.statuses import NOT_ADOPTED
 from whydb.storage.connection import Db
 
 _NUMBER = pattern(r"\d{1,9}")
@@ -22,7 +23,7 @@ def link(db: Db) -> None:
     db.run("UPDATE documents SET successor = NULL WHERE successor IS NOT NULL")
     for path, other, other_is_newer, status in claims:
         named = numbered.get(_number_key(path, other)) if other.isdecimal() else other
-        adopted = other_is_newer or status not in ("draft", "proposed", "rejected")
+        adopted = other_is_newer or status not in NOT_ADOPTED
         if named in records and named != path and adopted:
             older, newer = (path, named) if other_is_newer else (named, path)
             db.run("UPDATE documents SET successor = ? WHERE file_id = ?", newer, records[older])

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from whydb.kinds import State
+from whydb.kinds import NoteStatus, State
 from whydb.render.page import Block, Item
 from whydb.render.safe import name, one_line, quoted
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
+from whydb.sources.documents.statuses import DecisionStatus
 
 _SIGNS: dict[str, str] = {
     State.FRESH: "🟢",
@@ -48,9 +49,11 @@ def headline(hit: Hit) -> str:
             hit.kind if hit.id else "",
             "private" if hit.private else "",
         ]
-        labels += [hit.status if hit.status not in ("active", "accepted") else ""]
+        labels += [
+            hit.status if hit.status not in (NoteStatus.ACTIVE, DecisionStatus.ACCEPTED) else ""
+        ]
         labels += [f"by {hit.successor}" if hit.successor else ""]
-        labels += [hit.date if hit.kind == "commit" else ""]
+        labels += [hit.date if hit.kind == HitKind.COMMIT else ""]
         parts += [" ".join(filter(None, labels)), quoted(hit.title, _WIDTH)]
     if hit.via:
         parts.append(f"({one_line(hit.via)})")

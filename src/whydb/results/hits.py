@@ -2,9 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from whydb.results.base import OPTIONAL, Record
+
+
+class HitKind(StrEnum):
+    """What a hit can be, besides a kind of symbol, note or task."""
+
+    FILE = "file"
+    DOCUMENT = "document"
+    COMMIT = "commit"
+    EDGE = "edge"  # The target of a note's edge.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +62,6 @@ class Hit(Record):
 
     def to_dict(self) -> dict[str, Any]:
         """A document has each of its fields, null or not."""
-        always = ["spec_folder"] if self.kind == "document" else []
+        always = ["spec_folder"] if self.kind == HitKind.DOCUMENT else []
         always += ["spec_level"] if self.source == "spec" else []
         return super().to_dict() | {name: getattr(self, name) for name in always}

@@ -112,7 +112,7 @@ def _made_stale(reader: Reader, change: ChangeSince, private: bool) -> list[Hit]
     stale = [note for note in reader.index.notes.stale() if private or not note.private]
     stale.sort(key=lambda note: (worst_first(note.state), note.created or "", note.id))
     return [
-        note_hit(reader, note.key, via="this change made it stale")
+        note_hit(reader, note.key, via=str(Reason(Why.MADE_STALE)))
         for note in stale
         if change.made_stale(load_note(reader, note.key))
     ]

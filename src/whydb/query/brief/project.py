@@ -12,6 +12,7 @@ from whydb.query.shared.rules import rules
 from whydb.query.shared.visibility import hidden_documents
 from whydb.results.hits import Hit
 from whydb.results.related import Related
+from whydb.sources.documents.statuses import DecisionStatus
 from whydb.sources.git.command import entries_of
 from whydb.storage.documents import Document
 from whydb.storage.notes import StoredNote
@@ -26,7 +27,7 @@ def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
     records = [
         document
         for document in reversed(index.documents.of_source("decision"))
-        if document.status != "rejected" and document.file_id not in hidden
+        if document.status != DecisionStatus.REJECTED and document.file_id not in hidden
     ]
     decisions = [*_notes(reader, (NoteKind.DECISION, NoteKind.LESSON), private), *records]
     open_work = [task for task in index.passages.tasks() if task.file_id not in hidden]

@@ -5,6 +5,7 @@ from functools import partial
 from whydb.kinds import Role
 from whydb.query.search.ranked import Ranked, Search
 from whydb.query.shared.hits import make_hit
+from whydb.results.hits import HitKind
 from whydb.storage.fulltext import Corpus, phrase_of
 
 _IMPORTS_ONLY = 0.4
@@ -34,7 +35,7 @@ def rank(search: Search, top_code: list[Ranked]) -> list[Ranked]:
                 search.reader,
                 ref=path,
                 path=path,
-                kind="file",
+                kind=HitKind.FILE.value,
                 title=f"imports {span.path}" + (f" and names {span.short}" if names_it else ""),
                 line=importer.line,
                 end_line=importer.line,

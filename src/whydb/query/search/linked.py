@@ -10,7 +10,7 @@ from whydb.query.shared.edges import Link
 from whydb.query.shared.hits import make_hit
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
 
 _TOP_HITS = 3
 _AHEAD = 2  # How many of a track's own hits stay ahead of what is linked.
@@ -51,7 +51,7 @@ def _code_hit(reader: Reader, link: Link) -> Hit:
     return make_hit(
         reader,
         ref=link.ref,
-        kind="edge",
+        kind=HitKind.EDGE.value,
         path=link.path,
         title="",
         via=str(link.reason),

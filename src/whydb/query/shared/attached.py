@@ -9,10 +9,11 @@ from whydb.query.shared.edges import Link
 from whydb.query.shared.hits import document_hit, note_hit, task_hit
 from whydb.query.shared.locating import file_of
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why
 from whydb.query.shared.rules import rules
 from whydb.query.shared.visibility import hidden_documents
 from whydb.refs import Location, RefKind
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
 
 _TASK_KINDS = (NoteKind.TASK, PassageKind.CHECKBOX, PassageKind.TODO)
 _LINES_ABOVE = 2  # A TODO comment may stand this far above the code that it is about.
@@ -53,9 +54,9 @@ def attached(
     tasks = [hit for hit in shown if hit.kind in _TASK_KINDS]
     return Attached(
         rules=[hit for hit in standing if private or not hit.private],
-        notes=[hit for hit in shown if hit.kind not in (*_TASK_KINDS, "commit")],
+        notes=[hit for hit in shown if hit.kind not in (*_TASK_KINDS, HitKind.COMMIT)],
         tasks=[hit for hit in tasks if hit.status in (None, NoteStatus.ACTIVE)],
-        commits=[hit for hit in shown if hit.kind == "commit"],
+        commits=[hit for hit in shown if hit.kind == HitKind.COMMIT],
     )
 
 
@@ -87,7 +88,7 @@ def _mentioning(reader: Reader, names: list[str], own_file: int, hidden: set[int
             yield document_hit(
                 reader,
                 reader.index.documents.get(passage.file_id),
-                via=f"names {spelt[passage.id]}",
+                via=str(Reason(Why.NAMES, names=spelt[passage.id])),
                 ref=f"{passage.path}#{passage.section}" if passage.section else passage.path,
                 line=passage.line,
                 end_line=passage.end_line,

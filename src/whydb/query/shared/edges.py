@@ -10,7 +10,7 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.refs import Location, RefKind
 from whydb.resolver import Resolver
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
 from whydb.storage.notes import StoredEdge, StoredPin
 
 
@@ -94,7 +94,13 @@ def knowledge_hit(reader: Reader, link: Link) -> Hit | None:
         if link.is_to_note_or_commit or link.type in (EdgeType.DECIDED_BY, EdgeType.IMPLEMENTS):
             gone = State.GONE.value
             return make_hit(
-                reader, ref=link.ref, kind="edge", path=None, title="", state=gone, via=via
+                reader,
+                ref=link.ref,
+                kind=HitKind.EDGE.value,
+                path=None,
+                title="",
+                state=gone,
+                via=via,
             )
         return None
     if end.kind is RefKind.NOTE and (note := index.notes.with_id(end.name)):

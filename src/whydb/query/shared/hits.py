@@ -10,7 +10,8 @@ from whydb import refs
 from whydb.kinds import Tier
 from whydb.query.shared.reader import Reader
 from whydb.render.safe import clipped
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
+from whydb.sources.documents.statuses import DecisionStatus
 from whydb.storage.documents import Document
 from whydb.storage.history import Commit
 from whydb.storage.passages import Passage
@@ -59,7 +60,7 @@ def document_hit(reader: Reader, document: Document, **fields: Any) -> Hit:
     sections = reader.index.documents.sections(document.file_id)
     own: dict[str, Any] = {
         "ref": document.path,
-        "kind": "document",
+        "kind": HitKind.DOCUMENT.value,
         "line": 1,
         "end_line": document.lines,
         "title": document.title,
@@ -74,7 +75,7 @@ def document_hit(reader: Reader, document: Document, **fields: Any) -> Hit:
         "sections": tuple(section.name for section in sections),
         "document_type": document.document_type,
         "spec_level": document.spec_level,
-        "status": "superseded" if document.successor else document.status,
+        "status": DecisionStatus.SUPERSEDED.value if document.successor else document.status,
         "successor": document.successor,
         "state": document.state and document.state.value,
     }
@@ -118,7 +119,7 @@ def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
 def commit_hit(reader: Reader, commit: Commit, **fields: Any) -> Hit:
     own: dict[str, Any] = {
         "ref": refs.of_commit(commit.sha),
-        "kind": "commit",
+        "kind": HitKind.COMMIT.value,
         "title": commit.subject,
         "snippet": clipped(next(iter(prose_of(commit)), "").strip(), _COMMIT_SNIPPET),
         "author": commit.author,

@@ -37,6 +37,7 @@ class Why(Enum):
     # History and changes
     CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"
     CHANGED = "changed"
+    MADE_STALE = "this change made it stale"
     GONE = "gone, or not indexed"
     NAMES_REMOVED = "still names {short}, which is removed"
     MAY_NAME_REMOVED = "still names {short}, and may mean the removed {name}"

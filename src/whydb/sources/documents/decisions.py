@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from whydb.patterns import pattern
 from whydb.sources.documents.metadata import Metadata
 from whydb.sources.documents.sections import Section
+from whydb.sources.documents.statuses import DecisionStatus
 
 _STATUS_LINE = pattern(r"^[\s*:-]{0,8}status[*\s]{0,4}:[*\s]{0,4}(.+)", re.I | re.M)
 _STATUS = pattern(r"\b(draft|proposed|accepted|rejected|deprecated|super[sc]eded)\b", re.I)
@@ -35,7 +36,7 @@ def decision(path: str, lines: list[str], sections: list[Section], meta: Metadat
             successors += records
     status = None
     if successors:
-        status = "superseded"
+        status = DecisionStatus.SUPERSEDED.value
     elif found := _STATUS.search(statements):
         status = found[1].lower().replace("superceded", "superseded")
     return Decision(

@@ -1,9 +1,12 @@
 """What every door shares: the table of operations, and the context of a request."""
 
+import ast
 import dataclasses
 import os
+import re
 from contextlib import closing
 from enum import Enum
+from pathlib import Path
 
 import pytest
 
@@ -89,3 +92,21 @@ def test_a_walk_that_is_capped_says_so(chain, monkeypatch):
 
 def test_every_public_name_can_be_imported():
     assert [getattr(whydb, name).__name__ for name in whydb.__all__] == whydb.__all__
+
+
+def test_what_is_deferred_is_what_the_type_checker_sees():
+    compared = 0
+    for file in Path(whydb.__file__).parent.rglob("*.py"):
+        for block in ast.parse(file.read_text("utf-8")).body:
+            if isinstance(block, ast.If) and ast.unparse(block.test) == "TYPE_CHECKING":
+                seen = {
+                    alias.asname or alias.name: ".".join(filter(None, [package, alias.name]))
+                    for statement in block.body
+                    for package in [getattr(statement, "module", None)]
+                    for alias in getattr(statement, "names", ())
+                }
+                source = "\n".join(map(ast.unparse, block.orelse))
+                for name, module in re.findall(r"(\w+) = deferred\('(.+)'\)", source):
+                    assert seen.get(name) == module, file
+                    compared += 1
+    assert compared

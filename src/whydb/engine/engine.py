@@ -30,7 +30,7 @@ class Engine:
 
     @classmethod
     def find(cls, context: RequestContext, *, is_global: bool = False) -> "Engine":
-        """That of the workspace at or above the request's folder, or of the user's own."""
+        """The engine for the workspace at or above the request's folder, or for the user's own."""
         if is_global:
             return cls(checkouts.of_user(context.environment))
         return cls(checkouts.find(context.cwd, context.environment))
@@ -68,7 +68,7 @@ class Engine:
         return results.with_warnings(result, session.notices + session.warnings)
 
     def catch_up(self, context: RequestContext) -> list[str]:
-        """Bring the index up to date. Give the notices that this returns to a later request."""
+        """Bring the index up to date. The caller passes the returned notices to its next request."""
         session = self._session(context)
         session.catch_up()
         return session.notices

@@ -21,7 +21,7 @@ class Tool(NamedTuple):
     description: str
     operation: str  # Its usual one, which also says whether it writes.
     parameters: tuple[Parameter, ...]
-    choose: Callable[..., Call] | None = None  # Where its arguments are not just the operation's.
+    choose: Callable[..., Call] | None = None  # Makes the call, if the arguments differ.
 
     def call(self, arguments: Mapping[str, Any]) -> Call:
         return self.choose(**arguments) if self.choose else Call(self.operation, arguments)

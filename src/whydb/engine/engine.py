@@ -68,7 +68,7 @@ class Engine:
         return results.with_warnings(result, session.notices + session.warnings)
 
     def catch_up(self, context: RequestContext) -> list[str]:
-        """Bring the index up to date. The caller passes the returned notices to its next request."""
+        """Bring the index up to date. The caller passes the notices on to its next request."""
         session = self._session(context)
         session.catch_up()
         return session.notices

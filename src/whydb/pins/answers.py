@@ -13,7 +13,7 @@ from whydb.storage.files import IndexedFile
 from whydb.storage.fulltext import Corpus, whole_word
 from whydb.storage.reader import IndexReader
 
-_MOST_CANDIDATES = 400
+MOST_CANDIDATES = 400
 
 
 class Answers:
@@ -36,12 +36,12 @@ class Answers:
     def candidates(self, words: Sequence[str], in_documents: bool) -> list[IndexedFile] | None:
         """The workspace's files that may hold all these words; None if too many do."""
         phrases, text = [whole_word(word) for word in words], self.index.text
-        file_ids = set(text.rows_with(Corpus.FILES, phrases, _MOST_CANDIDATES + 1))
+        file_ids = set(text.rows_with(Corpus.FILES, phrases, MOST_CANDIDATES + 1))
         if in_documents:
             # A document is indexed by passages, over which the words may be spread.
             rows = text.rows_with(Corpus.KNOWLEDGE, phrases[:1])
             file_ids.update(ids.file_of(row) for row in rows if not ids.is_note(row))
-        if len(file_ids) > _MOST_CANDIDATES:
+        if len(file_ids) > MOST_CANDIDATES:
             return None
         return [f for f in self.index.files.with_ids(file_ids) if not refs.is_outside(f.path)]
 

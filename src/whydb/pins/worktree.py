@@ -1,7 +1,7 @@
 """The files around a pin as they are now: the index says where to look, the disk what is there."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from whydb import refs, terms
 from whydb.drift import fingerprints
@@ -9,8 +9,9 @@ from whydb.drift.source import Source
 from whydb.drift.tree import CANDIDATES
 from whydb.drift.verdicts import Doubt
 from whydb.lookups import Lookup, Question
-from whydb.pins.answers import Answers
+from whydb.pins.answers import MOST_CANDIDATES, Answers
 from whydb.pins.revisions import GitObject, is_inside
+from whydb.pins.words import FileWords
 from whydb.refs import Location, RefKind
 from whydb.resolver import Resolver
 from whydb.sources.checkout import Checkout
@@ -43,6 +44,8 @@ class WorkTree:
         self.owner_path: str | None = None  # The note's file or the document whose pins are judged.
         self._read = lru_cache(_OPEN_FILES)(self._from_disk)
         self._read_past = lru_cache(_OPEN_FILES)(self._from_git)
+        self._words_of = lru_cache(MOST_CANDIDATES)(self._read_words)
+        self._holding = cache(self._files_holding)
 
     def begin(self, owner_path: str | None) -> None:
         """Turn to the pins of another note or document."""
@@ -82,11 +85,7 @@ class WorkTree:
         in_symbol = kind is RefKind.SYMBOL
         question = Question.CODE_WITH_WORDS if in_symbol else Question.FILES_WITH_WORDS
         self._record(question, " ".join(words))
-        candidates = self.answers.candidates(words, in_documents=not in_symbol)
-        if candidates is None:
-            return None
-        paths = [file.path for file in candidates if self._holds(file, words, in_symbol)]
-        return paths if len(paths) <= CANDIDATES else None
+        return self._holding(tuple(words), in_symbol)
 
     def named(self, location: Location) -> list[Location]:
         name = location.short
@@ -186,16 +185,22 @@ class WorkTree:
         data = self.revisions.read(wanted)
         return None if data is None else _source(path, data)
 
-    def _holds(self, file: IndexedFile, words: Sequence[str], in_symbol: bool) -> bool:
-        """Reading a file costs a hundredth of parsing it."""
+    def _files_holding(self, words: tuple[str, ...], in_symbol: bool) -> list[str] | None:
+        candidates = self.answers.candidates(words, in_documents=not in_symbol)
+        if candidates is None:
+            return None
+        paths = []
+        for file in candidates:
+            text = self._words_of(file)
+            if text.has_all_in_one_symbol(words) if in_symbol else text.has_all(words):
+                paths.append(file.path)
+            if len(paths) > CANDIDATES:
+                return None
+        return paths
+
+    def _read_words(self, file: IndexedFile) -> FileWords:
         source = self._from_disk(file.path)
-        if source is None or not all(word in source.text for word in words):
-            return False
-        if not in_symbol:
-            return True
-        spans = self.index.symbols.inside(file.location)
-        texts = ("\n".join(source.lines[span.line - 1 : span.end_line]) for span in spans)
-        return any(all(word in text for word in words) for text in texts)
+        return FileWords(self.index, file, source.text if source else "")
 
 
 def _source(path: str, data: bytes) -> Source | None:

@@ -129,14 +129,11 @@ class WorkTree:
             self._record(Question.HAS_BLOB, f"{pin.blob}:{was.path}")
             if source := self._read_past(blob, was.path):
                 return source
-        wanted = fingerprints.read(pin.fingerprint)
         changes = self.changes_of(self.owner_path)[:_COMMITS_TRIED] if self.owner_path else []
         for revision in (pin.commit, *(change.sha for change in reversed(changes))):
             source = self.at(revision, was.path)
-            if source and (location := source.find(was)):
-                is_same = wanted and source.fingerprint(location).digest == wanted.digest
-                if is_same or source.blob == pin.blob:
-                    return source
+            if source and source.find(was) and (source.blob == pin.blob or _has(source, was, pin)):
+                return source
         return None
 
     def expect(self, paths: Iterable[str]) -> None:
@@ -201,6 +198,16 @@ class WorkTree:
     def _read_words(self, file: IndexedFile) -> FileWords:
         source = self._from_disk(file.path)
         return FileWords(self.index, file, source.text if source else "")
+
+
+def _has(source: Source, was: Location, pin: Pin) -> bool:
+    """Whether a file has the pinned code in its old place, read as it was read when pinned."""
+    wanted = fingerprints.read(pin.fingerprint)
+    if wanted is None:
+        return False
+    source = source.in_scheme(wanted.scheme)
+    location = source.find(was)
+    return location is not None and source.fingerprint(location).digest == wanted.digest
 
 
 def _source(path: str, data: bytes) -> Source | None:

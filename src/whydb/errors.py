@@ -29,9 +29,9 @@ class ModelError(UnavailableError):
     """A model cannot be loaded, or an endpoint failed. A search then answers without it."""
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence that names the nearest choices, with a leading space; empty if none is near."""
-    near = difflib.get_close_matches(word[:200], list(choices), n=3)
+    near = difflib.get_close_matches(word[:200], list(choices), n=3, cutoff=likeness)
     return f" Did you mean {' or '.join(near)}?" if near else ""
 
 

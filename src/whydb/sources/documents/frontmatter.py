@@ -16,39 +16,86 @@ _FIELD = pattern(r"^[\w\"'-][^\n:]*:(?:\s|$)", re.MULTILINE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
+class Span(NamedTuple):
+    """Offsets in a file: of the YAML between the two rules, and of the text after them."""
+
+    start: int
+    end: int
+    body_start: int
+
+
+class RepeatedKey(NamedTuple):
+    field: str  # The top-level field that it is, or lies in.
+    key: str
+    line: int
+
+
 class Header(NamedTuple):
     fields: dict[str, Any]  # Values are strings, lists and dictionaries; keys are as written.
     body: str
     body_line: int
     flaws: tuple[Flaw, ...]
     lines: dict[str, int]  # Where each field starts.
+    repeated: tuple[RepeatedKey, ...] = ()  # Of keys that differ at most in case.
+
+
+class _Loaded(NamedTuple):
+    """Lines count from 0."""
+
+    value: Any
+    lines: dict[str, int]
+    repeated: list[RepeatedKey]
+
+
+class _OpenCollection(NamedTuple):
+    anchor: str | None
+    items: list[Any]  # In a mapping, keys and values by turns.
+    keys: set[str] | None  # In lower case; None for a list.
 
 
 def split(text: str) -> Header:
     """A header that does not parse gives no fields, the body, and a flaw with the line."""
+    if span := find(text):
+        return parse(text, span)
     opening = _OPENING.match(text)
-    if not opening:
-        return Header({}, text, 1, (), {})
-    first = text.count("\n", 0, opening.end()) + 1
-    closing = _CLOSING.search(text, opening.end())
-    if not closing:
-        unclosed = Flaw(first - 1, "The frontmatter is never closed by ---.")
-        return Header({}, text, 1, (unclosed,) if _FIELD.match(text, opening.end()) else (), {})
+    if opening and _FIELD.match(text, opening.end()):
+        line = text.count("\n", 0, opening.end())
+        return Header({}, text, 1, (Flaw(line, "The frontmatter is never closed by ---."),), {})
+    return Header({}, text, 1, (), {})
+
+
+def find(text: str) -> Span | None:
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    if not (opening and closing):
+        return None
     source = text[opening.end() : closing.start()]
     if source.strip() and not _FIELD.search(source):
-        return Header({}, text, 1, (), {})  # Prose between two horizontal rules.
-    body, body_line = text[closing.end() :], first + source.count("\n") + 1
+        return None  # Prose between two horizontal rules.
+    return Span(start=opening.end(), end=closing.start(), body_start=closing.end())
+
+
+def parse(text: str, span: Span) -> Header:
+    source, first = text[span.start : span.end], text.count("\n", 0, span.start) + 1
+    body, body_line = text[span.body_start :], first + source.count("\n") + 1
     try:
-        fields, lines = _load(source)
+        loaded = _load(source)
     except yaml.YAMLError as error:
         return Header({}, body, body_line, (_flaw(error, first, body_line - 2),), {})
-    return Header(fields, body, body_line, (), {key: first + n for key, n in lines.items()})
+    return Header(
+        fields=loaded.value,
+        body=body,
+        body_line=body_line,
+        flaws=(),
+        lines={key: first + line for key, line in loaded.lines.items()},
+        repeated=tuple(each._replace(line=first + each.line) for each in loaded.repeated),
+    )
 
 
 def load(text: str) -> tuple[dict[str, Any], Flaw | None]:
     """A whole file of YAML, by the same rules."""
     try:
-        return _load(text)[0], None
+        return _load(text).value, None
     except yaml.YAMLError as error:
         return {}, _flaw(error, 1, text.count("\n"), "It")
 
@@ -61,34 +108,42 @@ def _flaw(error: yaml.YAMLError, first: int, last: int, what: str = "The frontma
     return Flaw(line, f"{what} is not valid YAML: {cause}.")
 
 
-def _load(source: str) -> tuple[dict[str, Any], dict[str, int]]:
+def _load(source: str) -> _Loaded:
     if len(source) > limits.FRONTMATTER_CHARACTERS:
         raise yaml.YAMLError(f"it is longer than {limits.FRONTMATTER_CHARACTERS} characters")
-    value, lines = _build(yaml.parse(source, _LOADER))
-    if not isinstance(value, dict):
+    loaded = _build(yaml.parse(source, _LOADER))
+    if not isinstance(loaded.value, dict):
         raise yaml.YAMLError("it must be a list of `key: value` lines")
-    return value, lines
+    return loaded
 
 
-def _build(events: Iterable[Any]) -> tuple[Any, dict[str, int]]:
+def _build(events: Iterable[Any]) -> _Loaded:
     """Build from events, since the library's own builder recurses and expands any alias."""
-    stack: list[tuple[str | None, list[Any]]] = [(None, [])]
+    stack = [_OpenCollection(anchor=None, items=[], keys=None)]
     anchors: dict[str | None, Any] = {}
     lines: dict[str, int] = {}
+    repeated: list[RepeatedKey] = []
+    field = ""
     aliases = 0
     value: Any
     for event in events:
         if isinstance(event, yaml.CollectionStartEvent):
-            stack.append((event.anchor, []))
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            stack.append(_OpenCollection(event.anchor, [], set() if is_mapping else None))
             if len(stack) > limits.NESTING:
                 raise _at(event, f"it is nested more than {limits.NESTING} deep")
             continue
         if isinstance(event, yaml.ScalarEvent):
             anchor, value = event.anchor, event.value
-            if len(stack) == 2 and len(stack[1][1]) % 2 == 0 and event.start_mark:
-                lines[value] = event.start_mark.line
+            keys = stack[-1].keys
+            if keys is not None and len(stack[-1].items) % 2 == 0 and event.start_mark:
+                if len(stack) == 2:
+                    field, lines[value] = value, event.start_mark.line
+                if value.lower() in keys:
+                    repeated.append(RepeatedKey(field, value, event.start_mark.line))
+                keys.add(value.lower())
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, items = stack.pop()
+            anchor, items, _ = stack.pop()
             value = _mapping(items) if isinstance(event, yaml.MappingEndEvent) else items
         elif isinstance(event, yaml.AliasEvent):
             aliases += 1
@@ -98,8 +153,8 @@ def _build(events: Iterable[Any]) -> tuple[Any, dict[str, int]]:
         else:
             continue
         anchors[anchor] = value
-        stack[-1][1].append(value)
-    return (stack[0][1] or [{}])[0], lines
+        stack[-1].items.append(value)
+    return _Loaded((stack[0].items or [{}])[0], lines, repeated)
 
 
 def _at(event: Any, problem: str) -> yaml.YAMLError:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from whydb.errors import Choice, InputError, one_of
+from whydb.errors import Choice, InputError, did_you_mean, one_of
 from whydb.kinds import CheckType, EdgeType, NoteKind, NoteStatus, Tier
 from whydb.patterns import pattern
 from whydb.sources.code.tokens.plain import fenced_lines
 from whydb.sources.documents import frontmatter
 from whydb.sources.files.text import Flaw
+from whydb.sources.notes import header as headers
 from whydb.sources.notes.records import FORMAT, Pin, TypedValue, WrittenNote, parse_typed
 
 HEADING = pattern(r"\s*^# +(\S.*)\n?", re.MULTILINE)
@@ -27,7 +28,7 @@ def parse_note(name: str, text: str) -> Parsed:
     """`name` is the file's, which gives the id of a note that states none."""
     if line := _conflict(text):
         return Parsed(None, (Flaw(line, "The note has merge conflict markers. Resolve them."),))
-    header = frontmatter.split(text)
+    header, span = headers.read(text)
     if header.flaws:
         return Parsed(None, header.flaws)
     fields = _Fields(header)
@@ -58,6 +59,9 @@ def parse_note(name: str, text: str) -> Parsed:
         checks=fields.typed_values("checks", CheckType, "check"),
         pins=fields.pins(),
     )
+    if not (note.pins or fields.flaws) and (line := headers.line_of_stray_pins(text, span)):
+        message = "These pins are not read. Put `pins: [REF]` between two lines of --- at the top."
+        fields.flaws.append(Flaw(line, message))
     if note.checks and not note.pins:
         fields.flag("checks", "A check looks at the pinned code, and the note has no pin.")
     return Parsed(note, tuple(fields.flaws))
@@ -91,11 +95,28 @@ class _Fields:
         self._values = {key.lower(): value for key, value in header.fields.items()}
         self._lines = {key.lower(): line for key, line in header.lines.items()}
         self.flaws: list[Flaw] = []
-        # Other keys are the user's own, but a misspelt `pins` would silently void the note.
+        for each in header.repeated:
+            if each.field.lower() in _FIELDS:
+                message = f"`{each.key}` is given twice, and only the last is read. Keep one."
+                self.flaws.append(Flaw(each.line, message))
         for key in sorted(self._values.keys() - _FIELDS):
-            for meant in ("pins", "checks", "edges", "anchors"):
-                if key == meant[:-1] or sorted(key) == sorted(meant):
-                    self.flag(key, f"Unknown field {key!r}. Did you mean {meant}?")
+            if meant := self._misspelt(key):
+                self.flag(key, f"Unknown field {key!r}. Did you mean {meant}?")
+
+    def _misspelt(self, key: str) -> str | None:
+        """Other keys are the user's own, but a misspelt `pins` would silently void the note."""
+        for meant in ("pins", "checks", "edges", "anchors"):
+            if key == meant[:-1] or sorted(key) == sorted(meant) or key.startswith(f"{meant}:"):
+                return meant
+        if self._values.get("pins"):
+            return None
+        first = next(iter(_listed(self._values[key])), "")
+        holds_ref = (
+            "ref" in first if isinstance(first, dict) else headers.starts_with_ref(str(first))
+        )
+        if key == "ref" and "pins" in self._values:
+            return "to indent it under pins"
+        return "pins" if holds_ref and _is_nearly_pins(key) else None
 
     def line(self, key: str) -> int | None:
         return self._lines.get(key)
@@ -157,6 +178,11 @@ class _Fields:
 
     def _items(self, key: str) -> list[Any]:
         return _listed(self._values.get(key, ""))
+
+
+def _is_nearly_pins(key: str) -> bool:
+    word = re.sub(r"[\W_]", "", key)
+    return word.startswith("pin") or (len(word) <= 5 and bool(did_you_mean(word, ["pins"], 0.75)))
 
 
 def _listed(value: Any) -> list[Any]:

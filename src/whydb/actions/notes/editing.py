@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from whydb.actions.notes import fields, files
 from whydb.actions.notes.pinner import Pinner
@@ -12,7 +12,9 @@ from whydb.kinds import NoteKind, NoteStatus, State, Tier
 from whydb.query.shared.locating import locate_note
 from whydb.query.shared.reader import Reader
 from whydb.results.notes import Note
-from whydb.sources.notes.records import WrittenNote, timestamp, unpack
+from whydb.sources.notes.records import Pin, WrittenNote, timestamp, unpack
+
+T = TypeVar("T")
 
 
 class Edit(NamedTuple):
@@ -52,10 +54,10 @@ def edit(reader: Reader, note: Note, wanted: Edit) -> Path:
             kind=old.kind if wanted.kind is None else one_of(wanted.kind, NoteKind, "kind"),
             tier=old.tier if wanted.tier is None else one_of(wanted.tier, Tier, "tier"),
             status=old.status if wanted.status is None else _status(wanted.status, note),
-            anchors=tuple(dict.fromkeys(new.anchors + fields.anchors(wanted.anchors))),
-            edges=tuple(dict.fromkeys(new.edges + edges)),
-            checks=tuple(dict.fromkeys(new.checks + fields.checks(wanted.checks))),
-            pins=tuple(({pin.ref: pin for pin in new.pins} | pins).values()),
+            anchors=_with_added(new.anchors, fields.anchors(wanted.anchors)),
+            edges=_with_added(new.edges, edges),
+            checks=_with_added(new.checks, fields.checks(wanted.checks)),
+            pins=_with_pins(old.pins, new.pins, pins),
         )
         if new.status is NoteStatus.DONE and new.kind is not NoteKind.TASK:
             raise InputError(f"{note.ref} is a {new.kind}, and only a task can be done. Retire it.")
@@ -88,14 +90,24 @@ def confirm(reader: Reader, note: Note) -> Path:
                 f"The check {named!r} fails. Mend the code, or use {mend} --drop CHECK`."
             )
     pinner = Pinner(reader)
-    pins = tuple(map(pinner.again, dict.fromkeys(pin.now for pin in note.pins if pin.now)))
+    pins = tuple(pinner.again(pin.now) for pin in note.pins if pin.now)
 
     def confirmed(old: WrittenNote) -> WrittenNote:
         if note.path and [pin.ref for pin in old.pins] != [pin.ref for pin in note.pins]:
             raise InputError(f"{note.ref} was changed meanwhile. Look at it again.")
         return old._replace(pins=pins, confirmed=timestamp(time.time()))
 
-    return _save(reader, note, confirmed)
+    return _save(reader, note, confirmed, repins=True)
+
+
+def _with_added(held: tuple[T, ...], added: Sequence[T]) -> tuple[T, ...]:
+    return (*held, *(item for item in dict.fromkeys(added) if item not in held))
+
+
+def _with_pins(old: Sequence[Pin], kept: Sequence[Pin], named: dict[str, Pin]) -> tuple[Pin, ...]:
+    """A pin that is named again stays in its place, so that it keeps its comments."""
+    staying = [named.get(pin.ref, pin) for pin in old if pin.ref in named or pin in kept]
+    return _with_added(tuple(staying), list(named.values()))
 
 
 def _status(status: str, note: Note) -> NoteStatus:
@@ -121,11 +133,17 @@ def _without(note: WrittenNote, shown: Note, items: Sequence[str]) -> WrittenNot
     )
 
 
-def _save(reader: Reader, note: Note, change: Callable[[WrittenNote], WrittenNote]) -> Path:
+def _save(
+    reader: Reader,
+    note: Note,
+    change: Callable[[WrittenNote], WrittenNote],
+    *,
+    repins: bool = False,
+) -> Path:
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
         file = reader.checkout.root / note.path
-        files.change(file, note.path, change)
+        files.change(file, note.path, change, repins=repins)
         return file
     written = unpack(locate_note(reader, note.id).record)
     pinner = Pinner(reader)

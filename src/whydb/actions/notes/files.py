@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import re
 from collections.abc import Callable
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from whydb.actions.notes import writing
@@ -30,7 +32,9 @@ def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
     return file
 
 
-def change(file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote]) -> None:
+def change(
+    file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote], *, repins: bool
+) -> None:
     """The note is read again from its file, and keeps its encoding and its line ends."""
     try:
         data = read_bytes(file.parent, file.name)
@@ -42,8 +46,26 @@ def change(file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote]) -
         cause = f":{flaws[0].line or 1}: {flaws[0].message}" if flaws else " is not text."
         raise InputError(f"{shown}{cause} It is left untouched; mend it by hand first.")
     if (new := edit(old)) != old:
-        text = writing.edited_text(file.name, decoded.text, old, new)
-        _write(file, _encoded(text.replace("\n", decoded.newline), decoded, data, shown))
+        written = data.decode(decoded.encoding, "replace")
+        if _encoded(written, decoded, data, shown) != data:
+            raise InputError(f"{shown} would not keep all its bytes. Save it as UTF-8 first.")
+        text = writing.edited_text(file.name, decoded.text, old, new, repins=repins)
+        _write(file, _encoded(_with_line_ends(text, decoded, written), decoded, data, shown))
+
+
+def _with_line_ends(text: str, old: Decoded, written: str) -> str:
+    """In a file with both CRLF and LF, each line keeps its own."""
+    if old.text.replace("\n", old.newline) == written:
+        return text.replace("\n", old.newline)
+    old_ends = re.findall(r"\r?\n", written)
+    lines = text.split("\n")
+    ends = [old.newline] * len(lines)
+    matcher = SequenceMatcher(None, old.text.split("\n"), lines, autojunk=False)
+    for _, old_start, old_stop, start, stop in matcher.get_opcodes():
+        for number, end in zip(range(start, stop), old_ends[old_start:old_stop], strict=False):
+            ends[number] = end
+    ends[-1] = ""
+    return "".join(line + end for line, end in zip(lines, ends, strict=True))
 
 
 def _encoded(text: str, decoded: Decoded, before: bytes, shown: str) -> bytes:

@@ -1,17 +1,24 @@
-"""Turn a note into the text of its file. An edit changes only the lines that it must."""
+"""Turn a note into the text of its file. An edit changes only the bytes that it must."""
 
 import re
 from enum import StrEnum
-from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
+from whydb.deferred import deferred
 from whydb.errors import InputError
-from whydb.sources.documents import frontmatter
+from whydb.patterns import pattern
+from whydb.sources.notes import header as headers
 from whydb.sources.notes.file_format import HEADING, parse_note
 from whydb.sources.notes.records import FORMAT, WrittenNote
 
+if TYPE_CHECKING:
+    from whydb.actions.notes import header_edits
+else:
+    header_edits = deferred("whydb.actions.notes.header_edits")
+
+_FIRST_LINE = pattern(r"\s*#*[^\S\n]*(.*)")
 _HEADER = tuple(field for field in WrittenNote._fields if field not in ("title", "body"))
 
 
@@ -44,34 +51,36 @@ def new_text(note: WrittenNote) -> str:
     return _verified("", note, f"---\nformat: {FORMAT}\n{fields}---\n\n{_prose(note)}")
 
 
-def edited_text(name: str, text: str, old: WrittenNote, new: WrittenNote) -> str:
-    """Comments, keys of the user's own and fields that do not change stay as they are."""
-    header = frontmatter.split(text)
-    lines = text.split("\n")
-    head = [f"{line}\n" for line in lines[: header.body_line - 1]]
-    starts = {key.lower(): line - 1 for key, line in header.lines.items()}
-    changed = [field for field in _HEADER if getattr(old, field) != getattr(new, field)]
-    body = header.body
-    if "title" in starts:
-        changed += ["title"] * (old.title != new.title)
-        body = body if old.body == new.body else f"\n{new.body}\n"
-    elif old.body == new.body and (heading := HEADING.match(body)):
-        if old.title != new.title:
-            body = body[: heading.start(1)] + new.title + body[heading.end(1) :]
-    elif (old.title, old.body) != (new.title, new.body):
-        body = "\n" * bool(head) + _prose(new)
-    if changed and not head:
-        head, body = ["---\n", f"format: {FORMAT}\n", "---\n"], f"\n{body}"
-    ends = dict(pairwise([*sorted(starts.values()), len(head) - 1]))
-    for field in changed:
-        if field not in starts:
-            head[-1] = _field(new, field) + head[-1]
-            continue
-        for number in range(starts[field], ends[starts[field]]):
-            if head[number].strip() and not head[number].lstrip().startswith("#"):
-                head[number] = ""
-        head[starts[field]] = _field(new, field)
-    return _verified(name, new, "".join(head) + body)
+def edited_text(name: str, text: str, old: WrittenNote, new: WrittenNote, *, repins: bool) -> str:
+    """`repins` says that each pin of `new` takes the place of one of `old`, whatever its ref."""
+    header, span = headers.read(text)
+    fields = {key.lower(): value for key, value in header.fields.items()}
+    prose = _edited_prose(header.body, old, new, has_title=not fields.get("title", "").strip())
+    if span:
+        source = header_edits.edited(text[span.start : span.end], old, new, repins=repins)
+        text = text[: span.start] + source + text[span.end : span.body_start]
+        return _verified(name, new, text + ("\n" if prose and text[-1] != "\n" else "") + prose)
+    if any(getattr(old, field) != getattr(new, field) for field in _HEADER):
+        source = header_edits.edited(f"format: {FORMAT}\n", old, new, repins=repins)
+        return _verified(name, new, f"---\n{source}---\n\n{prose}")
+    return _verified(name, new, prose)
+
+
+def _edited_prose(prose: str, old: WrittenNote, new: WrittenNote, has_title: bool) -> str:
+    """The white space around the title and the body stays. `has_title`: the header has none."""
+    if old.body != new.body:
+        end = len(prose.rstrip())
+        before, after = prose[: end - len(old.body)], prose[end:]
+        if not old.body:
+            before += "\n\n" if has_title else "\n"
+        elif not new.body:
+            before = before.rstrip()
+        prose = before + new.body + (after if old.body else after or "\n")
+    title = HEADING.match(prose) or _FIRST_LINE.match(prose)
+    if has_title and title and old.title != new.title:
+        end = title.start(1) + len(title[1].rstrip())
+        prose = prose[: title.start(1)] + new.title + prose[end:]
+    return prose
 
 
 def _prose(note: WrittenNote) -> str:

@@ -21,6 +21,10 @@ class InputError(WhydbError):
     """The request, a setting or a note is wrong."""
 
 
+class OutdatedError(InputError):
+    """A note or its code has changed since the view from which the request was made."""
+
+
 class UnavailableError(WhydbError):
     """The request is sound, but git, the disk, a package or a model failed."""
 

@@ -219,6 +219,7 @@ class Workspace:
         checks: str | Iterable[str] = (),
         drop: str | Iterable[str] = (),
         allow_secret: bool = False,
+        if_revision: str | None = None,
     ) -> SavedNote:
         """Change a note. Pins, anchors, edges and checks are added to those that it has."""
         result: SavedNote = self._run(
@@ -235,22 +236,23 @@ class Workspace:
             checks=as_list(checks),
             drop=as_list(drop),
             allow_secret=allow_secret,
+            if_revision=if_revision,
         )
         return result
 
-    def confirm(self, ref: str) -> SavedNote:
+    def confirm(self, ref: str, *, if_revision: str | None = None) -> SavedNote:
         """Say that a note still holds, and pin it to its code as that is now."""
-        result: SavedNote = self._run("confirm", ref=ref)
+        result: SavedNote = self._run("confirm", ref=ref, if_revision=if_revision)
         return result
 
-    def retire(self, ref: str) -> SavedNote:
+    def retire(self, ref: str, *, if_revision: str | None = None) -> SavedNote:
         """Take a note out of the default answers. Its file stays."""
-        result: SavedNote = self._run("retire", ref=ref)
+        result: SavedNote = self._run("retire", ref=ref, if_revision=if_revision)
         return result
 
-    def done(self, ref: str) -> SavedNote:
+    def done(self, ref: str, *, if_revision: str | None = None) -> SavedNote:
         """Close a task."""
-        result: SavedNote = self._run("done", ref=ref)
+        result: SavedNote = self._run("done", ref=ref, if_revision=if_revision)
         return result
 
     def drift(

@@ -48,6 +48,26 @@ async def test_stamp_edit_stale_confirm(repo, mode):
         assert await call("search", query="gross") + "\n" == repo.run("search", "gross").stdout
 
 
+async def test_confirm_refuses_code_that_was_not_shown_and_shows_it(repo):
+    repo.commit("Start", {"pay.py": PAY})
+    ref = repo.memory.stamp("Totals", pins=["charge"]).ref
+    async with served(repo) as call:
+        repo.write({"pay.py": PAY.replace("total", "gross")})
+        await call("notes", drift=True)
+        repo.write({"pay.py": PAY.replace("total", "net")})
+        assert ref not in await call("notes", budget=1)
+        refusal = await call("update_note", True, id=ref, action="confirm")
+        assert "+    return order.net" in refusal
+        assert repo.memory.notes().notes[0].state == "uncommitted"
+        assert "🟢 fresh" in await call("update_note", id=ref, action="confirm")
+
+        repo.write({"pay.py": PAY})
+        await call("brief", refs="pay.py")
+        repo.commit("Elsewhere", {"pay.py": f"import os\n{PAY}"})
+        assert "🟢 fresh" in await call("update_note", id=ref, action="confirm")
+        await call("update_note", True, id=ref, action="retire", if_revision="old")
+
+
 async def test_the_tool_list_is_small_and_bad_calls_are_refused(repo):
     repo.commit(
         "Start", {"pay.py": PAY, ".gitignore": ".env\n", ".env": "KEY=1\n", "../out.py": "x = 1\n"}

@@ -83,6 +83,45 @@ async def test_agents_share_the_server_over_mcp(link):
         )
 
 
+@pytest.mark.anyio
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_what_one_agent_saw_does_not_let_another_confirm(repo, link, mode):
+    address = link.replace("/?", "/mcp?")
+    confirm = {"id": repo.memory.stamp("Totals", pins=["charge"]).id, "action": "confirm"}
+    async with Client(address, mode=mode) as one, Client(address, mode=mode) as other:
+        await one.call_tool("notes")
+        repo.write({"pay.py": PAY.replace("total", "net")})
+        await other.call_tool("notes", {"drift": True})
+        refusal = await one.call_tool("update_note", confirm)
+        assert refusal.is_error and "order.net" in refusal.content[0].text
+        assert not (await other.call_tool("update_note", confirm)).is_error
+
+
+def test_a_caller_is_known_by_its_session_and_else_gets_the_worst_case(repo, link):
+    """Each request here has a connection of its own."""
+
+    def fails(tool, arguments, **headers):
+        params = {"name": tool, "arguments": arguments}
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        headers |= {"Accept": "application/json", "Content-Type": "application/json"}
+        return ask(link, "/mcp", body, **headers)[1]["result"]["isError"]
+
+    confirm = {"id": repo.memory.stamp("Totals", pins=["charge"]).id, "action": "confirm"}
+    for word, headers in (("net", {}), ("gross", {"Mcp-Session-Id": "mine"})):
+        fails("notes", {}, **headers)
+        repo.write({"pay.py": PAY.replace("total", word)})
+        fails("notes", {}, **headers)
+        assert fails("update_note", confirm, **headers) == (not headers)
+        assert not fails("update_note", confirm, **headers)
+
+
+def test_a_write_from_an_outdated_view_is_a_conflict(repo, link):
+    note = repo.memory.stamp("Totals")
+    body = {"ref": note.id, "if_revision": note.revision}
+    assert ask(link, "/api/edit_note", json.dumps(body | {"title": "Sums"}))[0] == 200
+    assert ask(link, "/api/retire", json.dumps(body))[0] == 409
+
+
 @pytest.fixture
 def page(link):
     from playwright.sync_api import sync_playwright
@@ -123,6 +162,9 @@ def test_stamp_edit_and_confirm_in_the_browser(repo, page):
     page.get_by_label("Title").fill("Totals are net")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Totals are net").wait_for()
+    repo.write({"pay.py": PAY.replace("total", "unseen")})
+    page.get_by_role("button", name="Confirm").click()
+    page.locator(".added", has_text="order.unseen").wait_for()
     page.get_by_role("button", name="Confirm").click()
     page.get_by_text("Nothing has drifted").wait_for()
     assert [(n.title, n.state) for n in repo.memory.notes().notes] == [("Totals are net", "fresh")]

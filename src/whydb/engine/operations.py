@@ -250,6 +250,7 @@ INTERNAL = (
     Operation("advice_after_tool", "query.advice.answer:after_tool"),
     Operation("stale_notes", "query.advice.answer:stale_notes"),
     Operation("unexplained_commit", "query.advice.answer:unexplained_commit"),
+    Operation("current_note", "query.notes.single:current_note"),
     Operation("file_text", "query.page.answer:file_text"),
     Operation("margins", "query.page.answer:margins"),
     Operation("superseded", "query.page.answer:superseded"),

@@ -1,4 +1,4 @@
-"""Answer one client's tool calls as text."""
+"""Answer tool calls as text."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,16 +8,28 @@ from whydb.engine.background import BackgroundEngine
 from whydb.engine.operations import OPERATIONS
 from whydb.engine.parameters import checked
 from whydb.errors import InputError, one_of
-from whydb.mcp.tool import BUDGET, Tool
+from whydb.mcp.shown import Caller, ShownNotes
+from whydb.mcp.tool import BUDGET, Call, Tool
 from whydb.query.brief.result import Brief
 from whydb.query.get.result import Items
 from whydb.query.resolve.result import Resolved
 from whydb.render import page as pages
+from whydb.render.notes import describe
 from whydb.render.safe import one_line, visible
 from whydb.results.base import Result
+from whydb.results.notes import Note
 
 _MOST_TOKENS = 20_000
 _MOST_WARNINGS = 5
+_NOT_CONFIRMED = (
+    "Not confirmed: the code has changed since you were shown this note. "
+    "If the note holds for the code as it is now, confirm it again."
+)
+
+
+class Answer(NamedTuple):
+    text: str
+    is_error: bool = False
 
 
 class _Offer(NamedTuple):
@@ -28,14 +40,17 @@ class _Offer(NamedTuple):
 
 
 class Conversation:
-    """It learns from a call that opens a candidate of the `resolve` before it."""
+    """It learns from a call that opens a candidate of the `resolve` before it, and lets no caller
+    confirm a note whose code has changed since that caller was shown it.
+    """
 
     def __init__(self, engine: BackgroundEngine, tools: tuple[Tool, ...]) -> None:
         self._engine = engine
         self._tools = {tool.name: tool for tool in tools}
         self._offer: _Offer | None = None
+        self._shown = ShownNotes()
 
-    def answer(self, name: str, given: Mapping[str, Any]) -> str:
+    def answer(self, name: str, given: Mapping[str, Any], caller: Caller) -> Answer:
         offer, self._offer = self._offer, None
         tool = self._tools[one_of(name, self._tools, "tool")]
         arguments = checked(name, tool.parameters, given)
@@ -43,6 +58,12 @@ class Conversation:
         if budget is not None and not 1 <= budget <= _MOST_TOKENS:
             raise InputError(f"The budget must be from 1 to {_MOST_TOKENS} tokens.")
         call = tool.call(arguments)
+        if call.operation == "confirm" and call.arguments["if_revision"] is None:
+            note: Note = self._engine.run("current_note", ref=call.arguments["ref"])
+            if self._shown.has_changed_since(caller, note):
+                return self._refuse_to_confirm(caller, note.id)
+            self._shown.start_over(caller, note)
+            call = Call("confirm", {"ref": note.id, "if_revision": note.revision})
         result = self._engine.run(call.operation, **call.arguments)
         if isinstance(result, Resolved) and not result.exact:
             self._offer = _Offer(arguments["guess"], {each.ref for each in result.candidates})
@@ -51,7 +72,15 @@ class Conversation:
                 self._engine.run("learn_synonym", guess=offer.guess, means=ref, taught=False)
         page = OPERATIONS[call.operation].page(result)
         text = pages.text(page.cut(call.listed) if call.listed else page, budget)
-        return "\n".join([*_warning_lines(result), text])
+        self._shown.record(caller, result, text)
+        return Answer("\n".join([*_warning_lines(result), text]))
+
+    def _refuse_to_confirm(self, caller: Caller, note_id: str) -> Answer:
+        note: Note = self._engine.run("current_note", ref=note_id, diff=True)
+        text = visible(f"{_NOT_CONFIRMED}\n{describe(note, every_pin=True)}")
+        self._shown.start_over(caller, note)
+        self._shown.record(caller, note, text)
+        return Answer(text, is_error=True)
 
 
 def _opened_refs(result: Result) -> list[str]:

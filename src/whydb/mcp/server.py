@@ -6,6 +6,7 @@ from typing import Any
 
 import anyio
 from mcp import types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -14,10 +15,13 @@ from whydb.engine.operations import OPERATIONS
 from whydb.engine.parameters import schema_of
 from whydb.errors import WhydbError
 from whydb.mcp.compat import ALIASES
-from whydb.mcp.conversation import Conversation
+from whydb.mcp.conversation import Answer, Conversation
+from whydb.mcp.shown import Caller
 from whydb.mcp.tool import Tool
 from whydb.mcp.tools import TOOLS
 from whydb.render.safe import one_line, visible
+
+SESSION_HEADER = "mcp-session-id"
 
 _INSTRUCTIONS = (
     "whydb is this project's memory. Call brief before editing a file, resolve before grepping a "
@@ -34,15 +38,21 @@ def build(engine: BackgroundEngine, compat: bool) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_listed(tool) for tool in tools])
 
-    async def call_tool(_: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        failed = False
+    async def call_tool(
+        context: ServerRequestContext[Any, Any], request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
-            text = await anyio.to_thread.run_sync(
-                conversation.answer, request.name, request.arguments or {}, abandon_on_cancel=True
+            answer = await anyio.to_thread.run_sync(
+                conversation.answer,
+                request.name,
+                request.arguments or {},
+                _caller(context),
+                abandon_on_cancel=True,
             )
         except WhydbError as error:
-            text, failed = visible(one_line(str(error), 2000)), True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+            answer = Answer(visible(one_line(str(error), 2000)), is_error=True)
+        content = types.TextContent(text=answer.text)
+        return types.CallToolResult(content=[content], is_error=answer.is_error)
 
     return Server(
         "whydb",
@@ -63,6 +73,15 @@ def serve_stdio(engine: BackgroundEngine, compat: bool) -> None:
         os._exit(0)  # A build may be under way. It resumes, and its workers end with their pipes.
 
     anyio.run(serve)
+
+
+def _caller(context: ServerRequestContext[Any, Any]) -> Caller:
+    http = context.request
+    if http is None:
+        return Caller("stdio")
+    if session := http.headers.get(SESSION_HEADER):
+        return Caller(session)
+    return Caller(str(http.client), is_connection=True)
 
 
 def _listed(tool: Tool) -> types.Tool:

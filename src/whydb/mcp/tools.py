@@ -23,12 +23,13 @@ def _notes(drift: bool = False, limit: int | None = None, **filters: Any) -> Cal
     return Call("drift", {"diff": True}, listed=10 if limit is None else check_limit(limit))
 
 
-def _update_note(id: str, action: str, **changes: Any) -> Call:
+def _update_note(id: str, action: str, if_revision: str | None = None, **changes: Any) -> Call:
+    note = {"ref": id, "if_revision": if_revision}
     if action == "edit":
-        return Call("edit_note", {"ref": id, **changes})
+        return Call("edit_note", note | changes)
     if changes:
         raise InputError(f"Only the action edit takes {min(changes)}. Edit first, then {action}.")
-    return Call(action, {"ref": id})
+    return Call(action, note)
 
 
 TOOLS = (
@@ -132,6 +133,7 @@ TOOLS = (
                 body="",
                 pins="To add",
                 drop="Pins, anchors, edges or checks to remove",
+                if_revision="",
             ),
         ),
         choose=_update_note,

@@ -56,6 +56,7 @@ class Hit(Record):
     id: str | None = field(default=None, metadata=OPTIONAL)
     state: str | None = field(default=None, metadata=OPTIONAL)
     private: bool | None = field(default=None, metadata=OPTIONAL)
+    revision: str | None = field(default=None, metadata=OPTIONAL)
 
     author: str | None = field(default=None, metadata=OPTIONAL)
     date: str | None = field(default=None, metadata=OPTIONAL)

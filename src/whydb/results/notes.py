@@ -54,6 +54,7 @@ class Note(Record):
     status: str
     state: str
     pins: tuple[PinState, ...]
+    revision: str = ""  # It changes when the note's file or its pinned code does.
     confirmed: str | None = field(default=None, metadata=OPTIONAL)
     successor: str | None = field(default=None, metadata=OPTIONAL)
     commit: str | None = field(default=None, metadata=OPTIONAL)

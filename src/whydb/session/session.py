@@ -144,10 +144,12 @@ class Session:
             yield db
 
     @contextmanager
-    def writing(self, wait_seconds: float | None = None) -> Iterator[Db]:
-        """The writer's lock, and one transaction on a whole index."""
+    def writing(self, wait_seconds: float | None = None, *, refresh: bool = False) -> Iterator[Db]:
+        """The writer's lock, and one transaction on a whole index, refreshed if asked."""
         with self.locked(wait_seconds) as db:
-            if not database.is_whole(db):
+            if not database.is_whole(db) or (
+                refresh and not watch.is_quiet(db, self.checkout, self.settings())
+            ):
                 self._update(db)
             database.tune_for_writing(db)
             with db.transaction(write=True):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whydb import refs
 from whydb.kinds import STALE, EdgeType, NoteKind, NoteStatus, State, Tier
+from whydb.sources.notes.revisions import Revision
 from whydb.storage.connection import Db, among
 from whydb.storage.gaps import Gaps
 
@@ -34,11 +35,17 @@ class StoredNote(NamedTuple):
     settled: bool  # False until the pins of such a note are worked out.
     failed: str  # The checks that fail, as JSON.
     remark: str  # Says so, if only part of what its commit changed is pinned.
+    text_digest: str
+    code_digest: str
     record: str  # All that is written but the body, for `sources.notes.records.unpack`.
 
     @property
     def ref(self) -> str:
         return refs.of_note(self.id)
+
+    @property
+    def revision(self) -> str:
+        return str(Revision(text=self.text_digest, code=self.code_digest))
 
 
 class StoredPin(NamedTuple):

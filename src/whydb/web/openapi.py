@@ -43,7 +43,7 @@ def _methods(operation: Operation, result: Schema) -> dict[str, Any]:
         "responses": {
             "200": {"description": "The result.", **_json(result)},
             "default": {
-                "description": "4xx for bad input, 503 if the machine failed.",
+                "description": "4xx for bad input (409 if outdated), 503 if the machine failed.",
                 **_json(_ERROR),
             },
         },

@@ -18,10 +18,11 @@ from starlette.types import ASGIApp
 
 from whydb.engine.background import BackgroundEngine
 from whydb.engine.operations import OPERATIONS
-from whydb.errors import InputError, UnavailableError, WhydbError
+from whydb.errors import InputError, OutdatedError, UnavailableError, WhydbError
 from whydb.mcp import server as mcp
 from whydb.web import api, openapi, page
 from whydb.web.guard import Guard
+from whydb.web.mcp_sessions import SessionIds
 
 _SHORTEST_TOKEN = 16
 
@@ -73,11 +74,13 @@ def _application(engine: BackgroundEngine, compat: bool) -> ASGIApp:
     )
     for kind in (WhydbError, HTTPException):
         app.add_exception_handler(kind, _failure)
-    return app
+    return SessionIds(app)
 
 
 def _failure(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     message = str(error).encode(errors="backslashreplace").decode()
+    if isinstance(error, OutdatedError):
+        return JSONResponse({"error": message}, 409)
     return JSONResponse({"error": message}, 400 if isinstance(error, InputError) else 503)

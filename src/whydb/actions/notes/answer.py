@@ -7,6 +7,7 @@ from typing import Annotated
 from whydb.actions.notes import editing, hints, stamping
 from whydb.actions.notes.result import SavedNote
 from whydb.arguments import Help
+from whydb.errors import OutdatedError
 from whydb.index.notes import syncing, verdicts
 from whydb.kinds import EdgeType, NoteKind, NoteStatus
 from whydb.query.shared.locating import locate_note
@@ -26,6 +27,9 @@ Checks = Annotated[
     Sequence[str], Help("contains:TEXT or absent:TEXT, of the pinned code.", "CHECK")
 ]
 AllowSecret = Annotated[bool, Help("Keep text that looks like a key.")]
+IfRevision = Annotated[
+    str | None, Help("Change nothing unless the note still has this revision.", "REVISION")
+]
 _BODY = Help("The reasons.", "TEXT", from_stdin=True)
 _KIND = Help("What sort of note it is.", choices=tuple(NoteKind))
 _TIER = Help("critical, important, normal or temporary.", "TIER")
@@ -93,6 +97,7 @@ def edit_note(
     checks: Checks = (),
     drop: Annotated[Sequence[str], Help("Take out a pin, anchor, edge or check.", "ITEM")] = (),
     allow_secret: AllowSecret = False,
+    if_revision: IfRevision = None,
 ) -> SavedNote:
     """Change a note. Pins, anchors, edges and checks are added to those that it has."""
     wanted = editing.Edit(
@@ -108,39 +113,53 @@ def edit_note(
         drop=drop,
         allow_secret=allow_secret,
     )
-    return _change(session, ref, lambda reader, note: editing.edit(reader, note, wanted))
+    return _change(
+        session, ref, if_revision, lambda reader, note: editing.edit(reader, note, wanted)
+    )
 
 
-def confirm(session: Session, ref: Id) -> SavedNote:
+def confirm(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedNote:
     """Say that a note still holds, and pin it to its code as that is now."""
-    return _change(session, ref, editing.confirm)
+    return _change(session, ref, if_revision, editing.confirm)
 
 
-def retire(session: Session, ref: Id) -> SavedNote:
+def retire(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedNote:
     """Take a note out of the default answers. Its file stays."""
-    return edit_note(session, ref, status=NoteStatus.RETIRED)
+    return edit_note(session, ref, status=NoteStatus.RETIRED, if_revision=if_revision)
 
 
-def done(session: Session, ref: Id) -> SavedNote:
+def done(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedNote:
     """Close a task."""
-    return edit_note(session, ref, status=NoteStatus.DONE)
+    return edit_note(session, ref, status=NoteStatus.DONE, if_revision=if_revision)
 
 
-def _change(session: Session, ref: str, change: Callable[[Reader, Note], Path]) -> SavedNote:
-    """Under the writer's lock, so that of two edits at once neither is lost."""
+def _change(
+    session: Session, ref: str, if_revision: str | None, change: Callable[[Reader, Note], Path]
+) -> SavedNote:
+    """Look, check and write under the writer's lock, so that of two edits neither is lost."""
 
     def attempt() -> SavedNote:
         session.catch_up()
-        with session.writing() as db:
+        with session.writing(refresh=True) as db:
             reader = session.reader(db)
             stored = locate_note(reader, ref)
             if not stored.settled:
                 verdicts.settle(db, session.checkout, [stored.key])
-            file = change(reader, load_note(reader, stored.key))
+            note = load_note(reader, stored.key)
+            if if_revision not in (None, note.revision):
+                raise _outdated(note, if_revision)
+            file = change(reader, note)
             session.warnings += reader.warnings
             return _take_in(session, db, stored.id, file, is_new=False)
 
     return session.surviving_damage(attempt)
+
+
+def _outdated(note: Note, given: str) -> OutdatedError:
+    return OutdatedError(
+        f"{note.ref} or its code has changed since revision {given[:40]!r}, so nothing was "
+        "written. Look at it again, and give the revision that it has then."
+    )
 
 
 def _take_in(session: Session, db: Db, note_id: str, file: Path, *, is_new: bool) -> SavedNote:

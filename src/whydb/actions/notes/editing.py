@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from whydb.actions.notes import fields, files
 from whydb.actions.notes.pinner import Pinner
-from whydb.errors import InputError, did_you_mean, one_of
+from whydb.errors import InputError, OutdatedError, did_you_mean, one_of
 from whydb.kinds import NoteKind, NoteStatus, State, Tier
 from whydb.query.shared.locating import locate_note
 from whydb.query.shared.reader import Reader
@@ -91,10 +91,12 @@ def confirm(reader: Reader, note: Note) -> Path:
             )
     pinner = Pinner(reader)
     pins = tuple(pinner.again(pin.now) for pin in note.pins if pin.now)
+    for fresh in pins:
+        file = reader.index.files.at(reader.resolver.parse(fresh.ref).path)
+        if file and file.blob != fresh.blob:  # An editor does not wait for the writer's lock.
+            raise OutdatedError(f"{file.path} was changed meanwhile. Look at {note.ref} again.")
 
     def confirmed(old: WrittenNote) -> WrittenNote:
-        if note.path and [pin.ref for pin in old.pins] != [pin.ref for pin in note.pins]:
-            raise InputError(f"{note.ref} was changed meanwhile. Look at it again.")
         return old._replace(pins=pins, confirmed=timestamp(time.time()))
 
     return _save(reader, note, confirmed, repins=True)
@@ -143,7 +145,7 @@ def _save(
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
         file = reader.checkout.root / note.path
-        files.change(file, note.path, change, repins=repins)
+        files.change(file, note, change, repins=repins)
         return file
     written = unpack(locate_note(reader, note.id).record)
     pinner = Pinner(reader)

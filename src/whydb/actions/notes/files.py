@@ -8,12 +8,14 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from whydb.actions.notes import writing
-from whydb.errors import InputError, UnavailableError
+from whydb.errors import InputError, OutdatedError, UnavailableError
+from whydb.results.notes import Note
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes, replace
 from whydb.sources.files.text import Decoded, decode
 from whydb.sources.notes.file_format import parse_note
 from whydb.sources.notes.records import WrittenNote
+from whydb.sources.notes.revisions import digest, parse_revision
 
 
 def new_id() -> str:
@@ -33,13 +35,16 @@ def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
 
 
 def change(
-    file: Path, shown: str, edit: Callable[[WrittenNote], WrittenNote], *, repins: bool
+    file: Path, seen: Note, edit: Callable[[WrittenNote], WrittenNote], *, repins: bool
 ) -> None:
     """The note is read again from its file, and keeps its encoding and its line ends."""
+    shown = seen.path or file.name
     try:
         data = read_bytes(file.parent, file.name)
     except OSError as error:
         raise UnavailableError(f"Cannot read {shown}: {error.strerror}") from error
+    if digest(data) != parse_revision(seen.revision).text:
+        raise OutdatedError(f"{seen.ref} was changed meanwhile. Look at it again.")
     decoded = decode(data)
     old, flaws = parse_note(file.name, decoded.text) if decoded else (None, ())
     if decoded is None or old is None or flaws:

@@ -12,6 +12,7 @@ def saved(note: SavedNote) -> Page:
     lines += [f"  {edge.type} {name(edge.ref)}" for edge in note.edges]
     if note.anchors:
         lines.append(f"  anchors: {one_line(', '.join(note.anchors))}")
+    lines.append(f"  revision {note.revision}")
     lines.append(f"  in {name(note.path or '')}")
     how_to_pin = f"not pinned; to pin it: whydb note edit {note.id} --pin REF"
     blocks = [

@@ -12,7 +12,8 @@ from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes
 from whydb.sources.files.text import Flaw, decode
 from whydb.sources.notes.commit_messages import notes_in
-from whydb.sources.notes.records import WrittenNote, timestamp
+from whydb.sources.notes.records import WrittenNote, pack, timestamp
+from whydb.sources.notes.revisions import digest
 from whydb.storage.connection import Db
 from whydb.storage.files import ProblemOrigin
 from whydb.storage.history import Commit
@@ -29,9 +30,16 @@ class Origin(NamedTuple):
     """A note, and the file or else the commit that holds it."""
 
     note: WrittenNote
+    digest: str  # Of the file's bytes, or of what the commit says.
     path: str | None = None
     private: bool = False
     sha: str | None = None
+
+
+class _NoteFile(NamedTuple):
+    note: WrittenNote | None
+    flaws: Sequence[Flaw]
+    digest: str = ""
 
 
 def commits_of(db: Db, note_id: str) -> list[str]:
@@ -50,7 +58,7 @@ class Origins:
 
     def __init__(self, db: Db, checkout: Checkout) -> None:
         self._db, self._checkout = db, checkout
-        self._parsed: dict[str, WrittenNote | None] = {}
+        self._parsed: dict[str, _NoteFile] = {}
         self.outdated: set[str] = set()
 
     def read_files(self, files: Mapping[str, bool], everything: bool) -> None:
@@ -64,9 +72,9 @@ class Origins:
 
     def read_file(self, file: str) -> None:
         self._forget(file)
-        note, flaws = _parse(file)
+        self._parsed[file] = _parse(file)
+        note, flaws, _ = self._parsed[file]
         private = file.startswith(os.path.join(self._checkout.private_notes, ""))
-        self._parsed[file] = note
         self._db.run("INSERT INTO note_files VALUES (?, ?, ?)", file, note and note.id, private)
         self._report(ProblemOrigin.NOTE, file, flaws)
         if note:
@@ -103,8 +111,10 @@ class Origins:
         for file, _ in others:
             message = f"Its id is also that of {path}, so it is left out. Give it another."
             self._report(ProblemOrigin.NOTE_ID, file, [Flaw(None, message)])
-        note = self._parsed[first] if first in self._parsed else _parse(first).note
-        return Origin(note, path, private=bool(private)) if note and note.id == note_id else None
+        parsed = self._parsed.get(first) or _parse(first)
+        if parsed.note is None or parsed.note.id != note_id:
+            return None
+        return Origin(parsed.note, parsed.digest, path, private=bool(private))
 
     def _from_commit(self, note_id: str) -> Origin | None:
         shas = commits_of(self._db, note_id)
@@ -113,7 +123,7 @@ class Origins:
         (commit,) = self._db.select(Commit, "FROM commits WHERE sha = ?", shas[0])
         note = next(n for n in notes_in(f"{commit.subject}\n{commit.body}") if n.id == note_id)
         note = note._replace(author=commit.author, created=timestamp(commit.time))
-        return Origin(note, sha=commit.sha)
+        return Origin(note, digest(pack(note).encode()), sha=commit.sha)
 
     def _forget(self, file: str) -> None:
         gone = self._db.column("DELETE FROM note_files WHERE file = ? RETURNING id", file)
@@ -130,12 +140,14 @@ class Origins:
         return file.removeprefix(os.path.join(self._checkout.root, "")).replace(os.sep, "/")
 
 
-def _parse(file: str) -> "file_format.Parsed":
+def _parse(file: str) -> _NoteFile:
     path = Path(file)
     try:
-        decoded = decode(read_bytes(path.parent, path.name))
+        data = read_bytes(path.parent, path.name)
     except OSError as error:
-        return file_format.Parsed(None, (Flaw(None, f"The note cannot be read: {error.strerror}"),))
+        return _NoteFile(None, [Flaw(None, f"The note cannot be read: {error.strerror}")])
+    decoded = decode(data)
     if decoded is None:
-        return file_format.Parsed(None, (Flaw(None, "The note is not text."),))
-    return file_format.parse_note(path.name, decoded.text)
+        return _NoteFile(None, [Flaw(None, "The note is not text.")])
+    note, flaws = file_format.parse_note(path.name, decoded.text)
+    return _NoteFile(note, flaws, digest(data))

@@ -50,9 +50,10 @@ def _insert(db: Db, origin: Origin, answers: Answers) -> int:
     note = origin.note
     key: int = db.value(
         """INSERT INTO notes (id, kind, title, body, tier, private, path, author, created, status,
-                              written_status, state, sha, settled, record)
+                              written_status, state, sha, settled, text_digest, record)
            VALUES (:id, :kind, :title, :body, :tier, :private, :path, :author, :created, :status,
-                   :status, :state, :sha, :sha IS NULL, :record) RETURNING key""",
+                   :status, :state, :sha, :sha IS NULL, :text_digest, :record)
+           RETURNING key""",
         id=note.id,
         kind=note.kind,
         title=note.title,
@@ -65,6 +66,7 @@ def _insert(db: Db, origin: Origin, answers: Answers) -> int:
         status=note.status,
         state=State.UNKNOWN if note.pins or origin.sha else State.UNPINNED,
         sha=origin.sha,
+        text_digest=origin.digest,
         record=pack(note._replace(body="")),
     )
     anchors = {terms.phrase_key(anchor): anchor for anchor in _anchors(note)}

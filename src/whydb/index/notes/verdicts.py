@@ -10,6 +10,7 @@ from whydb.index.notes.origins import commits_of
 from whydb.kinds import worst
 from whydb.lookups import Lookup
 from whydb.pins import baselines
+from whydb.pins.digests import code_digest
 from whydb.pins.judging import JudgedPin, judge_document, judge_note
 from whydb.pins.worktree import WorkTree
 from whydb.sources.checkout import Checkout
@@ -30,8 +31,9 @@ def update(
     for note in sorted(notes, key=lambda note: written[note.key].pins[:1]):
         tree.begin(None if note.private else note.path)
         judged = judge_note(tree, written[note.key])
-        sql = "UPDATE notes SET state = ?, failed = ? WHERE key = ?"
-        db.run(sql, judged.state, judged.failed_checks, note.key)
+        code = code_digest(tree, written[note.key].pins, judged)
+        sql = "UPDATE notes SET state = ?, failed = ?, code_digest = ? WHERE key = ?"
+        db.run(sql, judged.state, judged.failed_checks, code, note.key)
         db.run("DELETE FROM pins WHERE note_key = ?", note.key)
         db.insert("pins", [_row(pin) for pin in judged.pins], note_key=note.key)
         asked[Owner(note_key=note.key)] = set(tree.lookups)

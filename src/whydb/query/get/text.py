@@ -34,6 +34,8 @@ def _item(hit: Hit, room: int) -> Item:
         head = f"== {hit.ref}  {hit.date}  {one_line(hit.author or '')}"
     elif hit.kind in (RefKind.FILE, RefKind.LINES):
         head = f"== {name(hit.ref)}"
+    elif hit.revision:
+        head += f"  revision {hit.revision}"
     marks = fence(content)
     room -= 2 * len(marks) + 2
     if len(head) + len(content) < room:

@@ -110,6 +110,7 @@ def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
         "id": note.id,
         "state": note.state.value,
         "private": note.private,
+        "revision": note.revision,
         "author": note.author,
         "date": note.created and note.created[:10],
     }

@@ -31,6 +31,7 @@ def load_note(reader: Reader, key: int) -> Note:
         status=stored.status.value,
         state=stored.state.value,
         pins=pin_states(notes.pins(key)),
+        revision=stored.revision,
         confirmed=written.confirmed or None,
         successor=stored.successor and refs.of_note(stored.successor),
         commit=stored.sha and refs.of_commit(stored.sha),

@@ -19,6 +19,8 @@ CREATE TABLE notes (
     settled INTEGER NOT NULL,  -- 0 until such a note's pins are worked out; its state is unknown.
     failed TEXT NOT NULL DEFAULT '[]',  -- The checks that fail, as JSON.
     remark TEXT NOT NULL DEFAULT '',  -- Says so, if only part of its commit's change is pinned.
+    text_digest TEXT NOT NULL,  -- The two parts of its revision; see sources.notes.revisions.
+    code_digest TEXT NOT NULL DEFAULT '',
     record TEXT NOT NULL  -- sources.notes.records.pack of all but its body.
 );
 CREATE INDEX superseded_notes ON notes (id) WHERE successor IS NOT NULL;

@@ -3,6 +3,7 @@
 const token = new URLSearchParams(location.search).get("token");
 const byId = (id) => document.getElementById(id);
 const STALE = ["broken", "gone", "changed", "uncommitted"];
+const OUTDATED = "The note or its code has changed since it was shown, so nothing was written.";
 
 async function request(path, options) {
   const headers = { Authorization: `Bearer ${token}` };
@@ -10,7 +11,7 @@ async function request(path, options) {
     throw new Error("The server does not answer. Run `whydb serve`, and open its new link.");
   });
   const body = await response.json().catch(() => ({ error: response.statusText }));
-  if (!response.ok) throw new Error(body.error);
+  if (!response.ok) throw Object.assign(new Error(body.error), { status: response.status });
   return body;
 }
 
@@ -76,7 +77,8 @@ function say(text) {
 
 function noteActions(note) {
   const button = (label, name, said) => {
-    const act = () => api(name, { ref: note.id }).then(() => changed(said), (error) => say(error.message));
+    const failed = (error) => (error.status === 409 ? changed(OUTDATED) : say(error.message));
+    const act = () => api(name, { ref: note.id, if_revision: note.revision }).then(() => changed(said), failed);
     return h(name === "confirm" ? "button.first" : "button", { onclick: act }, label);
   };
   const active = note.status === "active";
@@ -104,10 +106,12 @@ function openForm(note, pin = "") {
     const added = pins.filter((ref) => !held.includes(ref));
     const drop = held.filter((ref) => !pins.includes(ref));
     try {
-      if (note) await api("edit_note", { ref: note.id, ...given, pins: added, drop });
+      if (note) await api("edit_note", { ref: note.id, if_revision: note.revision, ...given, pins: added, drop });
       else await api("stamp", { ...given, pins, private: Boolean(secret) });
     } catch (error) {
-      return Object.assign(failure, { hidden: false, textContent: error.message });
+      if (error.status === 409) changed(OUTDATED); // The form stays open, with what was typed.
+      const textContent = error.status === 409 ? `${OUTDATED} Copy your text, and open it again.` : error.message;
+      return Object.assign(failure, { hidden: false, textContent });
     }
     byId("dialog").close();
     changed(note ? "Saved." : "Stamped.");

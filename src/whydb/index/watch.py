@@ -43,6 +43,13 @@ def is_quiet(db: Db, checkout: Checkout, settings: Settings) -> bool:
     )
 
 
+def has_untouched_file(db: Db, root: Path) -> bool:
+    """Whether any indexed file inside `root` is the very one that the last refresh saw."""
+    before = load(db, "files")
+    inside = [path for path in before if not os.path.isabs(path) and not path.startswith("..")]
+    return any(now == before[path] != _MISSING for path, now in look(root, inside).items())
+
+
 def look(root: Path, paths: Iterable[str]) -> Signatures:
     listed = list(paths)
     return dict(zip(listed, _signatures(root, _encoded(listed).split(b"\0")[:-1]), strict=True))

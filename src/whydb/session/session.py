@@ -20,12 +20,13 @@ from whydb.storage.gaps import Gaps
 from whydb.storage.reader import IndexReader
 
 if TYPE_CHECKING:
+    from whydb.index import moves, symbol_history
     from whydb.index import refresh as refreshing
-    from whydb.index import symbol_history
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
     from whydb.sources.files.plans import PlanFilter
 else:
+    moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
     symbol_history = deferred("whydb.index.symbol_history")
     verdicts = deferred("whydb.index.notes.verdicts")
@@ -158,6 +159,7 @@ class Session:
     def update(self, *, rebuild: bool, only: "PlanFilter | None") -> "Changes":
         with self.locked() as db:
             if rebuild:
+                self.notices += moves.follow(db, self.checkout)
                 database.create(db)
             return self._update(db, only)
 
@@ -174,6 +176,7 @@ class Session:
             self.warnings.append(f"The index cannot be updated ({error}), {_MAY_BE_STALE}")
 
     def _update(self, db: Db, only: "PlanFilter | None" = None) -> "Changes":
+        self.notices += moves.follow(db, self.checkout)
         if not database.is_ours(db):
             if not database.is_new(db):
                 self.notices.append(

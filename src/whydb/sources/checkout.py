@@ -90,8 +90,12 @@ def at(root: Path, environment: Environment) -> Checkout:
                 common_dir=common_dir,
                 has_git=is_installed(environment),
             )
-    private = _user_folder(environment) / "workspaces" / _key(root)
+    private = private_without_git(root, environment)
     return Checkout(root=root, private=private, cache=cache, environment=environment)
+
+
+def private_without_git(root: Path, environment: Environment) -> Path:
+    return _user_folder(environment) / "workspaces" / _key(root)
 
 
 def of_user(environment: Environment) -> Checkout:

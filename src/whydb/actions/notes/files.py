@@ -10,6 +10,7 @@ from pathlib import Path
 from whydb.actions.notes import writing
 from whydb.errors import InputError, OutdatedError, UnavailableError
 from whydb.results.notes import Note
+from whydb.sources import private_folders
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes, replace
 from whydb.sources.files.text import Decoded, decode
@@ -31,6 +32,8 @@ def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
     if os.path.lexists(file):
         raise InputError(f"{file} is there already, and is left as it is. Mend or move it.")
     _write(file, writing.new_text(note).encode())
+    if private:
+        private_folders.record_owner(checkout)
     return file
 
 

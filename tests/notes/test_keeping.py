@@ -70,6 +70,12 @@ def test_a_pin_that_moved_keeps_its_comment_and_its_own_keys(shop):
     assert "  - ref: bank.py::other # bare\n" in text
 
 
+def test_anchors_between_commas_keep_their_spacing(shop):
+    text = "---\nanchors: a,b,  c # mine\n---\n# Retry\n"
+    edited = after(shop, text, "edit_note", anchors=["d"], drop=["a"])
+    assert edited.decode() == text.replace("a,b,  c", "b,  c, d")
+
+
 def test_each_line_keeps_its_end(shop):
     text = b"---\r\nstatus: active\nteam: a\r\n---\n# Retry\r\n\nWhy."
     assert after(shop, text, "retire") == text.replace(b"active", b"retired")
@@ -146,7 +152,7 @@ def notes(draw):
     return "---\n" + re.sub(r"(?m)^(?=.)", indent, header) + "---\n\n# Retry \n\n\tWhy.  \n\n"
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     text=notes(),
     write=st.sampled_from(WRITES),

@@ -126,9 +126,17 @@ def _edit_anchors(header: _HeaderText, old: tuple[str, ...], new: tuple[str, ...
     node = header.root.child("anchors")
     if node and node.shape is Shape.SCALAR and node.text:  # One text, with commas between them.
         fits = new and not any("," in anchor for anchor in new)
-        header.set_field("anchors", ", ".join(new) if fits else new)
+        header.set_field("anchors", _joined(node.text, new) if fits else new)
     else:
         header.edit_list("anchors", new, len(old), _dropped(old, new), _anchors)
+
+
+def _joined(written: str, anchors: Sequence[str]) -> str:
+    """The anchors that stay keep the spaces around them."""
+    pieces = [piece for piece in written.split(",") if piece.strip()]
+    dropped = _dropped([piece.strip() for piece in pieces], anchors)
+    kept = [piece for position, piece in enumerate(pieces) if position not in dropped]
+    return ", ".join(filter(None, [",".join(kept).strip(), *anchors[len(kept) :]]))
 
 
 def _edit_pins(header: _HeaderText, old: Sequence[Pin], new: Sequence[Pin], repins: bool) -> None:

@@ -28,7 +28,7 @@ def applied(source: str, splices: Iterable[Splice]) -> str:
 
 
 def replace(source: str, node: Node, value: Value) -> list[Splice]:
-    text = spelled(value, quote=node.style)
+    text = spelled(value, quote=node.style, in_flow=node.is_in_flow)
     if node.start == node.end:
         text = f" {text}"
     elif node.style in ("|", ">") and (comment := _BLOCK_COMMENT.match(source, node.start)):

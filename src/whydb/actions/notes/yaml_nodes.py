@@ -17,7 +17,7 @@ from whydb.patterns import pattern
 Value = str | tuple["Value", ...] | Mapping[str, "Value"]
 
 _ANCHOR_AND_TAG = pattern(r"(?:[&!]\S*\s*)*")
-_PLAIN = pattern(r"\w(?:[\w ./()+=@$<>~^;*&!%|\\'-]|:(?=\S)|(?<=\S)#)*(?<![ :])")
+_PLAIN = pattern(r"\w(?:[\w ,./()+=@$<>~^;*&!%|\\'-]|:(?=\S)|(?<=\S)#)*(?<![ :])")
 # Version 1.1 takes more words for booleans and numbers, so what is text there is text anywhere.
 _YAML_1_1 = YAML(typ="safe", pure=True)
 _YAML_1_1.version = (1, 1)
@@ -84,8 +84,8 @@ def parse(source: str) -> Node:
     return Node(Shape.MAPPING, start=0, end=0)
 
 
-def spelled(value: Value, quote: str = "") -> str:
-    """A value on one line, fit for any place. `quote` is the one to keep, if it can be kept."""
+def spelled(value: Value, *, quote: str = "", in_flow: bool = True) -> str:
+    """A value on one line. `quote` is kept if it can be; `in_flow`, a comma needs quotes."""
     if isinstance(value, tuple):
         return f"[{', '.join(spelled(item) for item in value)}]"
     if not isinstance(value, str):
@@ -93,7 +93,8 @@ def spelled(value: Value, quote: str = "") -> str:
     if quote == '"' or not value.isprintable():
         escaped = json.dumps(value, ensure_ascii=False)
         return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped)
-    if quote != "'" and _PLAIN.fullmatch(value) and _is_read_as_text(value):
+    is_plain = _PLAIN.fullmatch(value) and not (in_flow and "," in value)
+    if quote != "'" and is_plain and _is_read_as_text(value):
         return str(value)
     return "'" + value.replace("'", "''") + "'"
 

@@ -122,7 +122,7 @@ FIELDS = {
         "pins: ['pay.py::charge', {ref: pay.py::other, mine: 1}]~",
         "pins: [ref: pay.py::charge]~",
         "pins:~\n  ref: pay.py::charge~\n  mine: 1~",
-        "pins:~\n- pay.py::charge~\n\n-~\n  ref: pay.py::other~\n  mine: |\n    # text\n",
+        "pins:~\n- pay.py::charge~\n\n- # dash\n  ref: pay.py::other~\n  mine: |\n    # text\n",
         "pins:\n    -   within: x~\n        mine: 1~\n        ref: pay.py::charge~\n"
         "        words:~\n          - a~\n          - b~\n          - c~\n        blob: ''~",
         "pins:\n  - {ref: pay.py::charge, copy: 1/2, within: x, words: [a, b, c], mine: 1}~",

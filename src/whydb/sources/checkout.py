@@ -95,7 +95,12 @@ def at(root: Path, environment: Environment) -> Checkout:
 
 
 def private_without_git(root: Path, environment: Environment) -> Path:
-    return _user_folder(environment) / "workspaces" / _key(root)
+    return privates_without_git(environment) / _key(root)
+
+
+def privates_without_git(environment: Environment) -> Path:
+    """The folder that holds the private folder of each workspace outside git."""
+    return _user_folder(environment) / "workspaces"
 
 
 def of_user(environment: Environment) -> Checkout:

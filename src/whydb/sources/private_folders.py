@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
-from whydb.sources.checkout import Checkout, private_without_git
+from whydb.sources.checkout import Checkout, private_without_git, privates_without_git
 
 if TYPE_CHECKING:
     import shutil
@@ -85,18 +85,19 @@ def has_notes(folder: Path) -> bool:
 
 def _left_outside_git(checkout: Checkout) -> Iterator[Path]:
     root, environment = checkout.root, checkout.environment
-    same_path = private_without_git(root, environment)
-    for folder in sorted(same_path.parent.glob("*")):
+    for folder in sorted(privates_without_git(environment).glob("*")):
         name = folder.name.rpartition("-")[0]
+        if checkout.git_dir and name != root.name:
+            continue
         owner = _owner(folder)
         if owner is None and folder == private_without_git(root.parent / name, environment):
             owner = root.parent / name
-        if folder == same_path:
+        if folder == private_without_git(root, environment):
             is_likely = True
         elif owner is None:  # Stored without its owner's path.
             is_likely = name == root.name and not checkout.git_dir
         else:
-            is_likely = (name == root.name or not checkout.git_dir) and not _is_workspace(owner)
+            is_likely = not _is_workspace(owner)
         if is_likely and has_notes(folder):
             yield folder
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources.code.tokens_plain import fenced_lines
+from whydb.sources.code.tokens.plain import fenced_lines
 from whydb.sources.documents import frontmatter
 from whydb.sources.documents.frontmatter import Header, Span
 

@@ -1,5 +1,6 @@
 """The connections to one workspace's index, which outlive requests."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,15 @@ from whydb.storage.connection import DISK_TROUBLE, Db
 
 class VanishedError(UnavailableError):
     """The cache was deleted in the middle of a call."""
+
+
+def refuse_if_gone(checkout: Checkout) -> None:
+    """A server outlives its project's folder, and any write would create that folder again."""
+    for folder in (checkout.root, checkout.git_dir):
+        if folder and not os.path.isdir(folder):
+            raise UnavailableError(
+                f"{folder} was moved or deleted. Start whydb again where the project is now."
+            )
 
 
 class Connections:
@@ -51,6 +61,7 @@ class Connections:
         return db
 
     def _connect(self) -> Db:
+        refuse_if_gone(self._checkout)
         try:
             cache_folder.prepare(self.cache)
             return database.connect(self.cache)

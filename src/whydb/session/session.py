@@ -10,7 +10,7 @@ from whydb.deferred import deferred
 from whydb.errors import UnavailableError
 from whydb.index import watch
 from whydb.query.shared.reader import Reader
-from whydb.session.connections import Connections, VanishedError
+from whydb.session.connections import Connections, VanishedError, refuse_if_gone
 from whydb.session.context import RequestContext
 from whydb.sources.checkout import Checkout
 from whydb.storage import cache_folder, database
@@ -41,6 +41,7 @@ class Session:
     def __init__(
         self, connections: Connections, checkout: Checkout, context: RequestContext
     ) -> None:
+        refuse_if_gone(checkout)
         self.context = context
         self.notices = list(context.notices)  # What has happened to the index.
         self.warnings: list[str] = []  # What limits the answer.

@@ -9,6 +9,7 @@ from whydb.patterns import pattern
 
 SCHEME = "whydb://"
 PROJECT = "project"
+TEAM_NOTES = ".whydb/notes/"
 NOTE_PREFIX = "note:"
 COMMIT_PREFIX = "commit:"
 

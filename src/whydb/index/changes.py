@@ -7,6 +7,7 @@ class HistoryChanges(NamedTuple):
     head_moved: bool = False
     new_commits: range = range(0)  # Their ids.
     lost_commits: bool = False
+    objects_arrived: bool = False  # Git may now have what a partial or damaged clone lacked.
 
 
 class Changes(NamedTuple):

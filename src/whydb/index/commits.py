@@ -2,16 +2,19 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from whydb import terms
-from whydb.index import fulltext
+from whydb.index import fulltext, history_gaps
 from whydb.index.changes import HistoryChanges
 from whydb.index.fulltext import TextRow
+from whydb.index.history_gaps import HistoryGaps
 from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout, git_dir_of
-from whydb.sources.git import history
+from whydb.sources.git import history, salvage
+from whydb.sources.git.command import GitError
 from whydb.storage.connection import Db, among
 from whydb.storage.fulltext import Corpus
 
@@ -19,22 +22,58 @@ _BATCH = 4000
 
 
 def sync(db: Db, checkout: Checkout) -> HistoryChanges:
-    head, known = checkout.git.head() if checkout.has_git else None, db.meta("head")
-    boundary = history.shallow_boundary(checkout)
-    deepened = boundary != (db.meta("boundary") or "")
-    if head == known and not deepened:
-        return HistoryChanges()
-    lost = history.unreachable(checkout, head, known) if head and known and not deepened else None
+    known, old_gaps = db.meta("head"), history_gaps.load(db)
+    try:
+        head, failure = history.head_of(checkout), ""
+    except GitError as error:
+        head, failure = None, str(error)
+    boundary, packs = history.shallow_boundary(checkout), " ".join(history.promised_packs(checkout))
+    has_new_packs = packs != (db.meta("packs") or "")
+    db.set_meta("packs", packs)
+    may_have_narrowed = has_new_packs or not packs
+    narrowed = bool(
+        head and may_have_narrowed and history_gaps.have_narrowed(checkout, old_gaps, head)
+    )
+    has_grown_backwards = narrowed or boundary != (db.meta("boundary") or "")
+    if head == known and failure == old_gaps.failure and not has_grown_backwards:
+        return HistoryChanges(objects_arrived=has_new_packs)
+    lost = None
+    if head and known and not (has_grown_backwards or old_gaps.is_cut_short):
+        lost = history.unreachable(checkout, head, known)
     if lost is None:
         lost, known = db.column("SELECT sha FROM commits"), None
     _forget(db, lost)
-    first = 1 + db.value("SELECT coalesce(max(id), 0) FROM commits")
-    new = range(first, _add(db, checkout, head, known, first) if head else first)
+    first = _next_id(db)
+    gaps = _read(db, checkout, head, known) if head else HistoryGaps(failure=failure)
     if lost or _touches_renames(db, first):
         _follow_renames(db)
     db.set_meta("head", head)
     db.set_meta("boundary", boundary)
-    return HistoryChanges(head_moved=True, new_commits=new, lost_commits=bool(lost))
+    gaps = gaps._replace(unread=(*sorted(set(old_gaps.unread) - set(lost)), *gaps.unread))
+    history_gaps.save(db, gaps, is_partial=bool(packs))
+    return HistoryChanges(
+        head_moved=True,
+        new_commits=range(first, _next_id(db)),
+        lost_commits=bool(lost),
+        objects_arrived=has_new_packs or narrowed or bool(old_gaps.failure),
+    )
+
+
+def _read(db: Db, checkout: Checkout, head: str, known: str | None) -> HistoryGaps:
+    """Store the commits that `head` reaches and `known` does not, as far as git can show them."""
+    first = _next_id(db)
+    try:
+        _add(db, checkout, history.commits(checkout, head, known))
+    except GitError:
+        _forget(db, db.column("SELECT sha FROM commits WHERE id >= ?", first))
+        salvaged = salvage.commits(checkout, head, known)
+        _add(db, checkout, iter(salvaged.commits))
+        return HistoryGaps(unread=tuple(salvaged.unread), is_cut_short=salvaged.is_cut_short)
+    return HistoryGaps()
+
+
+def _next_id(db: Db) -> int:
+    return int(db.value("SELECT 1 + coalesce(max(id), 0) FROM commits"))
 
 
 class _CommitRow(NamedTuple):
@@ -65,9 +104,8 @@ def _forget(db: Db, shas: list[str]) -> None:
     db.run(f"DELETE {listed}", shas)
 
 
-def _add(db: Db, checkout: Checkout, head: str, known: str | None, next_id: int) -> int:
-    """Store the commits that `head` reaches and `known` does not, and return the next free id."""
-    stream, path_ids = history.commits(checkout, head, known), _PathIds(db)
+def _add(db: Db, checkout: Checkout, stream: Iterator[history.Commit]) -> None:
+    next_id, path_ids = _next_id(db), _PathIds(db)
     is_whole_repository = git_dir_of(checkout.root) is not None
     while batch := list(islice(stream, _BATCH)):
         depths: dict[str, int] = {}
@@ -98,7 +136,6 @@ def _add(db: Db, checkout: Checkout, head: str, known: str | None, next_id: int)
         db.many("INSERT OR IGNORE INTO changes VALUES (?1, ?2, ?2, ?3, ?4, 0)", changes)
         fulltext.insert(db, _text_rows(commits))
         next_id += len(batch)
-    return next_id
 
 
 def _depth(db: Db, sha: str) -> int:

@@ -19,6 +19,7 @@ from whydb.sources.files.plans import PlanFilter
 from whydb.storage import cache_folder, database
 from whydb.storage.connection import Db
 from whydb.storage.content import DiskContent
+from whydb.storage.files import ProblemOrigin
 
 if TYPE_CHECKING:
     from whydb.index import symbol_history
@@ -55,9 +56,15 @@ def refresh(
         if is_first:
             fulltext.optimize(db)
             db.set_meta("whole", True)
-        survey.save(started)
+        survey.save(started, look_again=_is_history_damaged(db))
     database.trim_log(db)
     return changes
+
+
+def _is_history_damaged(db: Db) -> bool:
+    """What a partial clone lacks is no damage: it arrives in a new pack, and those are watched."""
+    gaps = "FROM problems WHERE origin = ?"
+    return db.exists(gaps, ProblemOrigin.HISTORY) and not db.meta("packs")
 
 
 def _write_files_and_commits(

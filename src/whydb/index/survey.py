@@ -1,21 +1,27 @@
 """Work out which files a refresh has to read, and which it has to forget."""
 
 import os
+from collections.abc import Collection
 from functools import cached_property
 
-from whydb.config.settings import Settings
+from whydb.config.settings import TRACKED, Settings
 from whydb.index import watch
 from whydb.index.files.records import Job
-from whydb.refs import SCHEME
+from whydb.index.notes import folders
+from whydb.refs import SCHEME, TEAM_NOTES
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import home_of, on_disk
 from whydb.sources.files.listing import Listing, Problem
 from whydb.sources.files.plans import Plan, PlanFilter, Planner
-from whydb.sources.files.walk import walk
 from whydb.storage.connection import Db, among
 from whydb.storage.files import ProblemOrigin
 
 _PARTS = ("files", "markers", "notes")
+_HIDDEN_SETTINGS = Problem(
+    TRACKED,
+    "A sparse checkout hides these settings, so they do not apply."
+    " Run `git sparse-checkout add .whydb`.",
+)
 
 
 class Survey:
@@ -33,20 +39,23 @@ class Survey:
         self.relisted = bool(self._new_rules or only or self._moved("markers"))
         self.jobs: list[Job] = []
         self.gone: list[str] = []
+        self._listing: Listing | None = None
         if self.relisted:
             self._relist()
         else:
             self._revisit()
         self.note_files = self._list_notes()
 
-    def save(self, started: int) -> None:
+    def save(self, started: int, *, look_again: bool) -> None:
+        """`look_again` makes the next read refresh, since the mending of git cannot be watched."""
         if self._only:  # What lies outside the filter is still to be looked at.
             self._db.set_meta("rules", None)
             return
         for part in _PARTS:
             seen = watch.settled(self._checkout.root, self._seen[part], self._before[part], started)
             watch.save(self._db, part, seen, self._before[part])
-        self._db.set_meta("rules", self._rules)
+        look_again |= bool(self._listing and self._listing.git_failures)
+        self._db.set_meta("rules", None if look_again else self._rules)
         self._db.set_meta("decision_folders", "\0".join([*self._decision_folders, ""]))
 
     @cached_property
@@ -75,7 +84,7 @@ class Survey:
                 self._add_job(path, plan, blobs.get(path))
 
     def _relist(self) -> None:
-        listing = Listing(self._checkout, self._settings)
+        listing = self._listing = Listing(self._checkout, self._settings)
         self._new_rules |= listing.decision_folders != self._decision_folders
         self._decision_folders = listing.decision_folders
         rows = self._db.rows("SELECT path, plan, blob FROM files")
@@ -100,9 +109,15 @@ class Survey:
         self.gone = [path for path in known if path not in wanted and self._passes_filter(path)]
         self._watch("files", list(wanted.values()))
         self._watch("markers", sorted(listing.markers))
-        self._db.run("DELETE FROM problems WHERE origin = ?", ProblemOrigin.LISTING)
+        self._report(ProblemOrigin.LISTING, problems)
+        self._report(ProblemOrigin.UNREAD_FOLDER, listing.unreadable_folders)
+        hidden_settings = [_HIDDEN_SETTINGS] if listing.hides_settings else []
+        self._report(ProblemOrigin.CHECKOUT, listing.git_failures + hidden_settings)
+
+    def _report(self, origin: ProblemOrigin, problems: list[Problem]) -> None:
+        self._db.run("DELETE FROM problems WHERE origin = ?", origin)
         storable = [Problem(_as_text(path), _as_text(message)) for path, message in problems]
-        self._db.insert("problems", storable, origin=ProblemOrigin.LISTING)
+        self._db.insert("problems", storable, origin=origin)
 
     def _passes_filter(self, path: str) -> bool:
         if not self._only:
@@ -120,13 +135,41 @@ class Survey:
         self._seen[part] = {path: seen[path] for path in paths}
 
     def _list_notes(self) -> dict[str, bool]:
-        found = []
-        for folder in (self._checkout.notes, self._checkout.private_notes):
-            inside = walk(folder, gitignore=False) if folder.resolve() == folder else ["./"]
-            found += [os.path.join(folder, path) for path in inside if _is_text(path)]
-        self._watch("notes", sorted(p for p in found if p.lower().endswith(("/", ".md"))))
+        """Each note file, and whether it may have changed."""
+        paths, problems = folders.on_disk(self._checkout.notes)
+        private_paths, private_problems = folders.on_disk(self._checkout.private_notes)
+        problems += private_problems
+        problems += [Problem(p, "Its name is not valid UTF-8.") for p in paths if not _is_text(p)]
+        if self._may_hide_unlisted_notes():
+            message = "This is a sparse checkout, and git cannot say which notes it hides."
+            problems.append(Problem(TEAM_NOTES.rstrip("/"), message))
+        root = os.path.join(self._checkout.root, "")
+        shown = [
+            Problem(path.removeprefix(root).replace(os.sep, "/"), why) for path, why in problems
+        ]
+        self._report(ProblemOrigin.NOTE_FOLDER, shown)
+        self._watch("notes", sorted(filter(_is_text, paths + private_paths)))
         moved = set(self._moved("notes"))
-        return {path: path in moved for path in self._seen["notes"] if not path.endswith("/")}
+        files = {path: path in moved for path in self._seen["notes"] if not path.endswith("/")}
+        return files | self._list_hidden_notes(checked_out=files.keys())
+
+    def _list_hidden_notes(self, checked_out: Collection[str]) -> dict[str, bool]:
+        before = now = folders.hidden_blobs(self._db)
+        if self._listing:
+            listed = self._listing.hidden_notes.items()
+            now = {str(self._checkout.root / path): blob for path, blob in listed if _is_text(path)}
+            folders.save_hidden_blobs(self._db, now)
+        was_on_disk = self._before["notes"]
+        return {
+            file: blob != before.get(file) or file in was_on_disk
+            for file, blob in now.items()
+            if file not in checked_out
+        }
+
+    def _may_hide_unlisted_notes(self) -> bool:
+        git_dir = self._checkout.git_dir
+        is_unlisted = not self._checkout.has_git or (self._listing and self._listing.git_failures)
+        return bool(git_dir and is_unlisted and os.path.exists(git_dir / "info/sparse-checkout"))
 
 
 def _as_text(name: str) -> str:

@@ -17,8 +17,8 @@ from queue import Queue
 from threading import Thread
 
 from whydb.errors import UnavailableError
-from whydb.index.files.reading import read
-from whydb.index.files.records import Job, Outcome, Status
+from whydb.index.files.reading import PARSER_DIED, read
+from whydb.index.files.records import Job, Outcome
 
 _WORTH_A_WORKER = 40
 _MOST_WORKERS = 8
@@ -29,7 +29,6 @@ _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from whydb.index.workers import serve; serve()"
 )
-_PARSER_DIED = Outcome(Status.SKIPPED, "The parser died on it.", notable=True)
 
 Done = list[tuple[Job, Outcome]]
 
@@ -96,7 +95,7 @@ class _Worker:
             self._end_process()
             if len(batch) > 1 and not self._stopped:
                 return [pair for job in batch for pair in self._work([job])]
-            return [(job, _PARSER_DIED) for job in batch]
+            return [(job, PARSER_DIED) for job in batch]
 
     def _start_process(self) -> None:
         command = [sys.executable, "-P", "-c", _START]

@@ -36,7 +36,7 @@ def at_commit(tree: WorkTree, wanted: Location, sha: str | None) -> Pin | None:
 
 def of_commit(tree: WorkTree, sha: str, warn: Warn) -> list[Pin] | None:
     """Pins on what a commit changed; None where git cannot show that, as in a shallow clone."""
-    if sha in shallow_boundary(tree.checkout):
+    if sha in shallow_boundary(tree.checkout) or tree.revisions.lacks_contents_of(sha):
         return None
     commit = tree.index.history.with_sha(sha)
     stored = tree.index.history.changes_in(commit.id) if commit else []
@@ -44,7 +44,8 @@ def of_commit(tree: WorkTree, sha: str, warn: Warn) -> list[Pin] | None:
     try:  # The index has no files for a merge.
         changes = changes or tree.revisions.changes(f"{sha}^", sha)
     except GitError:
-        return []
+        is_first_commit = commit and commit.depth == 1
+        return [] if is_first_commit else None
     written = written_by(tree, changes, before=f"{sha}^", after=sha, warn=warn)
     return [pinning.describe(source, location, sha, tree.rarest) for source, location in written]
 

@@ -12,7 +12,7 @@ from whydb.kinds import ChangeKind
 from whydb.patterns import pattern
 from whydb.sources.checkout import Checkout
 from whydb.sources.git.command import GitError, entries_of
-from whydb.sources.git.history import Change
+from whydb.sources.git.history import ALL_RENAMES, EXACT_RENAMES, Change, is_partial
 
 STAGED = ""
 """The revision that names git's index."""
@@ -20,6 +20,7 @@ STAGED = ""
 _HASH = pattern(r"[0-9a-f]{7,64}")
 _REVISION = pattern(rf"(?:HEAD|{_HASH.pattern})\^?|")
 _SUBMODULE_MODE = "160000"
+_LONGEST_PATH = 4096  # No file system has a longer one.
 
 
 class GitObject(NamedTuple):
@@ -86,8 +87,11 @@ class Revisions:
 
     def changes(self, *revisions: str) -> list[Change]:
         """What `git diff` finds between two revisions, or between one and the work tree."""
-        options = ("diff", "-z", "--name-status", "--relative", "--no-ext-diff", "-M")
-        fields = iter(entries_of(self._git.run(*options, *revisions, "--")))
+        options = ("diff", "-z", "--name-status", "--relative", "--no-ext-diff")
+        output = self._git.attempt(*options, ALL_RENAMES, *revisions, "--")
+        if output is None:
+            output = self._git.run(*options, EXACT_RENAMES, *revisions, "--")
+        fields = iter(entries_of(output))
         changes = []
         for status in fields:
             kind, path = ChangeKind.of_status(status), next(fields)
@@ -100,7 +104,10 @@ class Revisions:
     @cached_property
     def staged_renames(self) -> dict[str, str]:
         """Each new path, by the old one."""
-        changes = self.changes("--cached") if self._checkout.has_git else []
+        try:
+            changes = self.changes("--cached") if self._checkout.has_git else []
+        except GitError:
+            return {}
         return {change.old_path: change.path for change in changes if change.old_path}
 
     def is_hidden(self, path: str) -> bool:
@@ -109,6 +116,11 @@ class Revisions:
         return path in self._hidden.sparse_files or any(
             not (self._checkout.root / top / ".git").exists() for top in around
         )
+
+    def lacks_contents_of(self, sha: str) -> bool:
+        """Whether a partial clone is without something that a commit changed."""
+        options = ("show", "--format=", "--numstat", "--relative", "--no-renames", "--no-textconv")
+        return self._is_partial and self._git.attempt(*options, sha, "--") is None
 
     def introduced(self, text: str, path: str) -> str | None:
         """The last commit that put a text into a file; None if that is where history ends."""
@@ -123,21 +135,34 @@ class Revisions:
             if each.name.isprintable():  # Git reads one name a line.
                 by_repository[each.repository].append(each)
         for repository, asked in by_repository.items():
-            output = self._git.at(repository).run(
-                "cat-file",
-                "--batch-check=%(objectname)",
-                stdin=b"".join(os.fsencode(each.name) + b"\n" for each in asked),
-                accept=(0, 128),
-            )
-            for each, answer in zip(asked, output.split(b"\n"), strict=False):
-                is_missing = b" " in answer
-                self._hashes[each] = "" if is_missing else answer.decode()
+            while asked:
+                answers = self._ask_for_hashes(repository, asked)
+                for each, answer in zip(asked, answers, strict=False):
+                    is_missing = b" " in answer
+                    self._hashes[each] = "" if is_missing else answer.decode()
+                if not answers and not self._git.at(repository).attempt("rev-parse", "--git-dir"):
+                    break
+                # Git gives up at an object that is damaged, or that a partial clone lacks.
+                del asked[: len(answers) + 1]
+
+    def _ask_for_hashes(self, repository: Path, objects: list[GitObject]) -> list[bytes]:
+        output = self._git.at(repository).run(
+            "cat-file",
+            "--batch-check=%(objectname)",
+            stdin=b"".join(os.fsencode(each.name) + b"\n" for each in objects),
+            accept=(0, 128),
+        )
+        return output.split(b"\n")[:-1]
+
+    @cached_property
+    def _is_partial(self) -> bool:
+        return is_partial(self._checkout)
 
     @cached_property
     def _hidden(self) -> _Hidden:
         hidden = _Hidden(set(), [])
         if self._checkout.has_git:
-            for entry in entries_of(self._git.run("ls-files", "-z", "-t", "--stage")):
+            for entry in entries_of(self._git.attempt("ls-files", "-z", "-t", "--stage")):
                 facts, _, path = entry.partition("\t")
                 tag, mode, *_ = facts.split()
                 if tag == "S":
@@ -158,4 +183,6 @@ class Revisions:
 
 def is_inside(path: str) -> bool:
     """Whether a path from a note stays inside the workspace."""
+    if len(path) > _LONGEST_PATH:
+        return False
     return not (os.path.isabs(path) or ".." in path.split("/") or "\0" in path or "://" in path)

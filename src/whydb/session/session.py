@@ -1,5 +1,6 @@
 """Give one request consistent reads of the index, and the writer's lock."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from whydb.index import refresh as refreshing
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
+    from whydb.session import outages
     from whydb.sources.files.plans import PlanFilter
 else:
     moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
+    outages = deferred("whydb.session.outages")
     symbol_history = deferred("whydb.index.symbol_history")
     verdicts = deferred("whydb.index.notes.verdicts")
 
@@ -45,6 +48,7 @@ class Session:
         self.context = context
         self.notices = list(context.notices)  # What has happened to the index.
         self.warnings: list[str] = []  # What limits the answer.
+        self._is_behind = False  # The index was due an update, and did not get it.
         self._connections = connections
         self._checkout = checkout.with_environment(context.environment)
 
@@ -73,6 +77,8 @@ class Session:
                 gaps = Gaps()
                 with self.snapshot(refresh=refresh) as db:
                     reader = self.reader(db, gaps)
+                    if reader.index.files.has_outages():
+                        reader.warnings += outages.warnings(reader.index)
                     result = answer(reader)
                 notes = list(gaps.notes)[: None if settles_all_notes else _SETTLED_TOGETHER]
                 has_settled = may_settle and self._settle(notes)
@@ -91,6 +97,7 @@ class Session:
             checkout=checkout,
             settings=settings,
             cwd=self.context.cwd,
+            is_behind=self._is_behind,
         )
 
     def surviving_damage(self, attempt: Callable[[], T]) -> T:
@@ -166,9 +173,11 @@ class Session:
 
     def _try_to_update(self, db: Db, can_answer_without: bool) -> None:
         wait_seconds = self.context.wait_seconds if can_answer_without else None
+        self._is_behind = True
         try:
             with cache_folder.locked(self.checkout.cache, wait_seconds):
                 self._update(db)
+            self._is_behind = False
         except cache_folder.BusyError:
             self.warnings.append(f"Another process is updating the index, {_MAY_BE_STALE}")
         except (*DISK_TROUBLE, OSError) as error:
@@ -220,6 +229,8 @@ class Session:
     def _warn_of_limits(self) -> None:
         if self._checkout.git_dir and not self._checkout.has_git:
             self.warnings.append("Git is not on the PATH, so there is no history.")
+        if not self._checkout.git_dir and os.path.lexists(self._checkout.root / ".git"):
+            self.warnings.append(".git leads to no readable repository, so there is no history.")
         if (cache := self._connections.cache) != self._checkout.cache:
             self.warnings.append(
                 f"The cache is read-only or no folder, so the index is in {cache}."

@@ -1,6 +1,7 @@
 """What `resolve` has learned: one JSON object a line, only ever appended to."""
 
 import json
+import stat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,17 @@ class Synonym(NamedTuple):
     taught: bool  # Else someone opened that candidate after this guess.
 
 
-def read(file: Path) -> tuple[list[Synonym], int]:
-    """The synonyms, and how many lines could not be read."""
+def read(file: Path) -> tuple[list[Synonym], str | None]:
+    """The synonyms, and what kept any from being read."""
     found, unread = [], 0
-    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    try:
+        if not stat.S_ISREG(file.stat().st_mode):
+            return [], "It is not a regular file, so no synonym is known."
+        text = file.read_text("utf-8-sig", "replace")
+    except (FileNotFoundError, NotADirectoryError):
+        return [], None
+    except OSError as error:
+        return [], f"It cannot be read, so no synonym is known: {error.strerror}."
     for line in filter(str.strip, text.split("\n")):
         try:
             entry = json.loads(line)
@@ -29,7 +37,7 @@ def read(file: Path) -> tuple[list[Synonym], int]:
                 found.append(Synonym(guess, means, taught))
             case _:
                 unread += 1
-    return found, unread
+    return found, f"{unread} line(s) cannot be read, and are kept." if unread else None
 
 
 def append(file: Path, synonym: Synonym) -> None:

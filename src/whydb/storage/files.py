@@ -35,6 +35,19 @@ class ProblemOrigin(StrEnum):
     LISTING = "listing"
     NOTE = "note"
     NOTE_ID = "note id"
+    # These leave something out of the index, so every answer warns of them.
+    UNREAD_FILE = "unread file"
+    UNREAD_FOLDER = "unread folder"
+    UNREAD_NOTE = "unread note"  # It may well be sound, but its bytes cannot be had.
+    UNPARSED_NOTE = "unparsed note"
+    NOTE_FOLDER = "note folder"
+    CHECKOUT = "checkout"
+    HISTORY = "history"
+
+
+WHOLE_SOURCES = (ProblemOrigin.CHECKOUT, ProblemOrigin.HISTORY, ProblemOrigin.NOTE_FOLDER)
+UNREAD_FILES = (ProblemOrigin.UNREAD_FILE, ProblemOrigin.UNREAD_FOLDER)
+UNREAD_NOTES = (ProblemOrigin.UNREAD_NOTE, ProblemOrigin.UNPARSED_NOTE)
 
 
 class StoredProblem(NamedTuple):
@@ -94,6 +107,11 @@ class Files:
         """The reason, if the file was opened and then left out."""
         reason: str | None = self._db.value("SELECT reason FROM files WHERE path = ?", path)
         return reason
+
+    def has_outages(self) -> bool:
+        """Whether anything is missing from the index because it could not be read."""
+        origins = (*WHOLE_SOURCES, *UNREAD_FILES, *UNREAD_NOTES)
+        return self._db.exists(f"FROM problems WHERE origin {among()}", origins)
 
     def problems(
         self, origins: Collection[ProblemOrigin] = tuple(ProblemOrigin)

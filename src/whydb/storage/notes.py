@@ -113,6 +113,11 @@ class Notes:
     def stale(self) -> list[StoredNote]:
         return self._where(f"{_ACTIVE} AND state {among()}", STALE)
 
+    def with_unjudged_pins(self) -> list[StoredNote]:
+        """The active ones in files."""
+        unjudged = "SELECT note_key FROM pins WHERE state = 'unknown'"
+        return self._where(f"{_ACTIVE} AND path IS NOT NULL AND key IN ({unjudged})")
+
     def superseded(self) -> list[StoredNote]:
         return self._where("successor IS NOT NULL")
 

@@ -1,5 +1,6 @@
 """Change a note that exists: edit, confirm, retire, or mark as done."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -145,6 +146,8 @@ def _save(
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
         file = reader.checkout.root / note.path
+        if not os.path.lexists(file):
+            raise InputError(f"{note.path} is not checked out: `git sparse-checkout add .whydb`.")
         files.change(file, note, change, repins=repins)
         return file
     written = unpack(locate_note(reader, note.id).record)

@@ -14,6 +14,7 @@ from whydb.query.shared.locating import locate
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.sources.code.syntax import TooSlowError
+from whydb.sources.git.command import GitError
 from whydb.sources.notes.records import Pin
 
 
@@ -44,7 +45,10 @@ class Pinner:
     @cached_property
     def _head(self) -> str:
         checkout = self._reader.checkout
-        return (checkout.git.head() if checkout.has_git else None) or ""
+        try:
+            return (checkout.git.head() if checkout.has_git else None) or ""
+        except GitError:  # A pin needs no commit.
+            return ""
 
     def _named(self, ref: str) -> Pin:
         wanted = locate(self._reader, ref)

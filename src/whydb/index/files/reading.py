@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 else:
     document_rows = deferred("whydb.index.files.document_rows")
 
+PARSER_DIED = Outcome(Status.SKIPPED, "The parser died on it.", notable=True)
+
 _MINIFIED_LINE = 1000  # Characters, in the longest line.
 _MINIFIED_AVERAGE = 300
 
@@ -47,10 +49,13 @@ def read(job: Job) -> Outcome:
     rows, lines = FileRows(), decoded.text.removesuffix("\n").split("\n")
     if decoded.guessed:
         rows.report(f"It is not UTF-8, and was read as {decoded.encoding}.")
-    if job.plan.kind is FileKind.DOCUMENT:
-        document_rows.add_document(rows, job, decoded.text)
-    else:
-        add_code(rows, job, decoded.text, lines)
+    try:
+        if job.plan.kind is FileKind.DOCUMENT:
+            document_rows.add_document(rows, job, decoded.text)
+        else:
+            add_code(rows, job, decoded.text, lines)
+    except (RecursionError, MemoryError):  # In a worker, too, this costs only the one file.
+        return PARSER_DIED
     return Outcome(
         Status.PARSED, blob=blob, lines=len(lines), rows=rows, packed_text=pack_text(rows.text)
     )

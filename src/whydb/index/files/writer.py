@@ -34,7 +34,7 @@ class FileWriter:
         elif outcome.status is Status.UNREADABLE and was_indexed:
             # What was read before stays searchable, and the file is read again when it changes.
             self._db.run("UPDATE files SET blob = '' WHERE path = ?", job.path)
-            self._report(job.path, [Flaw(None, outcome.reason)])
+            self._report(job.path, [Flaw(None, outcome.reason)], is_unread=True)
             self.updated.add(job.path)
         else:
             self._replace(job, outcome)
@@ -86,7 +86,8 @@ class FileWriter:
             importance=importance if rows else 0,
         )
         if rows is None:
-            self._report(job.path, [Flaw(None, outcome.reason)] if outcome.notable else [])
+            flaws = [Flaw(None, outcome.reason)] if outcome.notable else []
+            self._report(job.path, flaws, is_unread=outcome.status is Status.UNREADABLE)
             return
         db.many("INSERT INTO imports VALUES (?, ?, ?)", importers)
         self._insert_rows(file_id, rows)
@@ -117,8 +118,9 @@ class FileWriter:
             db.run(f"DELETE FROM {table} WHERE {ids.IN_FILE}", **ids.bounds_of(file_id))
         db.run("DELETE FROM files WHERE id = ?", file_id)
 
-    def _report(self, path: str, flaws: Sequence[Flaw]) -> None:
-        problems.replace(self._db, ProblemOrigin.FILE, path, flaws)
+    def _report(self, path: str, flaws: Sequence[Flaw], is_unread: bool = False) -> None:
+        problems.replace(self._db, ProblemOrigin.FILE, path, () if is_unread else flaws)
+        problems.replace(self._db, ProblemOrigin.UNREAD_FILE, path, flaws if is_unread else ())
 
 
 def _with_ids(file_id: int, rows: Sequence[TextRow]) -> Iterator[TextRow]:

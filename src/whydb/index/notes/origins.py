@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydb.deferred import deferred
 from whydb.index import problems
 from whydb.index.changes import Changes
+from whydb.index.notes import folders
 from whydb.sources.checkout import Checkout
-from whydb.sources.files.disk import read_bytes
+from whydb.sources.files.disk import NotReadError, read_bytes
 from whydb.sources.files.text import Flaw, decode
 from whydb.sources.notes.commit_messages import notes_in
 from whydb.sources.notes.records import WrittenNote, pack, timestamp
@@ -24,6 +26,15 @@ else:
     file_format = deferred("whydb.sources.notes.file_format")
 
 _COMMITS_OF_A_NOTE = 5
+_OF_A_NOTE_FILE = (
+    ProblemOrigin.NOTE,
+    ProblemOrigin.NOTE_ID,
+    ProblemOrigin.UNPARSED_NOTE,
+    ProblemOrigin.UNREAD_NOTE,
+)
+_HIDDEN_AND_MISSING = (
+    "a sparse checkout hides it, and git lacks its content. Run `git sparse-checkout add .whydb`."
+)
 
 
 class Origin(NamedTuple):
@@ -39,6 +50,7 @@ class Origin(NamedTuple):
 class _NoteFile(NamedTuple):
     note: WrittenNote | None
     flaws: Sequence[Flaw]
+    origin: ProblemOrigin  # Of the flaws.
     digest: str = ""
 
 
@@ -65,18 +77,21 @@ class Origins:
         known = set(self._db.column("SELECT file FROM note_files"))
         for file in known - files.keys():
             self._forget(file)
+        sql = "SELECT path FROM problems WHERE origin = ?"
+        unread = set(self._db.column(sql, ProblemOrigin.UNREAD_NOTE))
         for file, has_changed in files.items():
             is_wanted = everything or has_changed or file not in known
+            is_wanted = is_wanted or bool(unread and self._shown_path(file) in unread)
             if is_wanted and os.path.basename(file).lower() != "readme.md":
                 self.read_file(file)
 
     def read_file(self, file: str) -> None:
         self._forget(file)
-        self._parsed[file] = _parse(file)
-        note, flaws, _ = self._parsed[file]
+        parsed = self._parsed[file] = self._read(file)
+        note = parsed.note
         private = file.startswith(os.path.join(self._checkout.private_notes, ""))
         self._db.run("INSERT INTO note_files VALUES (?, ?, ?)", file, note and note.id, private)
-        self._report(ProblemOrigin.NOTE, file, flaws)
+        self._report(parsed.origin, file, parsed.flaws)
         if note:
             self.outdated.add(note.id)
 
@@ -86,7 +101,8 @@ class Origins:
             lost = """DELETE FROM note_commits AS n WHERE ? OR NOT EXISTS
                       (SELECT 1 FROM commits WHERE sha = n.sha) RETURNING id"""
             self.outdated.update(db.column(lost, changes.everything))
-            # Deepening a shallow clone shows what the commit at its edge changed.
+        if changes.history.lost_commits or changes.history.objects_arrived or changes.everything:
+            # Deepening a shallow clone, or filling a partial one, shows what a commit changed.
             blind = "SELECT id FROM notes WHERE sha IS NOT NULL AND state = 'unknown' AND settled"
             self.outdated.update(db.column(blind))
         if not (changes.everything or changes.history.new_commits):
@@ -111,7 +127,7 @@ class Origins:
         for file, _ in others:
             message = f"Its id is also that of {path}, so it is left out. Give it another."
             self._report(ProblemOrigin.NOTE_ID, file, [Flaw(None, message)])
-        parsed = self._parsed.get(first) or _parse(first)
+        parsed = self._parsed.get(first) or self._read(first)
         if parsed.note is None or parsed.note.id != note_id:
             return None
         return Origin(parsed.note, parsed.digest, path, private=bool(private))
@@ -129,8 +145,8 @@ class Origins:
         gone = self._db.column("DELETE FROM note_files WHERE file = ? RETURNING id", file)
         self.outdated.update(filter(None, gone))
         if gone:
-            self._report(ProblemOrigin.NOTE, file, ())
-            self._report(ProblemOrigin.NOTE_ID, file, ())
+            for origin in _OF_A_NOTE_FILE:
+                self._report(origin, file, ())
 
     def _report(self, origin: ProblemOrigin, file: str, flaws: Sequence[Flaw]) -> None:
         problems.replace(self._db, origin, self._shown_path(file), flaws)
@@ -139,15 +155,33 @@ class Origins:
         """From the workspace's root; absolute for a private note that lies outside it."""
         return file.removeprefix(os.path.join(self._checkout.root, "")).replace(os.sep, "/")
 
+    def _read(self, file: str) -> _NoteFile:
+        try:
+            data = self._content(file)
+        except OSError as error:
+            flaws = [Flaw(None, f"The note cannot be read: {error.strerror}")]
+            if isinstance(error, NotReadError):  # It is the same in every clone.
+                return _NoteFile(None, flaws, ProblemOrigin.UNPARSED_NOTE)
+            return _NoteFile(None, flaws, ProblemOrigin.UNREAD_NOTE)
+        decoded = decode(data)
+        if decoded is None:
+            flaws = [Flaw(None, "The note is not text.")]
+            return _NoteFile(None, flaws, ProblemOrigin.UNPARSED_NOTE)
+        parsed = file_format.parse_note(os.path.basename(file), decoded.text)
+        origin = ProblemOrigin.NOTE if parsed.note else ProblemOrigin.UNPARSED_NOTE
+        return _NoteFile(parsed.note, parsed.flaws, origin, digest(data))
 
-def _parse(file: str) -> _NoteFile:
-    path = Path(file)
-    try:
-        data = read_bytes(path.parent, path.name)
-    except OSError as error:
-        return _NoteFile(None, [Flaw(None, f"The note cannot be read: {error.strerror}")])
-    decoded = decode(data)
-    if decoded is None:
-        return _NoteFile(None, [Flaw(None, "The note is not text.")])
-    note, flaws = file_format.parse_note(path.name, decoded.text)
-    return _NoteFile(note, flaws, digest(data))
+    def _content(self, file: str) -> bytes:
+        if os.path.lexists(file) or file not in self._hidden_blobs:
+            return read_bytes(Path(file).parent, Path(file).name)
+        if file not in self._hidden_contents:
+            raise OSError(0, _HIDDEN_AND_MISSING)
+        return self._hidden_contents[file]
+
+    @cached_property
+    def _hidden_blobs(self) -> dict[str, str]:
+        return folders.hidden_blobs(self._db)
+
+    @cached_property
+    def _hidden_contents(self) -> dict[str, bytes]:
+        return folders.read_hidden(self._checkout, self._hidden_blobs)

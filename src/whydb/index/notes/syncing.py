@@ -36,6 +36,10 @@ def sync(db: Db, checkout: Checkout, changes: Changes) -> None:
     # A note that was stored again has another key.
     keys = stored | set(db.column(f"SELECT key FROM notes WHERE id {among()}", to_judge))
     documents = outdated.document_verdicts | _new_pinning_documents(db, changes)
+    if changes.history.objects_arrived:
+        keys.update(db.column("SELECT note_key FROM pins WHERE state = ?", State.UNKNOWN))
+        sql = "SELECT file_id FROM document_pins WHERE state = ?"
+        documents.update(db.column(sql, State.UNKNOWN))
     _judge(db, checkout, keys, documents)
     if not changes.everything:
         _settle(db, checkout, stored, settled_before)

@@ -96,5 +96,6 @@ def _uncommitted(reader: Reader) -> list[Related]:
         return []
     git = reader.checkout.git
     edited = git.attempt("diff", "-z", "--name-only", "--relative", "--no-ext-diff", "HEAD", "--")
-    paths = [path for path in (*entries_of(edited), *git.untracked()) if path.isprintable()]
+    new = git.attempt("ls-files", "-z", "--others", "--exclude-standard")
+    paths = [path for path in (*entries_of(edited), *entries_of(new)) if path.isprintable()]
     return [related(file.path) for file in reader.index.files.at_paths(paths)]

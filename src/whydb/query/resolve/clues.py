@@ -38,9 +38,9 @@ def clues_for(reader: Reader, guess: Guess) -> Iterator[Clue]:
 
 
 def _learned(reader: Reader, guess: Guess) -> Iterator[Clue]:
-    known, unread = synonyms.read(reader.checkout.synonyms)
-    if unread:
-        reader.warn(f"{unread} line(s) of {reader.checkout.synonyms} cannot be read, and are kept.")
+    known, problem = synonyms.read(reader.checkout.synonyms)
+    if problem:
+        reader.warn(f"{reader.checkout.synonyms}: {problem}")
     own = sorted(stems(guess.text))
     uses = Counter((each.means, each.taught) for each in known if sorted(stems(each.guess)) == own)
     for (means, taught), count in uses.items():

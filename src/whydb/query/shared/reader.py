@@ -28,12 +28,14 @@ class Reader:
         checkout: Checkout,
         settings: Settings,
         cwd: Path,
+        is_behind: bool = False,
     ) -> None:
         self.index = index
         self.content = content
         self.checkout = checkout
         self.settings = settings
         self.cwd = cwd
+        self.is_behind = is_behind  # The index was due an update, and did not get it.
         self.contexts = Contexts(settings)
         self.spellings = partial(_spellings, checkout.root, settings, cwd)
         self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.

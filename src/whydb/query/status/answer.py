@@ -8,7 +8,7 @@ from whydb.arguments import check_text
 from whydb.config.sources import SOURCES
 from whydb.deferred import deferred
 from whydb.errors import InputError
-from whydb.kinds import FileKind, Role
+from whydb.kinds import FileKind, Role, State
 from whydb.query.shared.locating import ambiguous
 from whydb.query.shared.reader import Reader
 from whydb.query.status.result import Status
@@ -20,7 +20,9 @@ from whydb.storage.files import IndexedFile
 
 if TYPE_CHECKING:
     from whydb.semantic import vector_store
+    from whydb.sources import synonyms
 else:
+    synonyms = deferred("whydb.sources.synonyms")
     vector_store = deferred("whydb.semantic.vector_store")
 
 
@@ -61,7 +63,26 @@ def status(reader: Reader, path: str | None = None) -> Status:
 
 
 def problems(reader: Reader) -> tuple[Problem, ...]:
-    return tuple(Problem(p.path, p.line, p.message) for p in reader.index.files.problems())
+    found = [Problem(p.path, p.line, p.message) for p in reader.index.files.problems()]
+    return (*found, *_unjudged_pins(reader), *_unread_synonyms(reader))
+
+
+def _unjudged_pins(reader: Reader) -> list[Problem]:
+    notes = reader.index.notes
+    return [
+        Problem(note.path or note.ref, None, f"Its pin {pin.ref} cannot be judged. {pin.reason}")
+        for note in notes.with_unjudged_pins()
+        for pin in notes.pins(note.key)
+        if pin.state is State.UNKNOWN
+    ]
+
+
+def _unread_synonyms(reader: Reader) -> list[Problem]:
+    file = reader.checkout.synonyms
+    if not os.path.lexists(file):
+        return []
+    _, problem = synonyms.read(file)
+    return [Problem(str(file), None, problem)] if problem else []
 
 
 def warn_of_omissions(reader: Reader) -> None:

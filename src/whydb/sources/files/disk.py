@@ -40,7 +40,11 @@ def on_disk(root: Path, settings: Settings, path: str) -> str:
 
 def entry_at(root: Path, path: str) -> Entry:
     full = os.path.join(root, path)
-    if not os.path.lexists(full):
+    try:
+        os.lstat(full)
+    except PermissionError:  # Its folder cannot be entered, so it may well be there.
+        return Entry.FILE
+    except (OSError, ValueError):
         return Entry.ABSENT
     return Entry.FOLDER if os.path.isdir(full) else Entry.FILE
 

@@ -2,18 +2,22 @@
 
 import os
 import posixpath
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from whydb.config.settings import Collection, Settings
+from whydb.config.settings import TRACKED, Collection, Settings
 from whydb.config.sources import SKILL_FOLDERS, SPEC_FOLDERS
-from whydb.refs import SCHEME
+from whydb.refs import SCHEME, TEAM_NOTES
 from whydb.sources.checkout import Checkout, common_dir_of, git_dir_of
 from whydb.sources.files.disk import read_text
 from whydb.sources.files.walk import entries, walk
-from whydb.sources.git.command import Git, entries_of
+from whydb.sources.git.command import Git, GitError, entries_of
+from whydb.sources.git.history import promised_packs
 
 _SUBMODULE = "160000"
+_NOT_CHECKED_OUT = "S"
+_LS_FILES = ("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
 
 
 class Problem(NamedTuple):
@@ -28,6 +32,10 @@ class Listing:
         self.files: dict[str, bool] = {}
         self.markers: set[str] = {"./"}
         self.problems: list[Problem] = []
+        self.unreadable_folders: list[Problem] = []
+        self.git_failures: list[Problem] = []
+        self.hidden_notes: dict[str, str] = {}  # The blob of each that a sparse checkout hides.
+        self.hides_settings = False
         self._root, self._git = checkout.root, checkout.git
         if checkout.has_git and not is_ignored(checkout, "."):
             self._list_repository("")
@@ -44,9 +52,18 @@ class Listing:
 
     def _list_repository(self, prefix: str) -> None:
         git = self._git.at(self._root / prefix)
-        options = ("-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+        try:
+            listed = git.run(*_LS_FILES)
+        except GitError as error:
+            message = f"Git cannot list the tracked files, so some may be missing: {error}"
+            self.git_failures.append(Problem(f"{prefix}.git", message))
+            git = git.without_index()  # It still knows best what is ignored.
+            if (untracked := git.attempt(*_LS_FILES)) is None:
+                self._walk(prefix, ignored=False)
+                return
+            listed = untracked
         folders, boundaries = {""}, {".git/", ".whydb/"}
-        for entry in entries_of(git.run("ls-files", *options)):
+        for entry in entries_of(listed):
             facts, path = ("", entry[2:]) if entry[0] == "?" else entry[2:].split("\t", 1)
             if facts.startswith(_SUBMODULE) or path.endswith("/"):
                 boundaries.add(path.rstrip("/") + "/")
@@ -57,8 +74,16 @@ class Listing:
                 while folder not in folders:
                     folders.add(folder)
                     folder = folder[: folder.rfind("/", 0, -1) + 1]
+            elif entry[0] == _NOT_CHECKED_OUT and not prefix:
+                self._add_hidden(path, blob=facts.split()[1])
         folders |= _fileless_folders(git, folders, boundaries)
         self.markers.update(prefix + folder for folder in folders if prefix + folder)
+
+    def _add_hidden(self, path: str, blob: str) -> None:
+        if path.startswith(TEAM_NOTES) and path.lower().endswith(".md"):
+            self.hidden_notes[path] = blob
+        elif path == TRACKED:
+            self.hides_settings = not os.path.lexists(self._root / path)
 
     def _add_nested(self, path: str, submodule: bool) -> None:
         self.markers.add(f"{path}/")
@@ -123,7 +148,7 @@ class Listing:
         for marker in sorted(self.markers):
             folder = os.path.join(self._root, marker)
             if marker.endswith("/") and not os.access(folder, os.R_OK) and os.path.isdir(folder):
-                self.problems.append(Problem(marker, "This folder cannot be read."))
+                self.unreadable_folders.append(Problem(marker, "This folder cannot be read."))
 
     def _is_plain_folder(self, path: str) -> bool:
         folder = self._root / path
@@ -166,9 +191,10 @@ def _head_markers(git_dir: Path) -> list[Path]:
     """The files of a repository that change when something is staged, or HEAD moves."""
     own = ["HEAD", "index", "reftable/tables.list"]
     shared = ["packed-refs", "reftable/tables.list"]
-    head = os.fsdecode((git_dir / "HEAD").read_bytes()).strip()
-    if head.startswith("ref: "):
-        shared.append(head.removeprefix("ref: "))
+    with suppress(OSError):
+        head = os.fsdecode((git_dir / "HEAD").read_bytes()).strip()
+        if head.startswith("ref: ") and "\0" not in head:
+            shared.append(head.removeprefix("ref: "))
     common_dir = common_dir_of(git_dir)
     return [*(git_dir / name for name in own), *(common_dir / name for name in shared)]
 
@@ -176,7 +202,7 @@ def _head_markers(git_dir: Path) -> list[Path]:
 def _git_markers(checkout: Checkout) -> list[str]:
     """Git's own files that tell of a commit, a checkout or a new ignore rule."""
     assert checkout.git_dir and checkout.common_dir
-    chosen = checkout.git.run("config", "--path", "core.excludesFile", accept=(0, 1)).strip()
+    chosen = (checkout.git.attempt("config", "--path", "core.excludesFile") or b"").strip()
     home = checkout.environment.get("HOME") or os.path.expanduser("~")
     user = Path(checkout.environment.get("XDG_CONFIG_HOME") or f"{home}/.config") / "git"
     above = []
@@ -193,4 +219,6 @@ def _git_markers(checkout: Checkout) -> list[str]:
         Path(home, ".gitconfig"),
         *above,
     ]
+    if promised_packs(checkout):
+        files.append(checkout.common_dir / "objects/pack")
     return [os.path.realpath(file) for file in files]

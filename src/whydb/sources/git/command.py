@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -41,13 +41,20 @@ class GitError(UnavailableError):
 class Git:
     """The git command, run in one folder and with one request's environment."""
 
-    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, folder: Path, environment: Mapping[str, str], index_file: Path | None = None
+    ) -> None:
         self.folder = folder
+        self._index_file = index_file
         self._environment = environment
 
     def at(self, folder: Path) -> "Git":
         """The same, in another folder, such as a submodule's."""
         return Git(folder, self._environment)
+
+    def without_index(self) -> "Git":
+        """The same, as if nothing were tracked. Git takes a missing index for an empty one."""
+        return Git(self.folder, self._environment, self.folder / f".absent-{os.urandom(8).hex()}")
 
     def run(self, *arguments: str, stdin: bytes = b"", accept: Sequence[int] = (0,)) -> bytes:
         """Git's output. Put `--end-of-options` before a user's revision, and `--` before paths."""
@@ -75,8 +82,8 @@ class Git:
             self._start(arguments, stderr=complaint) as process,
         ):
             assert process.stdin and process.stdout
-            process.stdin.write(stdin)
-            process.stdin.close()
+            with suppress(BrokenPipeError), process.stdin:  # Its status tells why it left early.
+                process.stdin.write(stdin)
             yield process.stdout
             if process.wait():
                 complaint.seek(0)
@@ -85,20 +92,20 @@ class Git:
     @contextmanager
     def blobs(self) -> Iterator[Callable[[str], bytes | None]]:
         """A reader of blobs by their hashes. It gives None for one that is missing or too large."""
-        with self._start(("cat-file", "--batch"), stderr=subprocess.DEVNULL) as process:
+        with ExitStack() as running:
+            process: subprocess.Popen[bytes] | None = None
 
             def read(blob: str) -> bytes | None:
-                assert process.stdin and process.stdout
-                process.stdin.write(f"{blob}\n".encode())
-                process.stdin.flush()
-                header = process.stdout.readline().split()  # The hash, the type and the size.
-                if len(header) < 3:
+                nonlocal process
+                if process is None:
+                    started = self._start(("cat-file", "--batch"), stderr=subprocess.DEVNULL)
+                    process = running.enter_context(started)
+                try:
+                    return _read_blob(process, blob)
+                except (BrokenPipeError, EOFError):  # Git dies on a damaged object.
+                    running.close()
+                    process = None
                     return None
-                size = int(header[2])
-                unread, data = size + 1, b""  # A newline follows the content.
-                while unread and (data := process.stdout.read(min(unread, limits.FILE_BYTES))):
-                    unread -= len(data)
-                return data[:-1] if len(data) > size else None
 
             yield read
 
@@ -106,6 +113,16 @@ class Git:
         """The commit that is checked out; None before the first commit."""
         output = self.run("rev-parse", "--quiet", "--verify", "HEAD^{commit}", accept=(0, 1))
         return output.decode().strip() or None
+
+    def is_unborn(self) -> bool:
+        """Whether HEAD is on a branch that has no commit yet, as opposed to one that is lost."""
+        is_on_branch = self.attempt("symbolic-ref", "--quiet", "HEAD") is not None
+        return is_on_branch and not self.attempt("rev-parse", "--quiet", "--verify", "HEAD")
+
+    def stored_objects(self) -> set[str]:
+        """All hashes that are here. Asked for one that a partial clone lacks, git gives up."""
+        options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return set(self.run("cat-file", *options).decode().split())
 
     def untracked(self) -> list[str]:
         """The files that git neither tracks nor ignores."""
@@ -118,7 +135,11 @@ class Git:
         environment = {
             name: value for name, value in self._environment.items() if name not in _LOCATORS
         }
-        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", GIT_NO_LAZY_FETCH="1")
+        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0")
+        # An older git knows only the second, which leaves it no way to fetch.
+        environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
+        if self._index_file:
+            environment["GIT_INDEX_FILE"] = str(self._index_file)
         if arguments[0] != "check-ignore":  # It refuses the setting, and takes no patterns anyway.
             environment["GIT_LITERAL_PATHSPECS"] = "1"
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
@@ -132,6 +153,8 @@ class Git:
             )
         except OSError as error:
             raise GitError(f"Cannot run git ({error.strerror}). Put git on the PATH.") from error
+        except ValueError as error:  # A NUL in an argument, say.
+            raise GitError(f"git {arguments[0]} cannot be given that: {error}.") from error
         with process:
             try:
                 yield process
@@ -151,6 +174,24 @@ def entries_of(output: bytes | None) -> list[str]:
     return (output or b"").decode("utf-8", "surrogateescape").split("\0")[:-1]
 
 
+def _read_blob(process: "subprocess.Popen[bytes]", blob: str) -> bytes | None:
+    assert process.stdin and process.stdout
+    os.write(process.stdin.fileno(), f"{blob}\n".encode())
+    header = process.stdout.readline().split()  # The hash, the type and the size.
+    if not header:
+        raise EOFError
+    if len(header) < 3:
+        return None
+    size = int(header[2])
+    unread, data = size + 1, b""  # A newline follows the content.
+    while unread and (data := process.stdout.read(min(unread, limits.FILE_BYTES))):
+        unread -= len(data)
+    if unread:
+        raise EOFError
+    return data[:-1] if len(data) > size else None
+
+
 def _refusal(arguments: Sequence[str], complaint: bytes) -> GitError:
     lines = complaint.decode("utf-8", "replace").strip().splitlines() or ["no message"]
-    return GitError(f"git {arguments[0]} failed: {lines[0]}")
+    causes = [line for line in lines if not line.startswith(("warning:", "hint:"))] or lines
+    return GitError(f"git {arguments[0]} failed: {causes[0]}")

@@ -1,8 +1,6 @@
 """Read commits, with their messages and files, from one stream of `git log`."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
 from whydb import limits
@@ -10,16 +8,12 @@ from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout
 from whydb.sources.git.command import GitError
 
-_LOG_OPTIONS = (
-    "-z",
-    "--reverse",
-    "--topo-order",
-    "--name-status",
-    "--relative",
-    "--no-notes",
-    "--no-ext-diff",
-    "--format=%x00%H%x00%P%x00%at%x00%an%x00%B",
-)
+PARENTS_FIRST = ("--reverse", "--topo-order")
+WITH_FILES = ("--name-status", "--relative", "--no-ext-diff")
+ALL_RENAMES = "-M"
+EXACT_RENAMES = "-M100%"  # This needs no file's content, which a partial clone may lack.
+
+_FORMAT = ("-z", "--no-notes", "--format=%x00%H%x00%P%x00%at%x00%an%x00%B")
 
 
 class Change(NamedTuple):
@@ -42,24 +36,36 @@ class Commit(NamedTuple):
     changes: list[Change]
 
 
+def head_of(checkout: Checkout) -> str | None:
+    """None where there is no history. Raises `GitError` where there is one, and it is lost."""
+    if not checkout.has_git:
+        return None
+    head = checkout.git.head()
+    if head is None and not checkout.git.is_unborn():
+        raise GitError("HEAD names no commit that git has. `git fsck` says what is damaged.")
+    return head
+
+
 def commits(checkout: Checkout, head: str, known: str | None) -> Iterator[Commit]:
     """Those that `head` reaches and `known` does not, parents first."""
-    span, done = f"{known}..{head}" if known else head, 0
-    # Comparing renamed files would make a partial clone download them, and fails on a lost blob.
-    with suppress(GitError):
-        if not is_partial(checkout):
-            for commit in _log(checkout, span, "-M"):
-                done += 1
-                yield commit
-            return
-    yield from islice(_log(checkout, span, "-M100%"), done, None)
+    renames = EXACT_RENAMES if is_partial(checkout) else ALL_RENAMES
+    return log(checkout, *PARENTS_FIRST, *WITH_FILES, renames, span_of(head, known))
 
 
-def _log(checkout: Checkout, span: str, renames: str) -> Iterator[Commit]:
+def span_of(head: str, known: str | None) -> str:
+    return f"{known}..{head}" if known else head
+
+
+def log(checkout: Checkout, *options: str, shas: Sequence[str] = ()) -> Iterator[Commit]:
+    """`shas` are for the option `--stdin`."""
     boundary, last = set(shallow_boundary(checkout).split()), None
-    with checkout.git.stream("log", *_LOG_OPTIONS, renames, span, "--") as output:
+    request = "".join(f"{sha}\n" for sha in shas).encode()
+    with checkout.git.stream("log", *_FORMAT, *options, "--", stdin=request) as output:
         for commit in parse_log(_fields(output)):
-            if last:  # Held back, since git may fail in the middle of one.
+            if WITH_FILES[0] not in options:
+                yield commit
+                continue
+            if last:  # Held back, since git may fail in the middle of its files.
                 yield last
             # At a shallow clone's boundary git shows every file as just added.
             last = commit._replace(changes=[]) if commit.sha in boundary else commit
@@ -69,15 +75,21 @@ def _log(checkout: Checkout, span: str, renames: str) -> Iterator[Commit]:
 
 def is_partial(checkout: Checkout) -> bool:
     """Whether the clone was made without the contents of old files."""
-    if not (checkout.common_dir and any(checkout.common_dir.glob("objects/pack/*.promisor"))):
+    if not promised_packs(checkout):
         return False
     keys = r"^remote\..*\.promisor$|^extensions\.partialclone$"
     return bool(checkout.git.attempt("config", "--get-regexp", keys))
 
 
+def promised_packs(checkout: Checkout) -> list[str]:
+    """The packs that a partial clone has fetched. Whenever objects arrive, there is a new one."""
+    packs = checkout.common_dir.glob("objects/pack/*.promisor") if checkout.common_dir else ()
+    return sorted(pack.stem for pack in packs)
+
+
 def shallow_boundary(checkout: Checkout) -> str:
     file = checkout.common_dir / "shallow" if checkout.common_dir else None
-    return file.read_text(encoding="ascii") if file and file.is_file() else ""
+    return file.read_text("ascii", "replace") if file and file.is_file() else ""
 
 
 def unreachable(checkout: Checkout, head: str, known: str) -> list[str] | None:

@@ -95,7 +95,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
 def _symbols_of(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> _Symbols:
     found, renamed_away = _Symbols([], []), set(change.old_paths.values())
     for path in paths:
-        old = change.tree.at(change.base, change.old_paths.get(path, path))
+        old = change.before(change.old_paths.get(path, path))
         new = change.tree.source(path)
         if new:
             written = (

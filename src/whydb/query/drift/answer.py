@@ -1,5 +1,6 @@
 """Report the state of every note, and decide `drift --check`."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,23 +10,28 @@ from whydb.kinds import STALE, NoteKind, NoteStatus, State, worst_first
 from whydb.query.drift.result import Drift, PinnedDocument
 from whydb.query.shared.notes import load_note, pin_states
 from whydb.query.shared.reader import Reader
+from whydb.refs import TEAM_NOTES
 from whydb.results.notes import Note
 from whydb.results.problem import Problem
 from whydb.storage.files import ProblemOrigin
 from whydb.storage.notes import StoredNote
 
 if TYPE_CHECKING:
-    from whydb.query.drift import diffs
+    from whydb.query.drift import blind_spots, diffs
     from whydb.query.drift import since as changes
 else:
+    blind_spots = deferred("whydb.query.drift.blind_spots")
     diffs = deferred("whydb.query.drift.diffs")
     changes = deferred("whydb.query.drift.since")
+
+_OF_WHAT_IS_WRITTEN = (ProblemOrigin.NOTE, ProblemOrigin.NOTE_ID, ProblemOrigin.UNPARSED_NOTE)
+_OF_READING = (ProblemOrigin.UNREAD_NOTE, ProblemOrigin.NOTE_FOLDER)  # These may hide any change.
 
 
 def drift(
     reader: Reader,
     *,
-    check: Annotated[bool, Help("Exit 1 if a team note is stale or does not parse.")] = False,
+    check: Annotated[bool, Help("Exit 1 if a team note is stale or cannot be checked.")] = False,
     since: Annotated[str | None, Help("Only what the change from REV made stale.", "REV")] = None,
     diff: Annotated[bool, Help("Show what changed, and which commits did it.")] = False,
     private: bool = True,
@@ -38,18 +44,21 @@ def drift(
     for_team = check or not private
     notes = _notes(reader, check, for_team)
     documents = [] if check else _documents(reader)
-    problems = _problems(reader, for_team)
-    if since is not None:
-        change = changes.ChangeSince(reader, since)
+    change = None if since is None else changes.ChangeSince(reader, since)
+    problems = _problems(reader, _OF_WHAT_IS_WRITTEN, for_team)
+    unseen = _problems(reader, _OF_READING, for_team)
+    if check:
+        unseen += blind_spots.problems(reader, notes, change.changed if change else None)
+    if change:
         notes = [note for note in notes if change.made_stale(note)]
         documents = [document for document in documents if change.made_stale(document)]
-        problems = [problem for problem in problems if problem.path in change.files]
+        problems = [problem for problem in problems if change.changed.may_hold(problem.path)]
+    problems += unseen
     if diff:
         differ = diffs.Differ(reader)
         notes = [replace(note, pins=differ.explained(note)) for note in notes]
         documents = [replace(each, pins=differ.explained(each)) for each in documents]
-    if unknown := sum(note.state == State.UNKNOWN for note in notes):
-        reader.warn(f"{unknown} note(s) could not be judged, and may be stale.")
+    _warn_of_unknown(reader, notes)
     return Drift(
         notes=tuple(sorted(notes, key=lambda note: worst_first(note.state))),
         documents=tuple(sorted(documents, key=lambda document: worst_first(document.state))),
@@ -57,6 +66,13 @@ def drift(
         passed=not (problems or any(note.state in STALE for note in notes)) if check else None,
         totals={"notes": len(notes), "documents": len(documents)},
     )
+
+
+def _warn_of_unknown(reader: Reader, notes: list[Note]) -> None:
+    if unknown := [note for note in notes if note.state == State.UNKNOWN]:
+        reasons = sorted({pin.reason for note in unknown for pin in note.pins if pin.reason})
+        warning = f"{len(unknown)} note(s) could not be judged, and may be stale."
+        reader.warn(" ".join([warning, *reasons]))
 
 
 def _notes(reader: Reader, check: bool, for_team: bool) -> list[Note]:
@@ -94,9 +110,9 @@ def _documents(reader: Reader) -> list[PinnedDocument]:
     ]
 
 
-def _problems(reader: Reader, for_team: bool) -> list[Problem]:
+def _problems(reader: Reader, origins: Collection[ProblemOrigin], for_team: bool) -> list[Problem]:
     return [
         Problem(each.path, each.line, each.message)
-        for each in reader.index.files.problems([ProblemOrigin.NOTE, ProblemOrigin.NOTE_ID])
-        if not for_team or each.path.startswith(".whydb/notes/")
+        for each in reader.index.files.problems(origins)
+        if not for_team or f"{each.path}/".startswith(TEAM_NOTES)
     ]

@@ -8,14 +8,15 @@ from whydb.deferred import deferred
 from whydb.drift import checks, fingerprints
 from whydb.drift.finding import Finder, Match
 from whydb.drift.pinning import equals_of
+from whydb.drift.source import Source
 from whydb.drift.verdicts import up_to_date
-from whydb.errors import InputError
 from whydb.kinds import STALE, NoteStatus, State
+from whydb.pins.revisions import is_inside
 from whydb.pins.worktree import WorkTree
+from whydb.query.drift.changed_files import ChangedFiles
 from whydb.query.drift.owners import Owner, path_of, pins_behind
 from whydb.query.shared.reader import Reader
 from whydb.results.notes import Note, PinState
-from whydb.sources.git.command import entries_of
 from whydb.sources.notes.records import Pin, TypedValue
 
 if TYPE_CHECKING:
@@ -30,12 +31,13 @@ class ChangeSince:
     def __init__(self, reader: Reader, revision: str) -> None:
         self._reader, self._git = reader, reader.checkout.git
         self.tree = WorkTree(reader.index, reader.checkout)
-        self.base = _base(reader, revision)
-        changes = self.tree.revisions.changes(self.base)
-        self._paths_before = {change.path_before for change in changes if change.path_before}
-        self.old_paths = {change.path: change.old_path for change in changes if change.old_path}
-        self.files = {change.path for change in changes} | self._paths_before
-        self.files.update(self._git.untracked())
+        self.changed = ChangedFiles(reader.checkout, revision, reader.warn)
+        self.base, self.files = self.changed.base, self.changed.paths
+        self.old_paths = self.changed.old_paths
+
+    def before(self, path: str) -> Source | None:
+        """A file as it was before the change."""
+        return self.tree.at(self.changed.base_of(path), path) if is_inside(path) else None
 
     def made_stale(self, owner: Owner) -> bool:
         if owner.state not in STALE:
@@ -43,6 +45,10 @@ class ChangeSince:
         self.tree.begin(path_of(owner))
         pins = pins_behind(self._reader, owner)
         if isinstance(owner, Note) and self._brought_in(owner, pins):
+            return True
+        suspects = [pin for pin in owner.pins if pin.state in STALE or owner.state == State.BROKEN]
+        paths = {path for pin in suspects for path in (pin.path, self._path_pinned(pin))}
+        if any(map(self._is_past_unknown, paths)):
             return True
         pairs = list(zip(owner.pins, pins, strict=True))
         if any(self._was_fresh(state, pin) for state, pin in pairs if state.state in STALE):
@@ -54,6 +60,9 @@ class ChangeSince:
         failing = _failing_checks(owner)
         return len(checks.failing(failing, texts)) < len(failing)
 
+    def _path_pinned(self, state: PinState) -> str:
+        return self.tree.resolver.parse(state.ref).path
+
     def _brought_in(self, note: Note, pins: Sequence[Pin | None]) -> bool:
         """Whether the change itself added a claim of this note that does not hold."""
         if note.private or (note.path and note.path not in self.files):
@@ -61,7 +70,7 @@ class ChangeSince:
         if note.path is None:
             sha = (note.commit or "").removeprefix(refs.COMMIT_PREFIX)
             return self._git.attempt("merge-base", "--is-ancestor", sha, self.base) is None
-        source = self.tree.at(self.base, note.path)
+        source = self.before(note.path)
         old = source and file_format.parse_note(note.path.rpartition("/")[2], source.text).note
         if not old or old.status is not NoteStatus.ACTIVE:
             return True
@@ -78,11 +87,11 @@ class ChangeSince:
         if state.now and self.files.isdisjoint((was.path, state.path)):
             return False
         if pin is None:
-            source = self.tree.at(self.base, was.path)
+            source = self.before(was.path)
             return bool(source and source.find(was))
         found = self._at_base(state, pin)
         if found is None and state.now:  # The change brought both the code and its pin.
-            return self.tree.at(self.base, was.path) is None or was.path in self.files
+            return self.before(was.path) is None or was.path in self.files
         return found is not None and found.same is not False
 
     def _at_base(self, state: PinState, pin: Pin) -> Match | None:
@@ -94,38 +103,23 @@ class ChangeSince:
             return None
         finder = Finder(pin, was, tree)
         for location in dict.fromkeys((was, now)):
-            source = tree.at(self.base, location.path)
+            source = self.before(location.path)
             if source and (found := finder.in_place(source, location.name)):
                 return found
         if pin.twins == "here":
             return None
-        for path in self._holding(pin):
-            source = tree.at(self.base, path)
+        for path in self.changed.that_held(pin.words):
+            source = self.before(path)
             if source and (equal := next(equals_of(source, was.kind, pin), None)):
                 return Match(source, equal, same=True)
         return None
 
-    def _holding(self, pin: Pin) -> list[str]:
-        """The changed files that held all of a pin's words before the change."""
-        patterns = [argument for word in pin.words for argument in ("-e", word)]
-        if not patterns or not self._paths_before:
-            return []
-        options = ("grep", "-z", "-l", "-F", "--all-match", "--no-textconv")
-        found = entries_of(self._git.attempt(*options, *patterns, self.base, "--"))
-        return sorted({entry.partition(":")[2] for entry in found} & self._paths_before)
+    def _is_past_unknown(self, path: str) -> bool:
+        """Whether a file may have changed, and git cannot show how it was."""
+        if self.changed.is_unknown(path) or (self.changed.is_base_a_guess and path in self.files):
+            return True
+        return path in self.changed.paths_before and self.before(path) is None
 
 
 def _failing_checks(note: Note) -> list[TypedValue]:
     return [TypedValue(check.type, check.text) for check in note.checks if not check.passes]
-
-
-def _base(reader: Reader, revision: str) -> str:
-    """A pull request is not to blame for what its target branch did meanwhile."""
-    if not reader.checkout.has_git:
-        raise InputError("There is no change to look at without a git repository.")
-    git = reader.checkout.git
-    verify = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    named = None if "\0" in revision else git.attempt(*verify)
-    if not named:
-        raise InputError(f"Git has no commit {revision!r}. In a shallow clone, fetch it first.")
-    return (git.attempt("merge-base", named.decode().strip(), "HEAD") or named).decode().strip()

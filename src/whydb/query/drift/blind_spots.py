@@ -8,9 +8,9 @@ from whydb.drift import checks, fingerprints
 from whydb.drift.finding import Finder
 from whydb.drift.verdicts import Doubt, up_to_date
 from whydb.kinds import State
-from whydb.pins.revisions import STAGED
+from whydb.pins.revisions import STAGED, is_inside
 from whydb.pins.worktree import WorkTree
-from whydb.query.drift.changed_files import ChangedFiles
+from whydb.query.drift.changed_files import ChangedFiles, folders_of
 from whydb.query.drift.owners import pins_behind
 from whydb.query.shared.reader import Reader
 from whydb.refs import TEAM_NOTES
@@ -94,11 +94,13 @@ def _lagging_submodules(
 ) -> Iterator[Problem]:
     """After a pull or a switch, a submodule keeps its old code until it is updated."""
     pinned = {pin.path for note in notes for pin in note.pins}
-    if not (pinned and reader.checkout.has_git):
+    folders = {folder for path in pinned if is_inside(path) for folder in folders_of(path)}
+    root = reader.checkout.root
+    if not (reader.checkout.has_git and any(os.path.lexists(root / f / ".git") for f in folders)):
         return
     git = reader.checkout.git
     for path, commit in submodules.behind(git):
-        if not any(each.startswith(f"{path}/") for each in pinned):
+        if f"{path}/" not in folders:
             continue
         at_base = git.attempt("rev-parse", f"{changed.base}:./{path}") if changed else None
         if not at_base or at_base.decode().strip() != commit:

@@ -38,7 +38,7 @@ class ChangedFiles:
         prefix = max((each for each in self._bases if path.startswith(each)), key=len)
         is_in_unchanged_submodule = any(
             submodules.inside(self._checkout.git, folder)
-            for folder in _folders_of(path)
+            for folder in folders_of(path)
             if len(folder) > len(prefix)
         )
         return "HEAD" if is_in_unchanged_submodule else self._bases[prefix]
@@ -107,7 +107,8 @@ class ChangedFiles:
         return named
 
 
-def _folders_of(path: str) -> list[str]:
+def folders_of(path: str) -> list[str]:
+    """`a/` and `a/b/`, for `a/b/c.py`."""
     parts = path.split("/")[:-1]
     return ["/".join(parts[: count + 1]) + "/" for count in range(len(parts))]
 

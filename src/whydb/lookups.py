@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Question(StrEnum):
+class LookupKind(StrEnum):
     # Of the indexed files. The subject is a path.
     IS_INDEXED = "is indexed"
     CONTENT = "content"
@@ -33,5 +33,5 @@ class Question(StrEnum):
 
 
 class Lookup(NamedTuple):
-    question: Question
+    kind: LookupKind
     subject: str

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from whydb import refs
 from whydb.kinds import CALLABLE_KINDS, SymbolKind
-from whydb.lookups import Lookup, Question
+from whydb.lookups import Lookup, LookupKind
 from whydb.refs import Location, RefKind
 from whydb.storage.files import IndexedFile
 from whydb.storage.reader import IndexReader
@@ -74,7 +74,7 @@ class Resolver:
 
     def file(self, written: str) -> IndexedFile | None:
         for path in self._spellings(written) if self._spellings else [written]:
-            self.lookups.add(Lookup(Question.IS_INDEXED, path))
+            self.lookups.add(Lookup(LookupKind.IS_INDEXED, path))
             if file := self._index.files.at(path):
                 return file
         return None
@@ -87,13 +87,13 @@ class Resolver:
                 return [file]
         endings = tuple(f"/{form}" for form in forms)
         names = {form.rpartition("/")[2] for form in forms}
-        self.lookups.update(Lookup(Question.FILES_NAMED, name) for name in names)
+        self.lookups.update(Lookup(LookupKind.FILES_NAMED, name) for name in names)
         named = {file for name in names for file in self._index.files.named(name)}
         return sorted((f for f in named if f.path.endswith(endings)), key=lambda file: file.path)
 
     def section(self, file: IndexedFile, written: str) -> Resolution:
         """By its name, or else by its title."""
-        self.lookups.add(Lookup(Question.CONTENT, file.path))
+        self.lookups.add(Lookup(LookupKind.CONTENT, file.path))
         sections, wanted = self._index.documents.sections(file.id), written.strip().lower()
         named = [section for section in sections if section.name == wanted]
         named = named or [section for section in sections if section.title.lower() == wanted]
@@ -115,7 +115,7 @@ class Resolver:
             return self._symbol(wanted.name, file.path)
         if wanted.kind is RefKind.SECTION:
             return self.section(file, wanted.name)
-        self.lookups.add(Lookup(Question.CONTENT, file.path))
+        self.lookups.add(Lookup(LookupKind.CONTENT, file.path))
         if wanted.kind is RefKind.FILE:
             return Resolution(Outcome.FOUND, file.location)
         wanted, last = wanted._replace(path=file.path), min(wanted.end_line, file.lines)
@@ -157,12 +157,12 @@ class Resolver:
         """Whether a symbol is defined inside a function."""
         if not span.parent:
             return False
-        self.lookups.add(Lookup(Question.CONTENT, span.path))
+        self.lookups.add(Lookup(LookupKind.CONTENT, span.path))
         parents = self._index.symbols.definitions(Location(RefKind.SYMBOL, span.path, span.parent))
         return any(parent.kind in CALLABLE_KINDS for parent in parents)
 
     def _symbols_named(self, short: str) -> "list[Span]":
-        self.lookups.add(Lookup(Question.SYMBOLS_NAMED, short))
+        self.lookups.add(Lookup(LookupKind.SYMBOLS_NAMED, short))
         return self._index.symbols.named(short)
 
     def _note(self, start: str) -> Resolution:

@@ -56,9 +56,9 @@ class _LazyGroup(click.Group):
 @click.pass_context
 def whydb(ctx: click.Context, folder: str, is_global: bool, as_json: bool, debug: bool) -> None:
     """A project's memory: where code is, why it is so, what breaks, and what is still open."""
-    run = ctx.ensure_object(Invocation)
-    run.folder, run.is_global, run.debug = folder, is_global, debug
-    run.format = "json" if as_json else "text"
+    invocation = ctx.ensure_object(Invocation)
+    invocation.folder, invocation.is_global, invocation.debug = folder, is_global, debug
+    invocation.format = "json" if as_json else "text"
 
 
 def main() -> NoReturn:
@@ -66,9 +66,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    run = Invocation()
+    invocation = Invocation()
     try:
-        status = whydb.main(prog_name="whydb", standalone_mode=False, obj=run)
+        status = whydb.main(prog_name="whydb", standalone_mode=False, obj=invocation)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         status = 2
@@ -78,7 +78,7 @@ def main() -> NoReturn:
     except click.Abort:
         status = 130
     except Exception as error:  # noqa: BLE001 - the last resort, which keeps exit 1 for checks.
-        if run.debug:
+        if invocation.debug:
             sys.excepthook(type(error), error, error.__traceback__)
         status = _fail(_explained(error), 2 if isinstance(error, InputError) else 3)
     sys.exit(status if isinstance(status, int) else 0)

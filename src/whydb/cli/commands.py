@@ -28,12 +28,12 @@ def command_of(operation: Operation) -> click.Command:
     takes_free_text = any(each.help and each.help.free_text for each in parameters)
 
     def callback(**values: Any) -> int | None:
-        run = options.take_shared(values)
-        given = {each.name: _value(run, each, values[each.name]) for each in parameters}
+        invocation = options.take_shared(values)
+        given = {each.name: _value(invocation, each, values[each.name]) for each in parameters}
         if takes_limit:
-            given["limit"] = run.limit
+            given["limit"] = invocation.limit
         arguments = {name: value for name, value in given.items() if value is not None}
-        return special.RUNNERS.get(operation.name, _run)(run, operation, arguments)
+        return special.RUNNERS.get(operation.name, _run)(invocation, operation, arguments)
 
     return click.Command(
         name=operation.command.split()[-1],
@@ -49,9 +49,9 @@ def command_of(operation: Operation) -> click.Command:
     )
 
 
-def _run(run: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
-    result = run.run(operation, arguments)
-    run.show(result, operation.page(result))
+def _run(invocation: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
+    result = invocation.run(operation, arguments)
+    invocation.show(result, operation.page(result))
 
 
 def _argument_or_option(parameter: Parameter) -> click.Parameter:
@@ -88,10 +88,10 @@ def _argument(parameter: Parameter, metavar: str, is_free_text: bool) -> click.A
     )
 
 
-def _value(run: Invocation, parameter: Parameter, value: Any) -> Any:
+def _value(invocation: Invocation, parameter: Parameter, value: Any) -> Any:
     about = parameter.help or Help()
     if about.free_text:
-        return _free_text(run, value)
+        return _free_text(invocation, value)
     if about.from_stdin and value == _STDIN:
         decoded = decode(sys.stdin.buffer.read(_STDIN_BYTES))
         if decoded is None:
@@ -100,13 +100,13 @@ def _value(run: Invocation, parameter: Parameter, value: Any) -> Any:
     return list(value) if parameter.is_list else value
 
 
-def _free_text(run: Invocation, words: tuple[str, ...]) -> str:
+def _free_text(invocation: Invocation, words: tuple[str, ...]) -> str:
     """Join a command's words. `--word` is text when alone, and a misspelt option among others."""
     ctx = click.get_current_context()
     if words == (_STDIN,):
         return sys.stdin.buffer.read(_STDIN_BYTES).decode("utf-8", "replace")
     if not words:
-        if "--debug" in sys.argv[-3:] and run.debug:
+        if "--debug" in sys.argv[-3:] and invocation.debug:
             return "--debug"
         raise click.UsageError("Give some text to look for.", ctx)
     if len(words) > 1 and "--" not in sys.argv:

@@ -35,13 +35,17 @@ def init(folder: str | None, **shared: Any) -> None:
 
     A git repository needs this only for a settings file to start from.
     """
-    run, status = options.take_shared(shared), OPERATIONS["status"]
+    invocation, status = options.take_shared(shared), OPERATIONS["status"]
     if folder is not None:
-        run.folder = os.path.join(run.folder, folder)
-    elif not run.is_global:
-        refuse_if_vast(run.context().cwd)
-    found = run.run(status, {}, run.engine() if run.is_global else Engine.create(run.context()))
-    run.show(found, status.page(found))
+        invocation.folder = os.path.join(invocation.folder, folder)
+    elif not invocation.is_global:
+        refuse_if_vast(invocation.context().cwd)
+    result = invocation.run(
+        status,
+        {},
+        invocation.engine() if invocation.is_global else Engine.create(invocation.context()),
+    )
+    invocation.show(result, status.page(result))
 
 
 @click.command(params=[*options.of_every_command()])
@@ -50,11 +54,11 @@ def init(folder: str | None, **shared: Any) -> None:
 @click.option("--remove", is_flag=True, help="Take out what this command put in.")
 def setup(client: str, dry_run: bool, remove: bool, **shared: Any) -> None:
     """Give a coding agent whydb's tools, hooks and instructions, in this project."""
-    run = options.take_shared(shared)
-    if run.is_global:
+    invocation = options.take_shared(shared)
+    if invocation.is_global:
         raise click.UsageError("setup writes a project's files, so it takes no --global.")
-    done = installing.install(run.folder, client, dry_run=dry_run, remove=remove)
-    run.show(done, setup_text.set_up(done))
+    done = installing.install(invocation.folder, client, dry_run=dry_run, remove=remove)
+    invocation.show(done, setup_text.set_up(done))
 
 
 @click.command(params=[*options.of_every_command()])
@@ -77,15 +81,15 @@ def hook(client: str, **shared: Any) -> None:
 @click.option("--compat", is_flag=True, help="As for `whydb mcp`.")
 def serve(port: int, compat: bool, **shared: Any) -> None:
     """Serve the web page, the JSON API and MCP over HTTP, on this machine only."""
-    run = options.take_shared(shared)
+    invocation = options.take_shared(shared)
 
     def announce(link: str) -> None:
         text = f"Open {link}\nThe token in it also opens /api/openapi.json and /mcp."
-        click.echo(json.dumps({"url": link}) if run.format == "json" else text)
+        click.echo(json.dumps({"url": link}) if invocation.format == "json" else text)
 
-    engine = _for_server(run)
+    engine = _for_server(invocation)
     web_server.serve(engine, port=port, compat=compat, announce=announce)
 
 
-def _for_server(run: Invocation) -> BackgroundEngine:
-    return BackgroundEngine(run.engine(), run.context())
+def _for_server(invocation: Invocation) -> BackgroundEngine:
+    return BackgroundEngine(invocation.engine(), invocation.context())

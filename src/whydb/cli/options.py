@@ -29,16 +29,16 @@ def of_a_read(formats: tuple[str, ...]) -> list[click.Option]:
 
 def take_shared(values: dict[str, Any]) -> Invocation:
     """Move the shared options out of a command's values, into the invocation."""
-    run = click.get_current_context().ensure_object(Invocation)
-    run.is_global |= values.pop("is_global")
-    run.debug |= values.pop("debug")
+    invocation = click.get_current_context().ensure_object(Invocation)
+    invocation.is_global |= values.pop("is_global")
+    invocation.debug |= values.pop("debug")
     if values.pop("as_json"):
-        run.format = "json"
+        invocation.format = "json"
     if chosen := values.pop("format", None):
-        if run.format not in ("text", chosen):
+        if invocation.format not in ("text", chosen):
             raise click.UsageError(f"--json contradicts --format {chosen}.")
-        run.format = chosen
-    run.limit = values.pop("limit", None)
-    run.budget = values.pop("budget", None)
-    run.refresh = not values.pop("no_refresh", False)
-    return run
+        invocation.format = chosen
+    invocation.limit = values.pop("limit", None)
+    invocation.budget = values.pop("budget", None)
+    invocation.refresh = not values.pop("no_refresh", False)
+    return invocation

@@ -22,35 +22,41 @@ Runner = Callable[[Invocation, Operation, dict[str, Any]], int | None]
 """It returns the exit status."""
 
 
-def _brief(run: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
+def _brief(invocation: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
     """In Markdown, the review of a change suits a pull request, and so omits private notes."""
     is_review = arguments.get("diff") or "since" in arguments
-    found = run.run(operation, arguments | {"private": not (is_review and run.format == "md")})
-    if run.format == "md" and not run.budget:
-        run.emit(brief_text.markdown(found), found.warnings)
+    result = invocation.run(
+        operation, arguments | {"private": not (is_review and invocation.format == "md")}
+    )
+    if invocation.format == "md" and not invocation.budget:
+        invocation.emit(brief_text.markdown(result), result.warnings)
     else:
-        run.show(found, operation.page(found))
+        invocation.show(result, operation.page(result))
 
 
-def _drift(run: Invocation, operation: Operation, arguments: dict[str, Any]) -> int:
-    engine, for_github = run.engine(), run.format == "github"
-    found = run.run(operation, arguments | {"private": not for_github}, engine)
+def _drift(invocation: Invocation, operation: Operation, arguments: dict[str, Any]) -> int:
+    engine, for_github = invocation.engine(), invocation.format == "github"
+    result = invocation.run(operation, arguments | {"private": not for_github}, engine)
     if for_github:
-        run.emit(drift_text.annotations(found, _folder_in_repository(engine.root)), found.warnings)
-    else:
-        page = operation.page(found)
-        run.show(found, page.cut(run.limit) if run.limit else page)
-    return 1 if found.passed is False else 0
-
-
-def _status(run: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
-    found = run.run(operation, arguments)
-    if run.limit:
-        totals = Totals()
-        found = replace(
-            found, problems=totals.cut("problems", found.problems, run.limit), totals=totals
+        invocation.emit(
+            drift_text.annotations(result, _folder_in_repository(engine.root)), result.warnings
         )
-    run.show(found, operation.page(found))
+    else:
+        page = operation.page(result)
+        invocation.show(result, page.cut(invocation.limit) if invocation.limit else page)
+    return 1 if result.passed is False else 0
+
+
+def _status(invocation: Invocation, operation: Operation, arguments: dict[str, Any]) -> None:
+    result = invocation.run(operation, arguments)
+    if invocation.limit:
+        totals = Totals()
+        result = replace(
+            result,
+            problems=totals.cut("problems", result.problems, invocation.limit),
+            totals=totals,
+        )
+    invocation.show(result, operation.page(result))
 
 
 def _folder_in_repository(root: Path) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from whydb.config.settings import Settings
-from whydb.lookups import Question
+from whydb.lookups import LookupKind
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import entry_at
 from whydb.storage.connection import Db
@@ -32,8 +32,8 @@ def is_quiet(db: Db, checkout: Checkout, settings: Settings) -> bool:
     if db.meta("rules") != rules_of(checkout, settings):
         return False
     # A verdict may rest on a file that is not indexed, and so is not watched.
-    on_disk = "SELECT DISTINCT subject, answer FROM lookups WHERE question = ?"
-    for path, entry in db.rows(on_disk, Question.ON_DISK):
+    on_disk = "SELECT DISTINCT subject, answer FROM lookups WHERE kind = ?"
+    for path, entry in db.rows(on_disk, LookupKind.ON_DISK):
         if entry_at(checkout.root, path) != entry:
             return False
     parts = db.rows("SELECT paths, packed FROM watched JOIN signatures USING (part)")

@@ -18,7 +18,7 @@ from threading import Thread
 
 from whydb.errors import UnavailableError
 from whydb.index.files.reading import PARSER_DIED, read
-from whydb.index.files.records import Job, Outcome
+from whydb.index.files.records import FileOutcome, Job
 
 _WORTH_A_WORKER = 40
 _MOST_WORKERS = 8
@@ -30,11 +30,11 @@ _START = (
     "from whydb.index.workers import serve; serve()"
 )
 
-Done = list[tuple[Job, Outcome]]
+Done = list[tuple[Job, FileOutcome]]
 
 
 @contextmanager
-def reading(jobs: list[Job]) -> Iterator[Iterator[tuple[Job, Outcome]]]:
+def reading(jobs: list[Job]) -> Iterator[Iterator[tuple[Job, FileOutcome]]]:
     """Work starts at once, and runs a bounded way ahead of whoever takes the outcomes."""
     if len(jobs) < _WORTH_A_WORKER or not sys.executable:
         yield ((job, read(job)) for job in jobs)
@@ -104,11 +104,11 @@ class _Worker:
         )
         self._ask([os.path.abspath(entry) for entry in sys.path])
 
-    def _ask(self, question: list[Job] | list[str]) -> list[Outcome]:
+    def _ask(self, question: list[Job] | list[str]) -> list[FileOutcome]:
         assert self._process and self._process.stdin and self._process.stdout
         pickle.dump(question, self._process.stdin)
         self._process.stdin.flush()
-        answer: list[Outcome] = pickle.load(self._process.stdout)
+        answer: list[FileOutcome] = pickle.load(self._process.stdout)
         return answer
 
     def _end_process(self) -> None:

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Sequence
 
 from whydb import refs
-from whydb.lookups import Lookup, Question
+from whydb.lookups import Lookup, LookupKind
 from whydb.pins.revisions import GitObject, Revisions
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import Entry, entry_at
@@ -47,44 +47,44 @@ class Answers:
 
     def _answer(self, lookup: Lookup) -> str:
         index, subject = self.index, lookup.subject
-        match lookup.question:
-            case Question.IS_INDEXED:
+        match lookup.kind:
+            case LookupKind.IS_INDEXED:
                 return str(index.files.at(subject) is not None)
-            case Question.CONTENT:
+            case LookupKind.CONTENT:
                 file = index.files.at(subject)
                 return f"{file.kind} {file.blob}" if file else ""
-            case Question.SYMBOLS_NAMED:
+            case LookupKind.SYMBOLS_NAMED:
                 return _digest(sorted((s.ref, s.kind) for s in index.symbols.named(subject)))
-            case Question.SECTIONS_NAMED:
+            case LookupKind.SECTIONS_NAMED:
                 return _digest([each.path for each in index.documents.sections_named(subject)])
-            case Question.FILES_NAMED:
+            case LookupKind.FILES_NAMED:
                 return _digest([file.path for file in index.files.named(subject)])
-            case Question.CODE_WITH_WORDS | Question.FILES_WITH_WORDS:
-                in_documents = lookup.question is Question.FILES_WITH_WORDS
+            case LookupKind.CODE_WITH_WORDS | LookupKind.FILES_WITH_WORDS:
+                in_documents = lookup.kind is LookupKind.FILES_WITH_WORDS
                 files = self.candidates(subject.split(), in_documents)
                 return _digest(files and [(file.path, file.blob) for file in files])
-            case Question.COMMITS_OF:
+            case LookupKind.COMMITS_OF:
                 return _digest([change.sha for change in index.history.changes_of(subject)])
-            case Question.COMMITTED_RENAME:
+            case LookupKind.COMMITTED_RENAME:
                 return index.history.renamed_to(subject) or ""
-            case Question.STAGED_RENAME:
+            case LookupKind.STAGED_RENAME:
                 renamed = self.revisions.staged_renames.get(subject, "")
                 return renamed if renamed.isprintable() else ""
-            case Question.IS_HIDDEN:
+            case LookupKind.IS_HIDDEN:
                 return str(self.revisions.is_hidden(subject))
-            case Question.FILE_AT_REVISION | Question.HAS_BLOB:
+            case LookupKind.FILE_AT_REVISION | LookupKind.HAS_BLOB:
                 return self.revisions.hash_of(self._git_object(lookup))
-            case Question.IS_LEFT_OUT:
+            case LookupKind.IS_LEFT_OUT:
                 is_indexed = index.files.at(subject) is not None
                 return str(not is_indexed and entry_at(self.checkout.root, subject) is Entry.FILE)
-            case Question.ON_DISK:
+            case LookupKind.ON_DISK:
                 return entry_at(self.checkout.root, subject)
 
     def _git_object(self, lookup: Lookup) -> GitObject | None:
         name, _, path = lookup.subject.partition(":")
-        if lookup.question is Question.FILE_AT_REVISION:
+        if lookup.kind is LookupKind.FILE_AT_REVISION:
             return self.revisions.file_at(name, path)
-        return self.revisions.blob(name, path) if lookup.question is Question.HAS_BLOB else None
+        return self.revisions.blob(name, path) if lookup.kind is LookupKind.HAS_BLOB else None
 
 
 def _digest(value: object) -> str:

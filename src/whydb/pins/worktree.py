@@ -8,7 +8,7 @@ from whydb.drift import fingerprints
 from whydb.drift.source import Source
 from whydb.drift.tree import CANDIDATES
 from whydb.drift.verdicts import Doubt
-from whydb.lookups import Lookup, Question
+from whydb.lookups import Lookup, LookupKind
 from whydb.pins.answers import MOST_CANDIDATES, Answers
 from whydb.pins.revisions import GitObject, is_inside
 from whydb.pins.words import FileWords
@@ -56,20 +56,20 @@ class WorkTree:
         return not refs.is_outside(path) and self.resolver.file(path) is not None
 
     def is_on_disk(self, path: str) -> bool:
-        return self._ask(Question.ON_DISK, path) == Entry.FILE
+        return self._ask(LookupKind.ON_DISK, path) == Entry.FILE
 
     def is_left_out(self, path: str) -> bool:
         """One lookup, whose answer stays when an indexed file is moved or deleted."""
-        return self._ask(Question.IS_LEFT_OUT, path) == str(True)
+        return self._ask(LookupKind.IS_LEFT_OUT, path) == str(True)
 
     def blob(self, path: str) -> str | None:
         """None for a file that is not indexed."""
-        self._record(Question.CONTENT, path)
+        self._record(LookupKind.CONTENT, path)
         file = self._file(path)
         return file.blob if file else None
 
     def source(self, path: str) -> Source | None:
-        self._record(Question.CONTENT, path)
+        self._record(LookupKind.CONTENT, path)
         return self._read(path)
 
     def why_unreadable(self, path: str) -> Doubt | None:
@@ -78,43 +78,43 @@ class WorkTree:
             return Doubt.OUTSIDE
         if self.is_on_disk(path):
             return Doubt.NOT_INDEXED
-        self._record(Question.IS_HIDDEN, path)
+        self._record(LookupKind.IS_HIDDEN, path)
         return Doubt.NOT_CHECKED_OUT if self.revisions.is_hidden(path) else None
 
     def holding(self, words: Sequence[str], kind: RefKind) -> list[str] | None:
         in_symbol = kind is RefKind.SYMBOL
-        question = Question.CODE_WITH_WORDS if in_symbol else Question.FILES_WITH_WORDS
-        self._record(question, " ".join(words))
+        lookup_kind = LookupKind.CODE_WITH_WORDS if in_symbol else LookupKind.FILES_WITH_WORDS
+        self._record(lookup_kind, " ".join(words))
         return self._holding(tuple(words), in_symbol)
 
     def named(self, location: Location) -> list[Location]:
         name = location.short
         if location.kind is RefKind.SYMBOL:
-            self._record(Question.SYMBOLS_NAMED, name)
+            self._record(LookupKind.SYMBOLS_NAMED, name)
             spans = self.index.symbols.named(name)
             found = {Location(RefKind.SYMBOL, span.path, span.name) for span in spans}
         elif location.kind is RefKind.SECTION:
-            self._record(Question.SECTIONS_NAMED, name)
+            self._record(LookupKind.SECTIONS_NAMED, name)
             sections = self.index.documents.sections_named(name)
             found = {Location(RefKind.SECTION, section.path, name) for section in sections}
         else:
-            self._record(Question.FILES_NAMED, name)
+            self._record(LookupKind.FILES_NAMED, name)
             found = {Location(RefKind.FILE, file.path) for file in self.index.files.named(name)}
         return sorted(each for each in found if not refs.is_outside(each.path))
 
     def renamed(self, path: str) -> list[str]:
         if self.is_indexed(path):
             return []
-        path = self._ask(Question.COMMITTED_RENAME, path) or path
+        path = self._ask(LookupKind.COMMITTED_RENAME, path) or path
         if not self.is_indexed(path):
-            path = self._ask(Question.STAGED_RENAME, path) or path
+            path = self._ask(LookupKind.STAGED_RENAME, path) or path
         return [path]
 
     def at(self, revision: str, path: str) -> Source | None:
         wanted = self.revisions.file_at(revision, path) if revision else None
         if wanted is None:
             return None
-        self._record(Question.FILE_AT_REVISION, f"{revision}:{path}")
+        self._record(LookupKind.FILE_AT_REVISION, f"{revision}:{path}")
         if revision == "HEAD" and self.revisions.hash_of(wanted) == self.blob(path):
             return self.source(path)
         return self._read_past(wanted, path)
@@ -126,7 +126,7 @@ class WorkTree:
     def original(self, pin: Pin, was: Location) -> Source | None:
         """From the blob; else from a commit at which the same code stood in the same place."""
         if blob := self.revisions.blob(pin.blob, was.path):
-            self._record(Question.HAS_BLOB, f"{pin.blob}:{was.path}")
+            self._record(LookupKind.HAS_BLOB, f"{pin.blob}:{was.path}")
             if source := self._read_past(blob, was.path):
                 return source
         changes = self.changes_of(self.owner_path)[:_COMMITS_TRIED] if self.owner_path else []
@@ -142,12 +142,12 @@ class WorkTree:
 
     def changes_of(self, path: str) -> list[FileChange]:
         """The newest first."""
-        self._record(Question.COMMITS_OF, path)
+        self._record(LookupKind.COMMITS_OF, path)
         return self.index.history.changes_of(path)
 
     def introduced(self, text: str, path: str) -> str | None:
         """The last commit that put a text into a file."""
-        self._record(Question.COMMITS_OF, path)
+        self._record(LookupKind.COMMITS_OF, path)
         return self.revisions.introduced(text, path)
 
     def rarest(self, words: Sequence[str]) -> list[str]:
@@ -162,12 +162,12 @@ class WorkTree:
         longest = sorted(filter(terms.of_word, words), key=len, reverse=True)
         return sorted(longest[:_WORDS_WEIGHED], key=uses)
 
-    def _record(self, question: Question, subject: str) -> None:
-        self.lookups.add(Lookup(question, subject))
+    def _record(self, lookup_kind: LookupKind, subject: str) -> None:
+        self.lookups.add(Lookup(lookup_kind, subject))
 
-    def _ask(self, question: Question, subject: str) -> str:
-        self._record(question, subject)
-        return self.answers.to_one(Lookup(question, subject))
+    def _ask(self, lookup_kind: LookupKind, subject: str) -> str:
+        self._record(lookup_kind, subject)
+        return self.answers.to_one(Lookup(lookup_kind, subject))
 
     def _file(self, path: str) -> IndexedFile | None:
         return None if refs.is_outside(path) else self.index.files.at(path)

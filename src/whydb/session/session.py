@@ -36,7 +36,8 @@ else:
 
 T = TypeVar("T")
 
-_SETTLED_TOGETHER = 25  # Notes.
+_NOTES_SETTLED_IN_A_READ = 25
+_NOTES_IN_A_TRANSACTION = 25
 _MAY_BE_STALE = "so this answer may miss the latest changes."
 
 
@@ -80,7 +81,7 @@ class Session:
                     if reader.index.files.has_outages():
                         reader.warnings += outages.warnings(reader.index)
                     result = answer(reader)
-                notes = list(gaps.notes)[: None if settles_all_notes else _SETTLED_TOGETHER]
+                notes = list(gaps.notes)[: None if settles_all_notes else _NOTES_SETTLED_IN_A_READ]
                 has_settled = may_settle and self._settle(notes)
                 if not (self._read_history(gaps.symbol_history) or has_settled):
                     self.warnings += reader.warnings + gaps.warnings()
@@ -210,8 +211,8 @@ class Session:
         """Work out the pins of notes from commits. False if none, or the index is busy."""
         has_settled = False
         with suppress(UnavailableError):
-            for start in range(0, len(keys), _SETTLED_TOGETHER):
-                batch = keys[start : start + _SETTLED_TOGETHER]
+            for start in range(0, len(keys), _NOTES_IN_A_TRANSACTION):
+                batch = keys[start : start + _NOTES_IN_A_TRANSACTION]
                 with self.writing(self.context.wait_seconds) as db:
                     verdicts.settle(db, self.checkout, batch)
                 self.context.progress("Pinning", start + len(batch), len(keys))

@@ -76,8 +76,8 @@ class Notes:
     def __init__(self, db: Db, gaps: Gaps) -> None:
         self._db, self._gaps = db, gaps
 
-    def to_show(self, key: int) -> StoredNote:
-        """A note whose state goes into an answer, so that its pins must have been worked out."""
+    def get_and_request_pins(self, key: int) -> StoredNote:
+        """For a note that an answer shows. If it is not settled yet, that is recorded as a gap."""
         (note,) = self._db.select(StoredNote, "FROM notes WHERE key = ?", key)
         if not note.settled:
             self._gaps.notes[key] = None

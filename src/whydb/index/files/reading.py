@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from whydb import limits
 from whydb.deferred import deferred
 from whydb.index.files.code_rows import add_code
-from whydb.index.files.records import FileRows, Job, Outcome, Status, pack_text
+from whydb.index.files.records import FileOutcome, FileRows, Job, Status, pack_text
 from whydb.kinds import FileKind
 from whydb.sources.files import roles
 from whydb.sources.files.disk import NotReadError, read_bytes
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 else:
     document_rows = deferred("whydb.index.files.document_rows")
 
-PARSER_DIED = Outcome(Status.SKIPPED, "The parser died on it.", notable=True)
+PARSER_DIED = FileOutcome(Status.SKIPPED, "The parser died on it.", notable=True)
 
 _MINIFIED_LINE = 1000  # Characters, in the longest line.
 _MINIFIED_AVERAGE = 300
@@ -28,24 +28,24 @@ class _Refusal(NamedTuple):
     is_surprising: bool
 
 
-def read(job: Job) -> Outcome:
+def read(job: Job) -> FileOutcome:
     try:
         data = read_bytes(job.folder, job.inner_path)
     except NotReadError as error:
-        return Outcome(Status.SKIPPED, str(error.strerror), notable=error.notable)
+        return FileOutcome(Status.SKIPPED, str(error.strerror), notable=error.notable)
     except (FileNotFoundError, NotADirectoryError):
-        return Outcome(Status.MISSING)
+        return FileOutcome(Status.MISSING)
     except OSError as error:
-        return Outcome(Status.UNREADABLE, f"It cannot be read: {error.strerror}.", notable=True)
+        return FileOutcome(Status.UNREADABLE, f"It cannot be read: {error.strerror}.", notable=True)
     blob = blob_id(data)
     if blob == job.known_blob:
-        return Outcome(Status.UNCHANGED)
+        return FileOutcome(Status.UNCHANGED)
     decoded, is_expected = decode(data), job.plan.kind is not FileKind.TEXT
     if decoded is None:
-        return Outcome(Status.SKIPPED, "It is binary.", notable=is_expected, blob=blob)
+        return FileOutcome(Status.SKIPPED, "It is binary.", notable=is_expected, blob=blob)
     if refusal := _refusal(job.plan, decoded.text):
         notable = is_expected and refusal.is_surprising
-        return Outcome(Status.SKIPPED, refusal.reason, notable=notable, blob=blob)
+        return FileOutcome(Status.SKIPPED, refusal.reason, notable=notable, blob=blob)
     rows, lines = FileRows(), decoded.text.removesuffix("\n").split("\n")
     if decoded.guessed:
         rows.report(f"It is not UTF-8, and was read as {decoded.encoding}.")
@@ -56,7 +56,7 @@ def read(job: Job) -> Outcome:
             add_code(rows, job, decoded.text, lines)
     except (RecursionError, MemoryError):  # In a worker, too, this costs only the one file.
         return PARSER_DIED
-    return Outcome(
+    return FileOutcome(
         Status.PARSED, blob=blob, lines=len(lines), rows=rows, packed_text=pack_text(rows.text)
     )
 

@@ -146,7 +146,7 @@ class Status(Enum):
     SKIPPED = auto()
 
 
-class Outcome(NamedTuple):
+class FileOutcome(NamedTuple):
     status: Status
     reason: str = ""
     notable: bool = False  # Whether `whydb status` lists the reason unasked.

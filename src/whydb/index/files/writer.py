@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from whydb.index import fulltext, imports, problems
-from whydb.index.files.records import FileRows, Job, Outcome, Status, unpack_text
+from whydb.index.files.records import FileOutcome, FileRows, Job, Status, unpack_text
 from whydb.index.fulltext import TextRow
 from whydb.kinds import FileKind
 from whydb.sources.code.languages import language_of
@@ -25,7 +25,7 @@ class FileWriter:
         self.updated: set[str] = set()
         self.removed: set[str] = set()
 
-    def write(self, job: Job, outcome: Outcome) -> None:
+    def write(self, job: Job, outcome: FileOutcome) -> None:
         if outcome.status is Status.UNCHANGED:
             return
         was_indexed = self._is_indexed(job.path)
@@ -58,7 +58,7 @@ class FileWriter:
     def _is_indexed(self, path: str) -> bool:
         return self._db.exists("FROM files WHERE path = ? AND kind != 'skipped'", path)
 
-    def _replace(self, job: Job, outcome: Outcome) -> None:
+    def _replace(self, job: Job, outcome: FileOutcome) -> None:
         """A file keeps its id, its importance and its importers, which depend on other files."""
         db, rows, plan = self._db, outcome.rows, job.plan
         known = db.rows("SELECT id, importance FROM files WHERE path = ?", job.path)

@@ -5,17 +5,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from whydb.index.changes import Changes
-from whydb.lookups import Lookup, Question
+from whydb.lookups import Lookup, LookupKind
 from whydb.pins.answers import Answers
 from whydb.storage.connection import Db, among
 
-_ABOUT_ONE_FILE = (Question.IS_INDEXED, Question.CONTENT)
-_ABOUT_HISTORY = (Question.COMMITS_OF, Question.COMMITTED_RENAME)
+_ABOUT_ONE_FILE = (LookupKind.IS_INDEXED, LookupKind.CONTENT)
+_ABOUT_HISTORY = (LookupKind.COMMITS_OF, LookupKind.COMMITTED_RENAME)
 _ABOUT_GIT = (
-    Question.STAGED_RENAME,
-    Question.IS_HIDDEN,
-    Question.FILE_AT_REVISION,
-    Question.HAS_BLOB,
+    LookupKind.STAGED_RENAME,
+    LookupKind.IS_HIDDEN,
+    LookupKind.FILE_AT_REVISION,
+    LookupKind.HAS_BLOB,
 )
 
 
@@ -24,7 +24,7 @@ class Purpose(StrEnum):
     VERDICT = "verdict"
 
 
-class Owner(NamedTuple):
+class OwnerId(NamedTuple):
     """A note or a document."""
 
     note_key: int | None = None
@@ -38,19 +38,19 @@ class Outdated(NamedTuple):
 
 
 class _Row(NamedTuple):
-    question: Question
+    kind: LookupKind
     subject: str
     answer: str
 
 
-def add(db: Db, answers: Answers, purpose: Purpose, asked: Mapping[Owner, set[Lookup]]) -> None:
+def add(db: Db, answers: Answers, purpose: Purpose, asked: Mapping[OwnerId, set[Lookup]]) -> None:
     known = answers.to({lookup for lookups in asked.values() for lookup in lookups})
     for owner, lookups in asked.items():
-        rows = [_Row(lookup.question, lookup.subject, known[lookup]) for lookup in lookups]
+        rows = [_Row(lookup.kind, lookup.subject, known[lookup]) for lookup in lookups]
         db.insert("lookups", rows, purpose=purpose, note_key=owner.note_key, file_id=owner.file_id)
 
 
-def forget_verdicts(db: Db, owner: Owner) -> None:
+def forget_verdicts(db: Db, owner: OwnerId) -> None:
     db.run(
         "DELETE FROM lookups WHERE (note_key = ? OR file_id = ?) AND purpose = ?",
         owner.note_key,
@@ -62,14 +62,14 @@ def forget_verdicts(db: Db, owner: Owner) -> None:
 def outdated(db: Db, answers: Answers, changes: Changes) -> Outdated:
     """A first build redoes all, and so asks nothing."""
     found = Outdated(set(), set(), set())
-    doubtful = [] if changes.everything else list(_doubtful(db, changes))
-    now = answers.to({Lookup(row.question, row.subject) for row in doubtful})
-    for row in doubtful:
-        if row.answer == now[Lookup(row.question, row.subject)]:
+    to_ask_again = [] if changes.everything else list(_possibly_changed(db, changes))
+    now = answers.to({Lookup(row.kind, row.subject) for row in to_ask_again})
+    for row in to_ask_again:
+        if row.answer == now[Lookup(row.kind, row.subject)]:
             continue
         for purpose, note_key, note_id, file_id in db.rows(
             """SELECT purpose, note_key, id, file_id FROM lookups LEFT JOIN notes ON key = note_key
-               WHERE question = :question AND subject = :subject AND answer = :answer""",
+               WHERE lookups.kind = :kind AND subject = :subject AND answer = :answer""",
             **row._asdict(),
         ):
             if purpose == Purpose.NOTE:
@@ -81,20 +81,20 @@ def outdated(db: Db, answers: Answers, changes: Changes) -> Outdated:
     return found
 
 
-def _doubtful(db: Db, changes: Changes) -> Iterator[_Row]:
+def _possibly_changed(db: Db, changes: Changes) -> Iterator[_Row]:
     """The stored answers that these changes may have altered, each once."""
-    select = "FROM lookups WHERE question = ? {} GROUP BY question, subject, answer"
+    select = "FROM lookups WHERE kind = ? {} GROUP BY kind, subject, answer"
     paths = changes.paths
-    for question in Question:
-        if question in _ABOUT_ONE_FILE:
-            yield from db.select(_Row, select.format(f"AND subject {among()}"), question, paths)
-        elif _may_have_changed(question, changes, files_changed=bool(paths)):
-            yield from db.select(_Row, select.format(""), question)
+    for kind in LookupKind:
+        if kind in _ABOUT_ONE_FILE:
+            yield from db.select(_Row, select.format(f"AND subject {among()}"), kind, paths)
+        elif _may_have_changed(kind, changes, files_changed=bool(paths)):
+            yield from db.select(_Row, select.format(""), kind)
 
 
-def _may_have_changed(question: Question, changes: Changes, files_changed: bool) -> bool:
-    if question in _ABOUT_HISTORY:
+def _may_have_changed(kind: LookupKind, changes: Changes, files_changed: bool) -> bool:
+    if kind in _ABOUT_HISTORY:
         return changes.history.head_moved
-    if question in _ABOUT_GIT:
+    if kind in _ABOUT_GIT:
         return changes.git_may_differ
-    return question in (Question.ON_DISK, Question.IS_LEFT_OUT) or files_changed
+    return kind in (LookupKind.ON_DISK, LookupKind.IS_LEFT_OUT) or files_changed

@@ -8,7 +8,7 @@ from whydb import refs, terms
 from whydb.index import fulltext
 from whydb.index.fulltext import TextRow
 from whydb.index.notes import lookups
-from whydb.index.notes.lookups import Owner, Purpose
+from whydb.index.notes.lookups import OwnerId, Purpose
 from whydb.index.notes.origins import Origin, Origins
 from whydb.kinds import EdgeType, NoteKind, State
 from whydb.pins.answers import Answers
@@ -75,7 +75,7 @@ def _insert(db: Db, origin: Origin, answers: Answers) -> int:
     if note.edges:
         resolver = Resolver(answers.index)
         db.insert("edges", [_edge_row(resolver, edge) for edge in note.edges], note_key=key)
-        lookups.add(db, answers, Purpose.NOTE, {Owner(note_key=key): resolver.lookups})
+        lookups.add(db, answers, Purpose.NOTE, {OwnerId(note_key=key): resolver.lookups})
     return key
 
 

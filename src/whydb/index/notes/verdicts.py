@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from whydb.caps import cap, only
 from whydb.index.notes import lookups
-from whydb.index.notes.lookups import Owner, Purpose
+from whydb.index.notes.lookups import OwnerId, Purpose
 from whydb.index.notes.origins import commits_of
 from whydb.kinds import worst
 from whydb.lookups import Lookup
@@ -24,7 +24,7 @@ def update(
     db: Db, checkout: Checkout, *, notes: Sequence[StoredNote], documents: Collection[int] = ()
 ) -> None:
     tree = WorkTree(IndexReader(db), checkout)
-    asked: dict[Owner, set[Lookup]] = {}
+    asked: dict[OwnerId, set[Lookup]] = {}
     written = {note.key: unpack(note.record) for note in notes}
     tree.expect(tree.resolver.parse(pin.ref).path for n in written.values() for pin in n.pins)
     # In the order of their first pins, so that each file is parsed once.
@@ -36,7 +36,7 @@ def update(
         db.run(sql, judged.state, judged.failed_checks, code, note.key)
         db.run("DELETE FROM pins WHERE note_key = ?", note.key)
         db.insert("pins", [_row(pin) for pin in judged.pins], note_key=note.key)
-        asked[Owner(note_key=note.key)] = set(tree.lookups)
+        asked[OwnerId(note_key=note.key)] = set(tree.lookups)
     for file in tree.index.files.with_ids(documents):
         tree.begin(file.path)
         pins = judge_document(tree, file)
@@ -44,7 +44,7 @@ def update(
         db.run("UPDATE documents SET state = ? WHERE file_id = ?", state, file.id)
         db.run("DELETE FROM document_pins WHERE file_id = ?", file.id)
         db.insert("document_pins", [_row(pin) for pin in pins], file_id=file.id)
-        asked[Owner(file_id=file.id)] = set(tree.lookups)
+        asked[OwnerId(file_id=file.id)] = set(tree.lookups)
     for owner in asked:
         lookups.forget_verdicts(db, owner)
     lookups.add(db, tree.answers, Purpose.VERDICT, asked)
@@ -69,7 +69,7 @@ def _pin_to_commits(db: Db, tree: WorkTree, note: StoredNote) -> bool:
     record = pack(unpack(note.record)._replace(pins=tuple(kept)))
     sql = "UPDATE notes SET settled = 1, record = ?, remark = ? WHERE key = ?"
     db.run(sql, record, " ".join(dict.fromkeys(remarks)), note.key)
-    lookups.add(db, tree.answers, Purpose.NOTE, {Owner(note_key=note.key): tree.lookups})
+    lookups.add(db, tree.answers, Purpose.NOTE, {OwnerId(note_key=note.key): tree.lookups})
     return bool(pins) or None not in by_commit
 
 

@@ -94,7 +94,7 @@ def unexplained_commit(reader: Reader) -> UnexplainedCommit | None:
         git.run("show", "-z", "--numstat", "--format=", "--relative", "--no-renames", sha)
     ):
         added, removed, path = entry.split("\t", 2)
-        if path.startswith(".whydb/notes/"):
+        if path.startswith(refs.TEAM_NOTES):
             return None
         file = reader.index.files.at(path) if path.isprintable() else None
         if file and file.kind is FileKind.CODE and file.role is Role.SOURCE and added.isdecimal():

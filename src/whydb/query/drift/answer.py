@@ -13,6 +13,7 @@ from whydb.query.shared.reader import Reader
 from whydb.refs import TEAM_NOTES
 from whydb.results.notes import Note
 from whydb.results.problem import Problem
+from whydb.sources.documents.statuses import DecisionStatus
 from whydb.storage.files import ProblemOrigin
 from whydb.storage.notes import StoredNote
 
@@ -106,7 +107,7 @@ def _documents(reader: Reader) -> list[PinnedDocument]:
             pins=pin_states(documents.pins(document.file_id)),
         )
         for document in documents.pinned()
-        if document.state and not document.retired and document.status != "rejected"
+        if document.state and not document.retired and document.status != DecisionStatus.REJECTED
     ]
 
 

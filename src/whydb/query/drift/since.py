@@ -7,7 +7,7 @@ from whydb import refs
 from whydb.deferred import deferred
 from whydb.drift import checks, fingerprints
 from whydb.drift.finding import Finder, Match
-from whydb.drift.pinning import equals_of
+from whydb.drift.pinning import Twins, equals_of
 from whydb.drift.source import Source
 from whydb.drift.verdicts import up_to_date
 from whydb.kinds import STALE, NoteStatus, State
@@ -106,7 +106,7 @@ class ChangeSince:
             source = self.before(location.path)
             if source and (found := finder.in_place(source, location.name)):
                 return found
-        if pin.twins == "here":
+        if pin.twins == Twins.HERE:
             return None
         for path in self.changed.that_held(pin.words):
             source = self.before(path)

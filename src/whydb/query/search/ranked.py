@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whydb.query.search.filters import Selection
-from whydb.query.shared.question import Question
+from whydb.query.shared.question import ParsedQuery
 from whydb.query.shared.reader import Reader
 from whydb.results.hits import Hit
 from whydb.storage.fulltext import Relevance
@@ -28,7 +28,7 @@ class Search(NamedTuple):
     """One search, as every track sees it."""
 
     reader: Reader
-    question: Question
+    question: ParsedQuery
     selection: Selection
     pool: int  # How many candidates a track weighs in full.
     sections: list[str]

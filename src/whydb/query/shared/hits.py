@@ -97,7 +97,7 @@ def task_hit(reader: Reader, task: Passage, **fields: Any) -> Hit:
 
 
 def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
-    note = reader.index.notes.to_show(key)
+    note = reader.index.notes.get_and_request_pins(key)
     body = " ".join(note.body.split())
     own: dict[str, Any] = {
         "ref": note.ref,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whydb import terms
 from whydb.kinds import Role, SymbolKind
 from whydb.patterns import pattern
-from whydb.query.shared.question import Question, is_identifier
+from whydb.query.shared.question import ParsedQuery, is_identifier
 from whydb.query.shared.reader import Reader
 from whydb.storage.symbols import Span
 
@@ -23,7 +23,7 @@ class Named(NamedTuple):
     exact: set[int]  # The definitions of a name that is the whole text.
 
 
-def named_in(reader: Reader, question: Question) -> Named:
+def named_in(reader: Reader, question: ParsedQuery) -> Named:
     whole_text = question.text.strip().strip("`").removesuffix("()")
     found = Named({}, set())
     for written in list(dict.fromkeys(_NAME.findall(question.text)))[:_NAMES_READ]:

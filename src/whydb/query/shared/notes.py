@@ -12,7 +12,7 @@ from whydb.storage.notes import StoredPin
 
 def load_note(reader: Reader, key: int) -> Note:
     notes = reader.index.notes
-    stored = notes.to_show(key)
+    stored = notes.get_and_request_pins(key)
     written, failing = unpack(stored.record), json.loads(stored.failed)
     return Note(
         id=stored.id,

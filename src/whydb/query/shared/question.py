@@ -18,7 +18,7 @@ _MOST_WORDS = 200
 _SHORT = 16  # Words. Anything longer was pasted rather than composed, so its quotes bind nothing.
 
 
-class Question(NamedTuple):
+class ParsedQuery(NamedTuple):
     text: str
     words: list[str]  # Distinct, as written, without stop words.
     terms: list[Term]
@@ -31,7 +31,7 @@ class Question(NamedTuple):
         return self.terms + [Term(pair, _PAIR) for pair in self.pairs[:pairs]]
 
 
-def parse(text: str) -> Question:
+def parse(text: str) -> ParsedQuery:
     written = terms.words(text)
     is_short = len(written) <= _SHORT
     prefixes = _PREFIX.findall(text) if is_short else []
@@ -55,7 +55,7 @@ def parse(text: str) -> Question:
     kept = set(telling)
     pairs = [phrase_of(f"{a} {b}") for a, b in pairwise(written) if a in kept and b in kept]
     whole = phrase_of(text) if 1 < len(written) <= 4 * _SHORT else None
-    return Question(
+    return ParsedQuery(
         text=text,
         words=list(repeats),
         terms=list(found.values()),

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from whydb import terms
-from whydb.query.shared.question import Question
+from whydb.query.shared.question import ParsedQuery
 from whydb.storage.fulltext import Phrase, Relevance, Term
 
 _SHORTENED = """
@@ -89,7 +89,7 @@ class NameMatcher:
         return self._alike[part]
 
 
-def respellings(question: Question) -> list[Term]:
+def respellings(question: ParsedQuery) -> list[Term]:
     """How code may write a short query: its words abbreviated, and neighbours run together."""
     if not question.is_short:
         return []

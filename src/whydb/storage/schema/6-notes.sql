@@ -80,14 +80,14 @@ CREATE INDEX document_pins_by_path ON document_pins (path);
 
 -- What was looked up for a note or a document, and the answer; see whydb.lookups.
 CREATE TABLE lookups (
-    question TEXT NOT NULL,
+    kind TEXT NOT NULL,
     subject TEXT NOT NULL,
     answer TEXT NOT NULL,
     purpose TEXT NOT NULL,  -- What has to be done again if the answer changes.
     note_key INTEGER REFERENCES notes ON DELETE CASCADE,
     file_id INTEGER REFERENCES files ON DELETE CASCADE
 );
-CREATE INDEX lookups_by_question ON lookups (question, subject, answer);
+CREATE INDEX lookups_by_kind ON lookups (kind, subject, answer);
 CREATE INDEX lookups_by_note ON lookups (note_key) WHERE note_key IS NOT NULL;
 CREATE INDEX lookups_by_file ON lookups (file_id) WHERE file_id IS NOT NULL;
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whydb import terms
 from whydb.kinds import FileKind, Role, SymbolKind
 from whydb.patterns import pattern
-from whydb.query.shared.question import Question
+from whydb.query.shared.question import ParsedQuery
 from whydb.query.shared.reader import Reader
 from whydb.storage.fulltext import Corpus, phrase_of
 from whydb.storage.symbols import Span
@@ -47,7 +47,7 @@ def cited_in(reader: Reader, text: str) -> Cited:
     return cited
 
 
-def message_origins(reader: Reader, question: Question) -> set[int]:
+def message_origins(reader: Reader, question: ParsedQuery) -> set[int]:
     """The spans with a string literal that could have made a message in the query."""
     quoted = _MESSAGE.findall(question.text) if ": " in question.text else []
     messages = list(dict.fromkeys(quoted))[-_MESSAGES_READ:]

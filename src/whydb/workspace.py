@@ -55,8 +55,10 @@ class Workspace:
         self._engine.close()
 
     def _run(self, operation: str, /, **arguments: Any) -> Any:
-        notices, self._notices = self._notices, []
-        return self._engine.run(operation, self._context._replace(notices=notices), **arguments)
+        context = self._context._replace(notices=self._notices)
+        result = self._engine.run(operation, context, **arguments)
+        self._notices = []  # After an error they wait for the next answer.
+        return result
 
     # [[[cog cog.out(public_api.methods()) ]]]
     def search(

@@ -8,6 +8,7 @@ import apsw
 import pytest
 from builder import Repo
 
+import whydb
 from whydb.storage import cache_folder
 
 MANY = {f"m{n}.py": f"def needle{n}():\n    return {n}\n" for n in range(90)}
@@ -124,3 +125,11 @@ def test_a_read_only_checkout_answers_and_warns(repo, monkeypatch):
     )
     found = repo.memory.search("needle")
     assert found.knowledge and "read-only" in found.warnings[0]
+
+
+def test_the_notice_of_a_rebuild_outlasts_a_call_that_fails(repo):
+    repo.write({"a.md": "needle"}).run("index")
+    index_file(repo).write_bytes(b"junk" * 5000)
+    with pytest.raises(whydb.InputError):
+        repo.memory.get("nothing")
+    assert "rebuilt" in repo.memory.search("needle").warnings[0]

@@ -44,6 +44,7 @@ class BackgroundEngine:
                 name, self._context._replace(builds=writes, notices=notices), **arguments
             )
         except WhydbError as error:
+            self._notices += notices  # They wait for the next answer.
             if self._engine.has_whole_index(self._context):
                 raise
             raise type(error)(f"{error} The index is still being built.") from error
@@ -60,7 +61,7 @@ class BackgroundEngine:
             try:
                 if self._build_wanted.is_set():
                     self._build_wanted.clear()
-                    self._notices = self._engine.catch_up(self._context)
+                    self._notices += self._engine.catch_up(self._context)
                     self._built.set()
                     has_history_to_read = True
                 elif self._is_idle():

@@ -9,12 +9,18 @@ import os
 from array import array
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from whydb.config.settings import Settings
+from whydb.deferred import deferred
 from whydb.lookups import LookupKind
 from whydb.sources.checkout import Checkout
-from whydb.sources.files.disk import entry_at
 from whydb.storage.connection import Db
+
+if TYPE_CHECKING:
+    from whydb.sources.files import disk
+else:
+    disk = deferred("whydb.sources.files.disk")
 
 UNSURE = 0
 _MISSING = 1
@@ -34,7 +40,7 @@ def is_quiet(db: Db, checkout: Checkout, settings: Settings) -> bool:
     # A verdict may rest on a file that is not indexed, and so is not watched.
     on_disk = "SELECT DISTINCT subject, answer FROM lookups WHERE kind = ?"
     for path, entry in db.rows(on_disk, LookupKind.ON_DISK):
-        if entry_at(checkout.root, path) != entry:
+        if disk.entry_at(checkout.root, path) != entry:
             return False
     parts = db.rows("SELECT paths, packed FROM watched JOIN signatures USING (part)")
     return all(

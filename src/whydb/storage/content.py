@@ -1,10 +1,15 @@
 """The text of indexed files. The index holds only their terms."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from whydb.config.settings import Settings
-from whydb.sources.files.disk import home_of, read_text
+from whydb.deferred import deferred
+
+if TYPE_CHECKING:
+    from whydb.sources.files import disk
+else:
+    disk = deferred("whydb.sources.files.disk")
 
 
 class Content(Protocol):
@@ -19,5 +24,5 @@ class DiskContent:
         self._root, self._settings = root, settings
 
     def text(self, path: str) -> str | None:
-        folder, inner_path = home_of(self._root, self._settings, path)
-        return read_text(folder, inner_path)
+        folder, inner_path = disk.home_of(self._root, self._settings, path)
+        return disk.read_text(folder, inner_path)

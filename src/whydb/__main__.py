@@ -3,16 +3,12 @@
 import gc
 import sys
 
-from whydb.deferred import load, postpone
-
-# pathlib and inspect import these for features that whydb does not use.
-_SELDOM_USED = ("ipaddress", "linecache", "tokenize")
+from whydb import startup
+from whydb.deferred import load
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # The usual 700 spends a tenth of a short run on collecting nothing.
-    for module in _SELDOM_USED:
-        postpone(module)
+    startup.prepare()
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
         load("whydb.hooks:run")("".join(sys.argv[2:3]))
     else:

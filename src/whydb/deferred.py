@@ -10,9 +10,7 @@ the top of its module, where mypy and import-linter still see it:
         tomllib = deferred("tomllib")
 """
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 
@@ -28,20 +26,6 @@ class _DeferredModule:
 
 def deferred(module: str) -> Any:
     return _DeferredModule(module)
-
-
-class _PostponedModule(ModuleType):
-    def __getattr__(self, attribute: str) -> Any:
-        if sys.modules.get(self.__name__) is self:
-            sys.modules.pop(self.__name__, None)
-        real = import_module(self.__name__)
-        vars(self).update(vars(real))
-        return getattr(real, attribute)
-
-
-def postpone(module: str) -> None:
-    """Defer a module for every library in this process. Only whydb's own command may do that."""
-    sys.modules.setdefault(module, _PostponedModule(module))
 
 
 def load(address: str) -> Any:

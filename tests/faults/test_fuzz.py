@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from unittest import mock
 
 import pytest
 from builder import Repo
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from whydb import InputError, refs
 from whydb.actions.notes import writing
 from whydb.hooks import events
+from whydb.sources.code import syntax
 from whydb.sources.code.languages import LANGUAGES
 from whydb.sources.code.parse import parse_code
 from whydb.sources.documents import frontmatter
@@ -158,3 +160,14 @@ def test_hook_events(fields):
 def test_broken_code(language, text):
     text = f"<?php {text}" if language.name == "php" else text
     assert all(s.name and s.line <= s.end_line for s in parse_code(language, text).symbols)
+
+
+def test_no_wide_character_reaches_the_shell_grammar_in_a_range():
+    """It would crash only now and then, so this looks at what the grammar was given."""
+    shell = next(language for language in LANGUAGES if language.name == "shell")
+    text = "echo {1..\U000a0000}\nlater() { :; }\n"
+    with mock.patch("tree_sitter.Parser") as parser:
+        syntax.parse(shell, text.encode())
+    [read] = parser().parse.call_args.args
+    assert read(0, None).isascii()
+    assert [symbol.name for symbol in parse_code(shell, text).symbols] == ["later"]

@@ -15,6 +15,9 @@ from whydb.sources.code.languages import Language
 _READ_BYTES = 16_384
 _LANGUAGES_FOLDER = Path(__file__).parent / "languages"
 _INCLUDE = pattern(r"^; include (\S+)$", re.MULTILINE)
+# In what may be a range such as {1..9}, the shell grammar passes any character to C's `isdigit`.
+# Beyond one byte, that reads outside its table, and can crash the process.
+_UNSAFE_IN_SHELL = pattern(rb"(\{\d*+(?:\.\.\d*+)?)([\x80-\xff]+)")
 
 
 class TooSlowError(Exception):
@@ -49,6 +52,8 @@ def query_text(language: Language, name: str, optional: bool = False) -> str:
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree:
     """Parse a file. The tree does not hold the text, so take a node's text from `source`."""
+    if language.name == "shell":
+        source = _UNSAFE_IN_SHELL.sub(lambda found: found[1] + b"_" * len(found[2]), source)
     deadline = time.monotonic() + limits.PARSE_SECONDS
     try:
         # Only input given through a callback can be cancelled.

@@ -19,11 +19,11 @@ from whydb.storage.notes import StoredNote
 
 if TYPE_CHECKING:
     from whydb.query.drift import blind_spots, diffs
-    from whydb.query.drift import since as changes
+    from whydb.query.drift import since as blaming
 else:
     blind_spots = deferred("whydb.query.drift.blind_spots")
     diffs = deferred("whydb.query.drift.diffs")
-    changes = deferred("whydb.query.drift.since")
+    blaming = deferred("whydb.query.drift.since")
 
 _OF_WHAT_IS_WRITTEN = (ProblemOrigin.NOTE, ProblemOrigin.NOTE_ID, ProblemOrigin.UNPARSED_NOTE)
 _OF_READING = (ProblemOrigin.UNREAD_NOTE, ProblemOrigin.NOTE_FOLDER)  # These may hide any change.
@@ -45,7 +45,7 @@ def drift(
     for_team = check or not private
     notes = _notes(reader, check, for_team)
     documents = [] if check else _documents(reader)
-    change = None if since is None else changes.ChangeSince(reader, since)
+    change = None if since is None else blaming.ChangeSince(reader, since)
     problems = _problems(reader, _OF_WHAT_IS_WRITTEN, for_team)
     unseen = _problems(reader, _OF_READING, for_team)
     if check:
@@ -59,20 +59,26 @@ def drift(
         differ = diffs.Differ(reader)
         notes = [replace(note, pins=differ.explained(note)) for note in notes]
         documents = [replace(each, pins=differ.explained(each)) for each in documents]
-    _warn_of_unknown(reader, notes)
+    passed = not (problems or any(note.state in STALE for note in notes)) if check else None
+    _warn_of_unknown(reader, notes, passed)
     return Drift(
         notes=tuple(sorted(notes, key=lambda note: worst_first(note.state))),
         documents=tuple(sorted(documents, key=lambda document: worst_first(document.state))),
         problems=tuple(problems),
-        passed=not (problems or any(note.state in STALE for note in notes)) if check else None,
+        passed=passed,
         totals={"notes": len(notes), "documents": len(documents)},
     )
 
 
-def _warn_of_unknown(reader: Reader, notes: list[Note]) -> None:
+def _warn_of_unknown(reader: Reader, notes: list[Note], passed: bool | None) -> None:
     if unknown := [note for note in notes if note.state == State.UNKNOWN]:
         reasons = sorted({pin.reason for note in unknown for pin in note.pins if pin.reason})
         warning = f"{len(unknown)} note(s) could not be judged, and may be stale."
+        if passed:
+            warning = (
+                f"{len(unknown)} unknown note(s) pass, since git's copy of their code is as pinned,"
+                " or they are not committed yet."
+            )
         reader.warn(" ".join([warning, *reasons]))
 
 

@@ -63,7 +63,9 @@ def _why_unchecked(
         return state.reason
     if pin and _holds_in_git(tree, note, pin):
         return None
-    return f"{state.reason} Git's copy of it has changed, or is not here."
+    if tree.version_at(STAGED, state.path) is None:
+        return f"{state.reason} This clone has no copy of it. Check it out."
+    return f"{state.reason} In git's copy of it, the pinned code has changed."
 
 
 def _holds_in_git(tree: WorkTree, note: Note, pin: Pin) -> bool:

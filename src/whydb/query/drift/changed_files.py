@@ -81,7 +81,10 @@ class ChangedFiles:
     def _add_unknown(self, prefix: str, cause: str) -> None:
         self._unknown_prefixes.append(prefix)
         place = prefix or "the workspace"
-        self._warn(f"What changed in {place} is unknown, so any stale note on it counts: {cause}")
+        self._warn(
+            f"What changed in {place} is unknown, so any stale note on it counts. A full clone"
+            f" could tell. The cause: {cause}"
+        )
 
     def _git_at(self, prefix: str) -> Git:
         return self._checkout.git.at(self._checkout.root / prefix)

@@ -21,7 +21,9 @@ def drift(found: Drift) -> Page:
     """What needs attention; the rest is only counted."""
     counts = Counter(note.state for note in found.notes)
     lead = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
-    lead = f"Notes: {lead}." if lead else "No notes."
+    lead = f"Notes: {lead}." if lead else "No notes to report."
+    if found.passed is not None:
+        lead = f"The check {'passed' if found.passed else 'failed'}. {lead}"
     if any(note.state in STALE for note in found.notes):
         has_diffs = any(pin.commits is not None for note in found.notes for pin in note.pins)
         lead += "" if has_diffs else " `whydb drift --diff` shows what changed."

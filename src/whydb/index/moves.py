@@ -21,58 +21,91 @@ from whydb.storage.connection import Db
 if TYPE_CHECKING:
     import ast
 
-    from whydb.sources import private_folders
+    from whydb.sources import orphans, private_folders
 else:
     ast = deferred("ast")
+    orphans = deferred("whydb.sources.orphans")
     private_folders = deferred("whydb.sources.private_folders")
 
 _FIRST_STRING = pattern(r"""\(((['"])(?:\\.|[^\\])*?\2)""")
 
 
-class _Left(NamedTuple):
+class _PreviousPlace(NamedTuple):
     """Where the workspace was, and the private folder that it had there."""
 
     root: Path
-    folder: Path
+    private: Path
 
 
 def follow(db: Db, checkout: Checkout) -> list[str]:
     """Call it under the writer's lock, before the index changes. Returns what to tell the user."""
     try:
-        left = _left_folder(db, checkout)
-        if left is None:
+        previous = _previous_place(db)
+        if previous is None or previous.private == checkout.private:
             return []
         was_moved = _has_same_files(db, checkout.root)
+        if folder := private_folders.previous_folder(checkout, previous.root, previous.private):
+            return _take_or_leave(checkout, previous.root, folder, was_moved)
+        return _restore_backup(checkout, previous.root) if was_moved else []
     except (apsw.SQLError, OSError, ValueError):  # The index may be empty, or any other program's.
         return []
-    is_taken = private_folders.is_taken(checkout, left.root)
-    if is_taken and not was_moved:
-        return []
-    if was_moved and not is_taken:
+
+
+def _take_or_leave(checkout: Checkout, old_root: Path, folder: Path, was_moved: bool) -> list[str]:
+    had_notes = bool(private_folders.missing_notes(checkout, folder))
+    is_occupied = private_folders.old_root_has_workspace(checkout, old_root)
+    is_shared = private_folders.is_used_by_another_work_tree(checkout, folder)
+    if was_moved and not (is_occupied or is_shared):
         with suppress(OSError):
-            private_folders.take_over(checkout, left.folder)
-    if private_folders.has_notes(left.folder):
-        private_folders.name_owner(left.folder, left.root)
-        return [private_folders.describe(checkout, left.folder)]
-    return [f"The private notes followed the workspace, and are now in {checkout.private_notes}."]
+            private_folders.take_over(checkout, folder)
+    if not had_notes:
+        return []
+    if not private_folders.missing_notes(checkout, folder):
+        return [
+            f"The private notes followed the workspace, and are now in {checkout.private_notes}."
+        ]
+    original = old_root if is_occupied and not was_moved else None
+    private_folders.name_owner(folder, old_root)
+    private_folders.record_left(checkout, private_folders.LeftFolder(folder, original))
+    return [] if original else [orphans.advice_to_move(checkout, folder)]
 
 
-def _left_folder(db: Db, checkout: Checkout) -> _Left | None:
+def _restore_backup(checkout: Checkout, old_root: Path) -> list[str]:
+    if checkout.git_dir or private_folders.old_root_has_workspace(checkout, old_root):
+        return []
+    backup = private_folders.backup_of(checkout, old_root)
+    if not backup.is_dir():
+        return []
+    had_notes = bool(private_folders.missing_notes(checkout, backup))
+    private_folders.take_over(checkout, backup)
+    notice = "The workspace has no git now. Its private notes are back as they were before git."
+    return [notice] if had_notes else []
+
+
+def _previous_place(db: Db) -> _PreviousPlace | None:
+    root, private = db.meta("root"), db.meta("private_folder")
+    if isinstance(root, bytes) and isinstance(private, bytes):
+        place = _PreviousPlace(root=Path(os.fsdecode(root)), private=Path(os.fsdecode(private)))
+    elif released := _place_in_released_index(db):
+        place = released
+    else:
+        return None
+    return None if os.pardir in place.private.parts else place
+
+
+def _place_in_released_index(db: Db) -> _PreviousPlace | None:
+    """A released index lacks those keys. Its `rules`, unless blank, start with the root."""
     file = db.value("SELECT file FROM note_files WHERE private ORDER BY length(file) LIMIT 1")
-    if not isinstance(file, str) or file.startswith(os.path.join(checkout.private_notes, "")):
+    if not isinstance(file, str):
         return None
-    notes = next((folder for folder in Path(file).parents if folder.name == "notes"), None)
-    root = _root_in(db.meta("rules"))
-    if notes is None or root is None or os.pardir in notes.parts:
+    private = next((notes.parent for notes in Path(file).parents if notes.name == "notes"), None)
+    if private is None:
         return None
-    folder = private_folders.abandoned(checkout, old_root=root, old_private=notes.parent)
-    if folder is None or not private_folders.has_notes(folder):
-        return None
-    return _Left(root=root, folder=folder)
+    root = _root_in(db.meta("rules")) or private_folders.inner_root_of(private)
+    return _PreviousPlace(root=root, private=private) if root else None
 
 
 def _root_in(rules: object) -> Path | None:
-    """`watch.rules_of` starts with it."""
     quoted = _FIRST_STRING.match(str(rules))
     with suppress(SyntaxError):
         return Path(ast.literal_eval(quoted[1])) if quoted else None

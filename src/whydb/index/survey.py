@@ -48,6 +48,8 @@ class Survey:
 
     def save(self, started: int, *, look_again: bool) -> None:
         """`look_again` makes the next read refresh, since the mending of git cannot be watched."""
+        self._db.set_meta("root", os.fsencode(self._checkout.root))
+        self._db.set_meta("private_folder", os.fsencode(self._checkout.private))
         if self._only:  # What lies outside the filter is still to be looked at.
             self._db.set_meta("rules", None)
             return

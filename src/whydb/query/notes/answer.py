@@ -9,7 +9,7 @@ from whydb.kinds import NoteKind, NoteStatus
 from whydb.query.notes.result import NoteList
 from whydb.query.shared.notes import load_note
 from whydb.query.shared.reader import Reader
-from whydb.sources import private_folders
+from whydb.sources.orphans import orphan_warnings
 
 _ALL = "all"
 
@@ -29,7 +29,7 @@ def notes(
     )
     if unreadable := reader.index.notes.count_unreadable_files():
         reader.warn(f"{unreadable} note file(s) cannot be read. `whydb drift` says why.")
-    reader.warnings += private_folders.left_behind(reader.checkout)
+    reader.warnings += orphan_warnings(reader.checkout)
     totals = Totals()
     shown = totals.cut("notes", keys, check_limit(limit))
     return NoteList(notes=tuple(load_note(reader, key) for key in shown), totals=totals)

@@ -15,6 +15,7 @@ from whydb.query.status.result import Status
 from whydb.results.problem import Problem
 from whydb.sources.files.disk import on_disk
 from whydb.sources.files.plans import Planner
+from whydb.sources.orphans import orphan_warnings
 from whydb.storage.cache_folder import VECTORS_NAME
 from whydb.storage.files import IndexedFile
 
@@ -49,6 +50,7 @@ def status(reader: Reader, path: str | None = None) -> Status:
         embedded=_embedded(reader),
     )
     if path is None:
+        reader.warnings += orphan_warnings(reader.checkout, everywhere=True)
         return whole
     meant = _path_meant(reader, check_text(path, "path"))
     explanation = _explain(reader, meant)

@@ -70,7 +70,10 @@ def of_prose(text: str) -> list[Token]:
 
 
 def fenced_lines(text: str) -> Iterable[tuple[str, bool]]:
-    """Each line of Markdown, and whether it lies between the two marks of a code fence."""
+    """Each line of Markdown, and whether it lies between the two marks of a code fence.
+
+    Released fingerprints depend on what this returns: `first_scheme` uses it.
+    """
     fence = ""
     for line in text.split("\n"):
         found = re.match(r"\s*(`{3,}(?!.*`)|~{3,})", line)

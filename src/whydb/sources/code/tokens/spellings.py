@@ -30,7 +30,10 @@ def exact_lines(text: str) -> list[Piece]:
 
 
 def lexemes(text: str, with_comments: bool = False) -> list[Piece]:
-    """Names, quoted strings and signs, as C and JSON write them. A comment's words start `//`."""
+    """Names, quoted strings and signs, as C and JSON write them. A comment's words start `//`.
+
+    Released fingerprints depend on what this returns without comments: `first_scheme` uses it.
+    """
     pieces = []
     row = offset = 0
     for found in _LEXEME.finditer(text):

@@ -23,7 +23,10 @@ _DATA_NAMED_LIKE_PROSE = ("requirements", "cmakelists")
 
 
 class TextReader:
-    """A `readers.Reader`."""
+    """A `readers.Reader`.
+
+    Released fingerprints depend on the methods that `first_scheme.text` inherits from it.
+    """
 
     def __init__(self, path: str, text: str) -> None:
         self._name = path.lower().rpartition("/")[2]

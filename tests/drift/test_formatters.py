@@ -48,6 +48,10 @@ PRETTIER = [
     Edit("a.js::r", "const r = /a/mig\n", "mig", "gim"),
     Edit("a.js::n", "const n = 5.\n", "5.", "5"),
     Edit("a.js::s", "const s = css`\n  top: ${a+1};\n`\n", "  top: ${a+1}", "\ttop: ${a + 1}"),
+    Edit("a.js::s", "const s = css`/* It's */ a: 'b' '${c}' '${d} e';`\n", "'b' '", '"b"\n\''),
+    Edit("a.js::s", "const s = css`a: 'b' '${c}' '${d}${e} f';`\n", "'", '"'),
+    Edit("a.md", "```js\n{\n  f(() => {\n    g() // Why.\n  })\n}\n```\n", "g()", "g();"),
+    Edit("a.md", "```js\n{\n  for (a;b;c) f()\n}\n```\n", ";", ";\n"),
     Edit("a.jsx::Hi", "const Hi = () => <p>a <b>c</b></p>\n", "a <", '\n  a{" "}\n  <'),
     rewrite(
         "a.md#retry",
@@ -70,6 +74,8 @@ PRETTIER = [
 OTHERS = [
     Edit("a.go", 'package a\nimport (\n"os"\n"io"\n)\n', '"os"\n"io"', '\t"io"\n\t"os"'),
     Edit("a.py::a.b", "a = b = True\n", " b ", " (\n    b\n) "),
+    Edit("a.py::s", 's = "\\0" "a" r"\\1" "1"\n', '"a" r"\\1" "1"', '"a\\\\11"'),
+    Edit("a.kt::f", "fun f() = (g(a, -1))\n", " -1", "\n  -1"),
     Edit("a.rst", "- one two\n\nthree four\n", "one two\n\nthree ", "one\n  two\n\nthree\n"),
     *(
         Edit(
@@ -83,7 +89,12 @@ OTHERS = [
     Edit("a.h::f", "#ifndef A_H\n#define A_H\nint f(void);\n#endif\n", "A_H", "B_H"),
     Edit("a.cc::A.f", "class A { int f(); };\n", "int", "private: int"),
     Edit("a.rb::A.f", "class A\n  def f; end\n  def g; end\nend\n", "def g", "private\ndef g"),
-    Edit("a.rs::E.B", "enum E { A, B }\n", "A,", "A, Z,"),
+    Edit("a.rs::E.B", "enum E { A, B }\n", "B", "B, Z"),
+    Edit("a.rs::E.B", "enum E { A, B = 5 }\n", "A,", "A, Z,"),
+    Edit("a.java::E.B", "enum E { A, B }\n", "A,", "Z, /* Why. */"),
+    Edit("a.py::E.B", "class E(Enum):\n    A = auto()\n    B = auto()\n", "A", '"Why."\n    Z'),
+    Edit("a.py::E.B", "class E(Enum):\n    A = 1\n    B = auto()\n", "auto()", "(\nauto()\n)"),
+    Edit("a.py::E.B", "class E(StrEnum):\n    A = auto()\n    B = auto()\n", "A = auto()", ""),
     Edit("a.rs::A.pay", "impl A {\n    fn pay(&self) { self.bank.charge(1) }\n}\n", "A", "B"),
 ]
 

@@ -8,6 +8,7 @@ CPP = "class A {\n public:\n  int other();\n  int pay() { return 1; }\n};\n"
 RUST = "impl<T: Send> Bill for A<T> {\n    fn pay(&self) {}\n}\n"
 MACRO = "#define RUN(x) do { \\\n  lock(x); /* first */ \\\n  send(x); \\\n} while (0)\n"
 BRANCHES = "class A {\n#if FAST\n  int other() => 1;\n#else\n  int pay() => 2;\n#endif\n}\n"
+COLORS = "class Color(Enum):\n    RED = auto()\n    BLUE = auto()\n"
 
 EDITS = [
     # Macros.
@@ -53,7 +54,19 @@ EDITS = [
     Edit("a.cs::A.grid", "class A { int[,,] grid; }\n", ",,", ","),
     Edit("a.rb::f", "def f\n  each { |a,| p a }\nend\n", "a,", "a"),
     Edit("a.go::f", "package a\nfunc f() { switch g(); { default: } }\n", "();", "()"),
+    Edit("a.go::T", "package a\ntype T chan (<-chan int)\n", "(<-chan int)", "<-chan int"),
+    Edit("a.go::f", "package a\nfunc f() { x := (<-chan int)(c) }\n", "(<-chan int)", "<-chan int"),
+    Edit("a.cs::A.F", "class A { Foo F() => (Foo)(-b); }\n", "(-b)", "-b"),
+    Edit("a.kt::f", "fun f() {\n  val x = (a\n    + b)\n}\n", "(a\n    + b)", "a\n    + b"),
+    Edit("a.kt::x", "val x = (a\n  + b)\n", "(a\n  + b)", "a\n  + b"),
+    Edit("a.md", "```js\n{\n  for (a;b;c) f()\n}\n```\n", "a;b", "a b"),
+    Edit("a.md", "```js\n{\n  if (a); f()\n}\n```\n", ";", ""),
     # Literals.
+    Edit("a.py::s", 's = "\\0" "1"\n', '" "', ""),
+    Edit("a.py::s", "s = '\\1' '1'\n", "' '", ""),
+    Edit("a.py::s", "s = b'\\1' b'1'\n", "' b'", ""),
+    Edit("a.js::s", 'const s = css`content: "it\'s";`\n', "'", '"'),
+    Edit("a.js::s", 'const s = css`content: "${a} it\'s";`\n', "'", '"'),
     Edit("a.js::s", "const s = String.raw`\\'`\n", "\\'", "'"),
     Edit("a.php::f", '<?php function f() { return "\\\'"; }\n', "\\'", "'"),
     Edit("a.cs::A.fee", "class A { decimal fee = 1.50m; }\n", "1.50", "1.5"),
@@ -84,6 +97,12 @@ EDITS = [
     Edit("a.go::B", "package a\nconst (\n\tA Kind = iota\n\tB\n)\n", "Kind", "Sort"),
     Edit("a.cs::E.B", "enum E { A, B }\n", "A,", "A, Z,"),
     Edit("a.rs::E.B", "enum E { A = 1, B }\n", "1", "5"),
+    Edit("a.rs::Level.High", "enum Level { Low, High }\n", "Low, High", "High, Low"),
+    Edit("a.java::Level.HIGH", "enum Level { LOW, HIGH }\n", "LOW, HIGH", "HIGH, LOW"),
+    Edit("a.kt::Level.HIGH", "enum class Level { LOW, HIGH }\n", "LOW, HIGH", "HIGH, LOW"),
+    Edit("a.py::Color.BLUE", COLORS, "    RED = auto()\n", ""),
+    Edit("a.py::Color.BLUE", COLORS, "RED = auto()", "RED = 5"),
+    Edit("a.py::E.B", "class E(Enum):\n    A = 1\n    B = enum.auto()\n", "1", "5"),
     # Labels, modifiers and conditions.
     Edit("a.rb::A.pay", RUBY, "def pay", "private def pay"),
     Edit("a.rb::A.pay", RUBY, "  def other", "  private\n  def other"),

@@ -8,7 +8,7 @@
 @modifier    A call among @members that governs those which it names: Ruby's `private :pay`.
 @counted     A constant whose value depends on its place among all its siblings.
 @successor   A constant that is one more than the one before, back to the last with a value.
-@successor.given  The same, but its place counts only if an earlier one has a value.
+@value       The value of a constant, where the grammar gives the constant no `value` field.
 """
 
 from bisect import bisect_left
@@ -21,6 +21,7 @@ from tree_sitter import Node
 
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens.records import Token, mark
+from whydb.sources.code.tokens.rules import Roles
 from whydb.sources.code.tokens.tokenizer import Tokenizer
 
 _SEPARATORS = frozenset({",", ";", "(", ")"})
@@ -30,7 +31,7 @@ class _Place(NamedTuple):
     """Where a constant stands in its list."""
 
     position: int
-    last_valued: Node | None  # The nearest constant that spells out a value; it may be itself.
+    last_value: list[Node]  # Of the nearest constant that spells one out; that may be itself.
     steps_from_value: int
 
 
@@ -60,7 +61,7 @@ class Context:
                 tokens += self._shared_with_siblings(parent, node)
             if "conditional" in own and _exceeds(node, symbol):
                 tokens += self._conditions_before(parent, node)
-            if own & {"counted", "successor", "successor.given"}:
+            if own & {"counted", "successor"}:
                 tokens += self._implied_value(parent, node, own)
             if "labelled" in own:
                 tokens += self._label_before(parent, node)
@@ -107,13 +108,11 @@ class Context:
 
     def _implied_value(self, parent: Node, node: Node, roles: Set[str]) -> list[Token]:
         if parent.id not in self._places:
-            self._places[parent.id] = _places_in(parent, node.type)
+            sibling_roles = self._tokenizer.roles(parent.start_byte, parent.end_byte)
+            self._places[parent.id] = _places_in(parent, node.type, sibling_roles)
         place = self._places[parent.id][node.id]
         count = mark(place.position if "counted" in roles else place.steps_from_value)
-        if place.last_valued is None:
-            return [] if "successor.given" in roles else [count]
-        given = [place.last_valued.child_by_field_name(field) for field in ("type", "value")]
-        return [count, *self._tokens_of([each for each in given if each])]
+        return [count, *self._tokens_of(place.last_value)]
 
     def _label_before(self, body: Node, node: Node) -> list[Token]:
         labels = self._visibility(body).labels
@@ -147,14 +146,25 @@ def _exceeds(node: Node, symbol: Symbol) -> bool:
     return node.start_byte < symbol.start or node.end_byte > symbol.end
 
 
-def _places_in(parent: Node, constant_type: str) -> dict[int, _Place]:
+def _places_in(parent: Node, constant_type: str, roles: Roles) -> dict[int, _Place]:
     places = {}
-    last_valued = None
+    last_value: list[Node] = []
     steps = 0
-    constants = (each for each in parent.named_children if each.type == constant_type)
+    constants = (
+        each
+        for each in parent.named_children
+        if each.type == constant_type and "comment" not in roles.of(each)
+    )
     for position, constant in enumerate(constants):
         steps += 1
-        if constant.child_by_field_name("value"):
-            last_valued, steps = constant, 0
-        places[constant.id] = _Place(position, last_valued, steps_from_value=steps)
+        if value := _written_value(constant, roles):
+            last_value, steps = value, 0
+        places[constant.id] = _Place(position, last_value, steps_from_value=steps)
     return places
+
+
+def _written_value(constant: Node, roles: Roles) -> list[Node]:
+    """With its type, if it has one. Empty if the constant spells out no value."""
+    if value := constant.child_by_field_name("value"):
+        return [*constant.children_by_field_name("type"), value]
+    return roles.starting_in("value", constant.start_byte, constant.end_byte)

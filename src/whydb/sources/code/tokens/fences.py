@@ -42,7 +42,26 @@ def tokens(language_name: str, text: str) -> list[Token]:
 def _of_fragment(text: str) -> list[Token]:
     """Prettier accepts some scripts that the grammar does not. Nesting is then left unread."""
     tokens = plain.of_json(text.replace("'", '"'), with_comments=True)
-    return [token for token in tokens if token.text != ";"]
+    optional = _optional_semicolons(tokens)
+    return [token for position, token in enumerate(tokens) if position not in optional]
+
+
+def _optional_semicolons(tokens: list[Token]) -> set[int]:
+    """The positions of those that end a line, unless they are in the brackets of a `for`."""
+    code = {at: token for at, token in enumerate(tokens) if not token.text.startswith("//")}
+    last_of_line = {token.line: position for position, token in code.items()}
+    optional = set()
+    open_brackets: list[str] = []
+    for position, token in code.items():
+        if token.text in ("(", "{"):
+            open_brackets.append(token.text)
+        elif token.text in (")", "}") and open_brackets:
+            open_brackets.pop()
+        elif token.text == ";" and last_of_line[token.line] == position:
+            is_in_for = bool(open_brackets) and open_brackets[-1] == "("
+            if not is_in_for:
+                optional.add(position)
+    return optional
 
 
 def _hash_comments(text: str) -> list[Token]:

@@ -8,6 +8,7 @@
 @plain    A string in which a backslash escapes only itself and the quote.
 @spaced   A string in which it counts where white space stands, but not how much.
 @double   A string in which a backslash before a single quote stands for itself.
+@octal    A string in which a backslash and up to three digits stand for one character.
 """
 
 import re
@@ -22,7 +23,15 @@ from whydb.sources.code.tokens.rules import Roles
 from whydb.sources.code.tokens.spellings import exact_lines
 
 _ESCAPE = pattern(r"\\(.)", re.DOTALL)
-_WORD_OR_BLANKS = pattern(r"""(?P<blanks>\s+)|(?:"[^"\n]*"|'[^'\n]*'|\S)+""")
+_OCTAL_OR_OTHER_ESCAPE = pattern(r"\\(?:(?P<digits>[0-7]{1,3})|.)", re.DOTALL)
+# A string inside a @spaced one. It ends with its quote, or is interrupted by an interpolation.
+_INNER_STRING = pattern(
+    r"(?P<skipped>/\*.*?\*/|\\.)"
+    r"""|(?P<quote>["'])(?P<text>(?:\\.|[^\\\n])*?)(?:(?P<closed>(?P=quote))|\Z)""",
+    re.DOTALL,
+)
+_QUOTE = "\x01"  # Stands for either kind of quote around an inner string.
+_WORD_OR_BLANKS = pattern(rf"(?P<blanks>\s+)|(?:{_QUOTE}[^{_QUOTE}\n]*{_QUOTE}?|\S)+")
 _MEANINGLESS_PREFIXES = frozenset("ru")  # The effect of `r` is spelled out in the text.
 
 
@@ -43,6 +52,7 @@ class StringWriter:
         self._roles = roles
         self._parts: list[Node | Token] = []
         self._prefix: set[str] = set()
+        self._open_quote = ""  # That of an inner string which an interpolation has interrupted.
 
     def write(self, node: Node) -> list[Node | Token]:
         joined = [child for child in node.children if "string" in self._roles.of(child)]
@@ -94,7 +104,10 @@ class StringWriter:
         if "spaced" in self._roles.of(string):
             self._add_words(written, stretch)
             return
-        for piece in exact_lines(self._with_plain_escapes(written, string)):
+        text = self._with_plain_escapes(written, string)
+        if "octal" in self._roles.of(string):
+            text = _OCTAL_OR_OTHER_ESCAPE.sub(_with_three_digits, text)
+        for piece in exact_lines(text):
             last = self._parts[-1] if self._parts else None
             line = stretch.row + piece.row + 1
             if piece.row == 0 and isinstance(last, Token) and self._may_join(last, line):
@@ -104,12 +117,26 @@ class StringWriter:
 
     def _add_words(self, written: str, stretch: _Text) -> None:
         line = stretch.row + 1
-        for found in _WORD_OR_BLANKS.finditer(written):
+        for found in _WORD_OR_BLANKS.finditer(self._with_neutral_quotes(written)):
             if found["blanks"]:
                 self._parts.append(mark(" "))
             else:
-                self._parts.append(Token(found[0].replace("'", '"'), line, stretch.start))
+                self._parts.append(Token(found[0], line, stretch.start))
             line += found[0].count("\n")
+
+    def _with_neutral_quotes(self, written: str) -> str:
+        """Only the quotes around an inner string are replaced, not those within it."""
+        text = self._open_quote + written
+        self._open_quote = ""
+        return _INNER_STRING.sub(self._requoted, text)
+
+    def _requoted(self, found: re.Match[str]) -> str:
+        if found["skipped"]:
+            return found[0]
+        if found["closed"]:
+            return f"{_QUOTE}{found['text']}{_QUOTE}"
+        self._open_quote = found["quote"]
+        return f"{_QUOTE}{found['text']}"
 
     def _may_join(self, last: Token, line: int) -> bool:
         return last.line == line or not self._keep_lines
@@ -124,6 +151,11 @@ class StringWriter:
         if "double" in roles:
             return _unescaped(text, '"')
         return _unescaped(text, "'\"")
+
+
+def _with_three_digits(escape: re.Match[str]) -> str:
+    """So that an octal escape takes no digit from a string that is joined to it."""
+    return "\\" + escape["digits"].zfill(3) if escape["digits"] else escape[0]
 
 
 def _unescaped(text: str, characters: str) -> str:

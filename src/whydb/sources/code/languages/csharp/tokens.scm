@@ -9,6 +9,8 @@
   (invocation_expression function: (parenthesized_expression) @keep)
   (postfix_unary_expression (parenthesized_expression) @keep)]
  (#match? @keep "\\?\\s*[.\\[]"))
+; `(A)(-b)` is a cast and `(A)-b` a subtraction, though the grammar reads both as casts.
+((cast_expression value: (parenthesized_expression) @keep) (#match? @keep "^[(\\s]*[-+*&^\\[]"))
 [(array_rank_specifier) (type_argument_list)] @commas
 (using_directive) @unordered
 

@@ -17,6 +17,10 @@
 (expression_switch_statement initializer: (_) ";" @keep)
 (import_spec) @unordered
 [(parenthesized_expression) (parenthesized_type)] @brackets
+; Without brackets, the arrow of `(<-chan T)` belongs to a `chan` before it, or receives a value.
+([(channel_type value: (parenthesized_type) @keep)
+  (type_conversion_expression type: (parenthesized_type) @keep)]
+ (#match? @keep "^[(\\s]*<-"))
 (_ result: (parameter_list) @brackets)
 (statement_list) @inline
 

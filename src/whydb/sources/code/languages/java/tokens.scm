@@ -7,6 +7,7 @@
 (import_declaration) @unordered
 
 [(field_declaration) (constant_declaration)] @governs
+(enum_constant) @successor
 
 [(decimal_integer_literal) (hex_integer_literal) (decimal_floating_point_literal)] @number
 [(string_literal) (character_literal)] @verbatim

@@ -27,7 +27,7 @@
 ; A tag such as `String.raw` sees the backslashes.
 (call_expression arguments: (template_string) @raw)
 (template_substitution) @code
-; Prettier lays out the CSS and GraphQL in these.
+; Prettier lays out the CSS and GraphQL in these, and changes the quotes around their strings.
 ((call_expression function: (_) @_tag arguments: (template_string) @spaced)
  (#match? @_tag "^(css|keyframes|createGlobalStyle|gql|graphql)$|^styled[.(]"))
 (regex_pattern) @verbatim

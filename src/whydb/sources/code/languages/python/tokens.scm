@@ -23,8 +23,19 @@
 (generic_type (type_parameter) @inline)
 ["and" "or" "|"] @associative
 
+; `auto()` counts on from the member before it, but in a `StrEnum` it gives the member's name.
+((class_definition
+   superclasses: (_) @_bases
+   body: (block (expression_statement (assignment right: (_) @_value)) @successor))
+ (#match? @_value "\\bauto\\s*\\(")
+ (#not-match? @_bases "\\bStrEnum\\b"))
+((class_definition body: (block (expression_statement (assignment left: (_) @_name right: (_) @value))))
+ (#not-match? @value "\\bauto\\s*\\(")
+ (#not-match? @_name "^_"))
+
 [(integer) (float)] @number
 [(string) (concatenated_string)] @string
+(string) @octal
 [(string_start) (string_end)] @quote
 ((string (string_start) @_prefix) @raw (#match? @_prefix "[rR]"))
 (escape_interpolation) @doubled

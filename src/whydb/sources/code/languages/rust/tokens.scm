@@ -26,7 +26,7 @@
 [(impl_item) (foreign_mod_item) (macro_invocation)] @governs
 [(impl_item) (foreign_mod_item) (mod_item) (trait_item) (macro_invocation)] @conditional
 ((attribute_item) @condition (#match? @condition "^#\\[\\s*cfg\\s*\\("))
-(enum_variant !value !body) @successor.given
+(enum_variant !value !body) @successor
 
 [(integer_literal) (float_literal)] @number
 (string_literal) @continued

@@ -70,6 +70,91 @@ def test_a_pin_that_moved_keeps_its_comment_and_its_own_keys(shop):
     assert "  - ref: bank.py::other # bare\n" in text
 
 
+@pytest.mark.parametrize("header", ["", "---\nkind: lesson\n---\n"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<!-- reviewed by Ann -->\n# ",
+        "DRAFT, ask Ann\n\n# ",
+        "<!-- a\n\n# b -->\nDRAFT\n<!-- c -->\n# ",
+        "<!-- reviewed by Ann -->\n",
+    ],
+)
+def test_what_stands_above_the_title_stays(shop, header, top):
+    text = f"{header}{top}Retry\n\nWhy.\n"
+    assert after(shop, text, "edit_note", title="New").decode() == text.replace("Retry", "New")
+    assert after(shop, text, "edit_note", body="New").decode() == text.replace("Why.", "New")
+
+
+def test_a_title_in_the_header_is_changed_there(shop):
+    text = "---\nTitle: Retry\n---\n# Reasons\n"
+    assert after(shop, text, "edit_note", title="New").decode() == text.replace("Retry", "New")
+
+
+def test_one_pin_dropped_and_one_added_is_updated_in_place(shop):
+    text = f"---\n{HEADER}---\n# Retry\n"
+    new = after(shop, text, "edit_note", drop=["pay.py::charge"], pins=["third"]).decode()
+    assert "them\n  - ref: pay.py::third  # hot\n    why: the bank said so\n" in new
+    assert "  - pay.py::other # bare\nteam:" in new
+
+
+def test_a_warning_quotes_what_went_with_a_dropped_pin(shop):
+    shop.write({NOTE: f"---\n{HEADER}---\n# Retry\n"})
+    assert shop.memory.edit_note("a", drop=["pay.py::charge"]).warnings == (
+        "These went with what was dropped: `why: the bank said so`, `# hot`.",
+    )
+
+
+LISTS = """\
+---
+pins: [pay.py::charge]
+anchors:
+  - one  # first
+  - two
+edges:
+  - relates_to: pay.py::other  # first
+    since: [May, June]
+  - relates_to: pay.py::third
+checks:
+  - reason: mine
+    contains: gateway  # first
+  - contains: return
+---
+# Retry
+"""
+
+
+@pytest.mark.parametrize(
+    ("field", "item"),
+    [("anchors", "one"), ("edges", "relates_to:pay.py::other"), ("checks", "contains:gateway")],
+)
+def test_an_item_dropped_and_given_again_stays(shop, field, item):
+    assert after(shop, LISTS, "edit_note", drop=[item], **{field: [item]}).decode() == LISTS
+
+
+@pytest.mark.parametrize(
+    ("item", "lines"),
+    [
+        ("contains:return", "  - contains: return\n"),
+        ("contains:gateway", "  - reason: mine\n    contains: gateway  # first\n"),
+        ("relates_to:pay.py::third", "  - relates_to: pay.py::third\n"),
+    ],
+)
+def test_own_keys_stay_or_go_with_their_check_or_edge(shop, item, lines):
+    assert after(shop, LISTS, "edit_note", drop=[item]).decode() == LISTS.replace(lines, "")
+
+
+@pytest.mark.parametrize(
+    ("field", "arguments"),
+    [("status: &s active", {"status": "retired"}), ("anchors: &s [a]", {"anchors": ["b"]})],
+)
+def test_an_edit_that_would_change_an_alias_is_refused(shop, field, arguments):
+    text = f"---\n{field}\nwas: *s\n---\n# Retry\n"
+    with pytest.raises(InputError, match=r"alias `\*s`"):
+        after(shop, text, "edit_note", **arguments)
+    assert (shop.root / NOTE).read_text() == text
+
+
 def test_anchors_between_commas_keep_their_spacing(shop):
     text = "---\nanchors: a,b,  c # mine\n---\n# Retry\n"
     edited = after(shop, text, "edit_note", anchors=["d"], drop=["a"])

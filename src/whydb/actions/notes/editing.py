@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -44,21 +45,21 @@ def edit(reader: Reader, note: Note, wanted: Edit) -> Path:
     """Pins that are not named keep their fingerprints, so an edit never confirms."""
     if wanted.is_empty:
         raise InputError("There is nothing to change. Give a new title, body, pin or the like.")
-    pins = {pin.ref: pin for pin in Pinner(reader).named(wanted.pins)}
+    pins = Pinner(reader).named(wanted.pins)
     edges = fields.edges(reader, wanted.edges, note.private)
 
     def edited(old: WrittenNote) -> WrittenNote:
-        new = _without(old, note, wanted.drop)
-        new = new._replace(
+        kept = _without(old, note, wanted.drop)
+        new = old._replace(
             title=old.title if wanted.title is None else fields.title(wanted.title),
             body=old.body if wanted.body is None else fields.body(wanted.body),
             kind=old.kind if wanted.kind is None else one_of(wanted.kind, NoteKind, "kind"),
             tier=old.tier if wanted.tier is None else one_of(wanted.tier, Tier, "tier"),
             status=old.status if wanted.status is None else _status(wanted.status, note),
-            anchors=_with_added(new.anchors, fields.anchors(wanted.anchors)),
-            edges=_with_added(new.edges, edges),
-            checks=_with_added(new.checks, fields.checks(wanted.checks)),
-            pins=_with_pins(old.pins, new.pins, pins),
+            anchors=_merged(old.anchors, kept.anchors, fields.anchors(wanted.anchors)),
+            edges=_merged(old.edges, kept.edges, edges),
+            checks=_merged(old.checks, kept.checks, fields.checks(wanted.checks)),
+            pins=_merged(_repointed(old.pins, kept.pins, pins), kept.pins, pins, attrgetter("ref")),
         )
         if new.status is NoteStatus.DONE and new.kind is not NoteKind.TASK:
             raise InputError(f"{note.ref} is a {new.kind}, and only a task can be done. Retire it.")
@@ -103,14 +104,23 @@ def confirm(reader: Reader, note: Note) -> Path:
     return _save(reader, note, confirmed, repins=True)
 
 
-def _with_added(held: tuple[T, ...], added: Sequence[T]) -> tuple[T, ...]:
-    return (*held, *(item for item in dict.fromkeys(added) if item not in held))
+def _merged(
+    old: Sequence[T], kept: Sequence[T], given: Sequence[T], name: Callable[[T], str] = str
+) -> tuple[T, ...]:
+    """An item that is given again stays in its place, even if dropped, and so keeps its comment."""
+    named = {name(item): item for item in given}
+    staying = [named.get(name(item), item) for item in old if name(item) in named or item in kept]
+    return (*staying, *(item for item in named.values() if item not in staying))
 
 
-def _with_pins(old: Sequence[Pin], kept: Sequence[Pin], named: dict[str, Pin]) -> tuple[Pin, ...]:
-    """A pin that is named again stays in its place, so that it keeps its comments."""
-    staying = [named.get(pin.ref, pin) for pin in old if pin.ref in named or pin in kept]
-    return _with_added(tuple(staying), list(named.values()))
+def _repointed(old: Sequence[Pin], kept: Sequence[Pin], given: Sequence[Pin]) -> Sequence[Pin]:
+    """If one pin goes and one comes, the new one takes its place."""
+    named, held = {pin.ref: pin for pin in given}, {pin.ref for pin in old}
+    going = [pin for pin in old if pin not in kept and pin.ref not in named]
+    coming = [pin for ref, pin in named.items() if ref not in held]
+    if len(going) == len(coming) == 1:
+        return [coming[0] if pin in going else pin for pin in old]
+    return old
 
 
 def _status(status: str, note: Note) -> NoteStatus:
@@ -148,7 +158,9 @@ def _save(
         file = reader.checkout.root / note.path
         if not os.path.lexists(file):
             raise InputError(f"{note.path} is not checked out: `git sparse-checkout add .whydb`.")
-        files.change(file, note, change, repins=repins)
+        if lost := files.change(file, note, change, repins=repins):
+            listed = ", ".join(f"`{each}`" for each in lost)
+            reader.warn(f"These went with what was dropped: {listed}.")
         return file
     written = unpack(locate_note(reader, note.id).record)
     pinner = Pinner(reader)

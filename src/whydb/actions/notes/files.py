@@ -39,8 +39,11 @@ def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
 
 def change(
     file: Path, seen: Note, edit: Callable[[WrittenNote], WrittenNote], *, repins: bool
-) -> None:
-    """The note is read again from its file, and keeps its encoding and its line ends."""
+) -> tuple[str, ...]:
+    """The note is read again from its file, and keeps its encoding and its line ends.
+
+    Returns the user's own keys and comments that went with dropped items.
+    """
     shown = seen.path or file.name
     try:
         data = read_bytes(file.parent, file.name)
@@ -53,12 +56,14 @@ def change(
     if decoded is None or old is None or flaws:
         cause = f":{flaws[0].line or 1}: {flaws[0].message}" if flaws else " is not text."
         raise InputError(f"{shown}{cause} It is left untouched; mend it by hand first.")
-    if (new := edit(old)) != old:
-        written = data.decode(decoded.encoding, "replace")
-        if _encoded(written, decoded, data, shown) != data:
-            raise InputError(f"{shown} would not keep all its bytes. Save it as UTF-8 first.")
-        text = writing.edited_text(file.name, decoded.text, old, new, repins=repins)
-        _write(file, _encoded(_with_line_ends(text, decoded, written), decoded, data, shown))
+    if (new := edit(old)) == old:
+        return ()
+    written = data.decode(decoded.encoding, "replace")
+    if _encoded(written, decoded, data, shown) != data:
+        raise InputError(f"{shown} would not keep all its bytes. Save it as UTF-8 first.")
+    text, lost = writing.edited_text(file.name, decoded.text, old, new, repins=repins)
+    _write(file, _encoded(_with_line_ends(text, decoded, written), decoded, data, shown))
+    return lost
 
 
 def _with_line_ends(text: str, old: Decoded, written: str) -> str:

@@ -1,37 +1,53 @@
 """Make a note's header say something else, by changing only the values that differ."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 from whydb.actions.notes import splices, yaml_nodes
 from whydb.actions.notes.splices import Splice
 from whydb.actions.notes.yaml_nodes import Node, Shape, Value
 from whydb.errors import InputError
+from whydb.kinds import CheckType, EdgeType
+from whydb.sources.notes.file_format import own_keys
 from whydb.sources.notes.records import Pin, WrittenNote
 
 T = TypeVar("T")
 
 _SCALARS = ("kind", "status", "tier", "confirmed")
+_TYPES: dict[str, Sequence[str]] = {"edges": tuple(EdgeType), "checks": tuple(CheckType)}
 
 
-def edited(source: str, old: WrittenNote, new: WrittenNote, *, repins: bool) -> str:
-    """`repins` says that each pin of `new` takes the place of one of `old`, whatever its ref."""
+def edited(
+    source: str, old: WrittenNote, new: WrittenNote, *, repins: bool, title_in_header: bool
+) -> tuple[str, tuple[str, ...]]:
+    """The new text, and the user's own keys and comments that went with dropped items.
+
+    `repins` says that each pin of `new` takes the place of one of `old`, whatever its ref.
+    """
     header = _HeaderText(source)
-    title = header.root.child("title")
-    has_title = title is not None and (title.shape is Shape.ALIAS or bool(title.text.strip()))
-    for name in ("title", *_SCALARS) if has_title else _SCALARS:
+    root = header.root
+    for name in ("title", *_SCALARS) if title_in_header else _SCALARS:
         if getattr(old, name) != getattr(new, name):
             header.set_field(name, str(getattr(new, name)))
     if old.anchors != new.anchors:
         _edit_anchors(header, old.anchors, new.anchors)
-    for name in ("edges", "checks"):
+    for name, types in _TYPES.items():
         if getattr(old, name) != getattr(new, name):
-            items = tuple({entry.type: entry.value} for entry in getattr(new, name))
+            items = tuple(entry.as_mapping() for entry in getattr(new, name))
             dropped = _dropped(getattr(old, name), getattr(new, name))
-            header.edit_list(name, items, len(getattr(old, name)), dropped, _typed_values)
+            entries_of = partial(_typed_values, types=types)
+            header.edit_list(name, items, len(getattr(old, name)), dropped, entries_of)
     if old.pins != new.pins:
         _edit_pins(header, old.pins, new.pins, repins)
-    return header.source
+    if label := yaml_nodes.changed_alias(root, header.root):
+        raise InputError(
+            f"Nothing was written, as the alias `*{label}` would change too. "
+            "Write its value in its place first."
+        )
+    lost = Counter(_own_text(source, root)) - Counter(_own_text(header.source, header.root))
+    return header.source, tuple(lost)
 
 
 class _HeaderText:
@@ -78,11 +94,12 @@ class _HeaderText:
             self.make_list(name)
             self.apply(splices.append(self.source, self.field(name), added))
         for position in reversed(dropped):
-            self._remove(entries_of(self.field(name))[position], self.field(name))
+            self._remove(self.field(name), position, entries_of)
 
-    def _remove(self, node: Node, field: Node) -> None:
+    def _remove(self, field: Node, position: int, entries_of: Callable[[Node], list[Node]]) -> None:
         """With whatever it leaves empty. A field stays if it is the last, or has a comment."""
-        while node is not field and node.parent and len(node.parent.children) == 1:
+        node = entries_of(field)[position]
+        while node is not field and node.parent and len(entries_of(node.parent)) == 1:
             if node.parent is field and self._must_stay(field):
                 break
             node = node.parent
@@ -115,11 +132,26 @@ def _anchors(node: Node) -> list[Node]:
     return [item for item in _items(node) if item.shape is Shape.ALIAS or item.text.strip()]
 
 
-def _typed_values(node: Node) -> list[Node]:
+def _typed_values(node: Node, types: Sequence[str]) -> list[Node]:
     """One item may hold several, as `- guarded_by: [a, b]` does."""
-    if node.shape in (Shape.LIST, Shape.MAPPING):
-        return [value for child in node.children for value in _typed_values(child)]
-    return [node]
+    if node.shape not in (Shape.LIST, Shape.MAPPING):
+        return [node]
+    own = own_keys([child.name for child in node.children], types)
+    children = (child for child in node.children if child.name not in own)
+    return [value for child in children for value in _typed_values(child, types)]
+
+
+def _own_text(source: str, root: Node) -> Iterator[str]:
+    """The user's own keys in pins, edges and checks, with their values; and all comments."""
+    for name in ("pins", *_TYPES):
+        field = root.child(name)
+        for item in _items(field) if field else ():
+            keys = {child.name for child in item.children}
+            own = keys - set(Pin._fields) if name == "pins" else own_keys(keys, _TYPES[name])
+            for child in item.children:
+                if child.name in own:
+                    yield " ".join(source[child.entry_start : child.end].split())
+    yield from yaml_nodes.comments(source, root)
 
 
 def _edit_anchors(header: _HeaderText, old: tuple[str, ...], new: tuple[str, ...]) -> None:
@@ -140,14 +172,19 @@ def _joined(written: str, anchors: Sequence[str]) -> str:
 
 
 def _edit_pins(header: _HeaderText, old: Sequence[Pin], new: Sequence[Pin], repins: bool) -> None:
-    dropped = [] if repins else _dropped([pin.ref for pin in old], [pin.ref for pin in new])
+    old_refs, new_refs = [pin.ref for pin in old], [pin.ref for pin in new]
+    dropped = [] if repins or _differ_in_one(old_refs, new_refs) else _dropped(old_refs, new_refs)
     kept = [position for position in range(len(old)) if position not in dropped]
     changed = {
         position: pin for position, pin in zip(kept, new, strict=False) if pin != old[position]
     }
     if changed and header.field("pins").shape is not Shape.ALIAS:
         _update_pins(header, old, changed)
-    header.edit_list("pins", tuple(map(_facts, new)), len(old), dropped, _items)
+    header.edit_list("pins", tuple(pin.as_mapping() for pin in new), len(old), dropped, _items)
+
+
+def _differ_in_one(old: Sequence[str], new: Sequence[str]) -> bool:
+    return len(old) == len(new) and sum(a != b for a, b in zip(old, new, strict=True)) == 1
 
 
 def _update_pins(header: _HeaderText, old: Sequence[Pin], changed: Mapping[int, Pin]) -> None:
@@ -180,13 +217,9 @@ def _update_pins(header: _HeaderText, old: Sequence[Pin], changed: Mapping[int, 
         )
 
 
-def _facts(pin: Pin) -> dict[str, Value]:
-    return {name: fact for name, fact in pin._asdict().items() if fact}
-
-
 def _set_facts(source: str, node: Node, old: Pin, new: Pin) -> Iterator[Splice]:
     missing = {}
-    for name, fact in _facts(new).items():
+    for name, fact in new.as_mapping().items():
         written = node.child(name)
         if written is None:
             missing[name] = fact
@@ -195,13 +228,13 @@ def _set_facts(source: str, node: Node, old: Pin, new: Pin) -> Iterator[Splice]:
                 if item.text != word:
                     yield from splices.replace(source, item, word)
             yield from splices.append(source, written, fact[len(written.children) :])
-        elif getattr(old, name) != fact:
+        elif getattr(old, name) != fact or written.text == f"ref:{fact}":  # From `- ref:a.py`.
             yield from splices.replace(source, written, fact)
     yield from splices.add_keys(source, node, missing)
 
 
 def _outdated_fact(node: Node, old: Pin, new: Pin) -> Node | None:
-    for name in sorted(_facts(old).keys() - _facts(new).keys()):
+    for name in sorted(old.as_mapping().keys() - new.as_mapping().keys()):
         if written := node.child(name):
             return written
     words = node.child("words")

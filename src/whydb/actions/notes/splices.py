@@ -88,7 +88,7 @@ def remove(source: str, node: Node, *, keep_comment: bool = False) -> list[Splic
     comments = "".join(
         each[0]
         for each in re.compile(r"^[ \t]*#.*\n", re.MULTILINE).finditer(source, start, node.end)
-        if not _is_in_scalar(node, each.start())
+        if not node.is_in_scalar(each.start())
     )
     if comment or source[line_start:start].strip():  # A comment or a dash stays on the line.
         return [Splice(start, line_end + 1, f"{comment}\n{comments}")]
@@ -160,12 +160,6 @@ def _item_lines(item: Value, dash: str) -> list[str]:
 
 def _around(node: Node, before: str, after: str) -> list[Splice]:
     return [Splice(node.start, node.start, before), Splice(node.end, node.end, after)]
-
-
-def _is_in_scalar(node: Node, offset: int) -> bool:
-    if node.shape is Shape.SCALAR:
-        return node.start <= offset < node.end
-    return any(_is_in_scalar(child, offset) for child in node.children)
 
 
 def _dash_line(source: str, item: Node) -> int:

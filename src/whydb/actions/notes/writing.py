@@ -2,15 +2,15 @@
 
 import re
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import yaml
 
 from whydb.deferred import deferred
 from whydb.errors import InputError
-from whydb.patterns import pattern
 from whydb.sources.notes import header as headers
-from whydb.sources.notes.file_format import HEADING, parse_note
+from whydb.sources.notes import titles
+from whydb.sources.notes.file_format import parse_note
 from whydb.sources.notes.records import FORMAT, WrittenNote
 
 if TYPE_CHECKING:
@@ -18,8 +18,12 @@ if TYPE_CHECKING:
 else:
     header_edits = deferred("whydb.actions.notes.header_edits")
 
-_FIRST_LINE = pattern(r"\s*#*[^\S\n]*(.*)")
 _HEADER = tuple(field for field in WrittenNote._fields if field not in ("title", "body"))
+
+
+class Edited(NamedTuple):
+    text: str
+    lost: tuple[str, ...] = ()  # The user's own keys and comments that went with dropped items.
 
 
 class _Dumper(yaml.SafeDumper):
@@ -51,35 +55,41 @@ def new_text(note: WrittenNote) -> str:
     return _verified("", note, f"---\nformat: {FORMAT}\n{fields}---\n\n{_prose(note)}")
 
 
-def edited_text(name: str, text: str, old: WrittenNote, new: WrittenNote, *, repins: bool) -> str:
+def edited_text(
+    name: str, text: str, old: WrittenNote, new: WrittenNote, *, repins: bool
+) -> Edited:
     """`repins` says that each pin of `new` takes the place of one of `old`, whatever its ref."""
     header, span = headers.read(text)
     fields = {key.lower(): value for key, value in header.fields.items()}
-    prose = _edited_prose(header.body, old, new, has_title=not fields.get("title", "").strip())
+    title_in_header = bool(fields.get("title", "").strip())
+    prose = _edited_prose(header.body, old, new, title_in_header)
+    if not span and all(getattr(old, field) == getattr(new, field) for field in _HEADER):
+        return Edited(_verified(name, new, prose))
+    source = text[span.start : span.end] if span else f"format: {FORMAT}\n"
+    source, lost = header_edits.edited(
+        source, old, new, repins=repins, title_in_header=title_in_header
+    )
     if span:
-        source = header_edits.edited(text[span.start : span.end], old, new, repins=repins)
-        text = text[: span.start] + source + text[span.end : span.body_start]
-        return _verified(name, new, text + ("\n" if prose and text[-1] != "\n" else "") + prose)
-    if any(getattr(old, field) != getattr(new, field) for field in _HEADER):
-        source = header_edits.edited(f"format: {FORMAT}\n", old, new, repins=repins)
-        return _verified(name, new, f"---\n{source}---\n\n{prose}")
-    return _verified(name, new, prose)
+        top = text[: span.start] + source + text[span.end : span.body_start]
+        top += "\n" if prose and top[-1] != "\n" else ""
+    else:
+        top = f"---\n{source}---\n\n"
+    return Edited(_verified(name, new, top + prose), lost)
 
 
-def _edited_prose(prose: str, old: WrittenNote, new: WrittenNote, has_title: bool) -> str:
-    """The white space around the title and the body stays. `has_title`: the header has none."""
+def _edited_prose(prose: str, old: WrittenNote, new: WrittenNote, title_in_header: bool) -> str:
+    """What stands above the title stays, as does the white space around the title and the body."""
     if old.body != new.body:
         end = len(prose.rstrip())
         before, after = prose[: end - len(old.body)], prose[end:]
         if not old.body:
-            before += "\n\n" if has_title else "\n"
+            before += "\n" if title_in_header else "\n\n"
         elif not new.body:
             before = before.rstrip()
         prose = before + new.body + (after if old.body else after or "\n")
-    title = HEADING.match(prose) or _FIRST_LINE.match(prose)
-    if has_title and title and old.title != new.title:
-        end = title.start(1) + len(title[1].rstrip())
-        prose = prose[: title.start(1)] + new.title + prose[end:]
+    if old.title != new.title and not title_in_header:
+        title = titles.find(prose)
+        prose = prose[: title.start] + new.title + prose[title.end :]
     return prose
 
 
@@ -91,10 +101,8 @@ def _field(note: WrittenNote, name: str) -> str:
     value: Any = getattr(note, name)
     if not value or (name, value) == ("tier", "normal"):
         return ""
-    if name in ("edges", "checks"):
-        value = [{entry.type: entry.value} for entry in value]
-    elif name == "pins":
-        value = [{key: fact for key, fact in pin._asdict().items() if fact} for pin in value]
+    if name in ("edges", "checks", "pins"):
+        value = [item.as_mapping() for item in value]
     return yaml.dump({name: value}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=9999)
 
 

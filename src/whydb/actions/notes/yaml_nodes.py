@@ -17,6 +17,7 @@ from whydb.patterns import pattern
 Value = str | tuple["Value", ...] | Mapping[str, "Value"]
 
 _ANCHOR_AND_TAG = pattern(r"(?:[&!]\S*\s*)*")
+_COMMENT = pattern(r"(?<!\S)#.*")
 _PLAIN = pattern(r"\w(?:[\w ,./()+=@$<>~^;*&!%|\\'-]|:(?=\S)|(?<=\S)#)*(?<![ :])")
 # Version 1.1 takes more words for booleans and numbers, so what is text there is text anywhere.
 _YAML_1_1 = YAML(typ="safe", pure=True)
@@ -40,6 +41,7 @@ class Node:
     parent: "Node | None" = None
     key: "Node | None" = None  # If it is a value of a mapping.
     text: str = ""
+    label: str | None = None  # The `x` of its `&x`, or of the `*x` that it is.
     style: str = ""  # Of a scalar: its quote, or the `|` or `>` of a block.
     is_flow: bool = False  # Of a collection: it is written in brackets or braces.
     children: "list[Node]" = field(default_factory=list)  # Of a mapping, its values.
@@ -60,6 +62,16 @@ class Node:
     @property
     def is_blank(self) -> bool:
         return self.shape is Shape.SCALAR and not self.text
+
+    def walk(self) -> "Iterator[Node]":
+        """It and every value in it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def is_in_scalar(self, offset: int) -> bool:
+        scalars = (node for node in self.walk() if node.shape is Shape.SCALAR)
+        return any(node.start <= offset < node.end for node in scalars)
 
     def child(self, name: str) -> "Node | None":
         """The fields of a header may be written in any case."""
@@ -82,6 +94,32 @@ def parse(source: str) -> Node:
         if isinstance(event, events.NodeEvent):
             return _node(source, event, stream)
     return Node(Shape.MAPPING, start=0, end=0)
+
+
+def comments(source: str, root: Node) -> Iterator[str]:
+    offset = 0
+    while found := _COMMENT.search(source, offset):
+        if root.is_in_scalar(found.start()):
+            offset = found.start() + 1
+        else:
+            offset = found.end()
+            yield found[0].rstrip()
+
+
+def changed_alias(before: Node, after: Node) -> str | None:
+    """The label of an alias that no longer stands for the same value."""
+    old, new = _labelled_values(before), _labelled_values(after)
+    labels = (node.label for node in after.walk() if node.shape is Shape.ALIAS)
+    return next((label for label in labels if old.get(label) != new.get(label)), None)
+
+
+def _labelled_values(root: Node) -> dict[str | None, list[tuple[str, str]]]:
+    """The keys and texts under each `&label`."""
+    values: dict[str | None, list[tuple[str, str]]] = {}
+    for node in root.walk():
+        if node.label and node.shape is not Shape.ALIAS:
+            values.setdefault(node.label, []).extend((each.name, each.text) for each in node.walk())
+    return values
 
 
 def spelled(value: Value, *, quote: str = "", in_flow: bool = True) -> str:
@@ -107,14 +145,15 @@ def _is_read_as_text(plain: str) -> bool:
 def _node(source: str, event: Any, stream: Iterator[Any]) -> Node:
     start, end = event.start_mark.index, event.end_mark.index
     if isinstance(event, events.AliasEvent):
-        return Node(Shape.ALIAS, start, end)
+        return Node(Shape.ALIAS, start, end, label=event.anchor)
     if properties := _ANCHOR_AND_TAG.match(source, start, end):
         start = properties.end()
     if isinstance(event, events.ScalarEvent):
         end = start + len(source[start:end].rstrip(" \t\n"))
-        return Node(Shape.SCALAR, start, end, text=event.value, style=event.style or "")
+        style = event.style or ""
+        return Node(Shape.SCALAR, start, end, text=event.value, label=event.anchor, style=style)
     shape = Shape.MAPPING if isinstance(event, events.MappingStartEvent) else Shape.LIST
-    node = Node(shape, start, end, is_flow=bool(event.flow_style))
+    node = Node(shape, start, end, label=event.anchor, is_flow=bool(event.flow_style))
     while not isinstance(event := next(stream), events.CollectionEndEvent):
         child = _node(source, event, stream)
         if shape is Shape.MAPPING:

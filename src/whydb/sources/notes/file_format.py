@@ -1,7 +1,7 @@
 """Read a note file. docs/notes.md gives the format, which every later version must still read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from whydb.errors import Choice, InputError, did_you_mean, one_of
@@ -11,11 +11,13 @@ from whydb.sources.code.tokens.plain import fenced_lines
 from whydb.sources.documents import frontmatter
 from whydb.sources.files.text import Flaw
 from whydb.sources.notes import header as headers
+from whydb.sources.notes import titles
 from whydb.sources.notes.records import FORMAT, Pin, TypedValue, WrittenNote, parse_typed
 
-HEADING = pattern(r"\s*^# +(\S.*)\n?", re.MULTILINE)
 _CONFLICT = pattern(r"(?:<{7}|>{7})(?: |$)")
 _ID = pattern(r"\w[\w.-]{0,199}")
+_REF_WITHOUT_SPACE = pattern(r"\Aref:(?![:\d])")  # `ref:12` and `ref::f` lie in a file named ref.
+_PINS_MISTYPED = pattern(r"pin[^g].?")
 _FIELDS = ("format", *(field for field in WrittenNote._fields if field != "body"))
 
 
@@ -59,7 +61,8 @@ def parse_note(name: str, text: str) -> Parsed:
         checks=fields.typed_values("checks", CheckType, "check"),
         pins=fields.pins(),
     )
-    if not (note.pins or fields.flaws) and (line := headers.line_of_stray_pins(text, span)):
+    line = headers.line_of_stray_pins(text, span, has_pins=bool(note.pins))
+    if line and not fields.flaws:
         message = "These pins are not read. Put `pins: [REF]` between two lines of --- at the top."
         fields.flaws.append(Flaw(line, message))
     if note.checks and not note.pins:
@@ -75,17 +78,29 @@ def _conflict(text: str) -> int | None:
 
 
 def _title_and_body(title: str, text: str) -> tuple[str, str]:
-    if not title and (heading := HEADING.match(text)):
-        title, text = heading[1], text[heading.end() :]
-    elif not title:
-        title, _, text = text.strip().partition("\n")
-        title, text = title.lstrip("#"), re.sub(r"\A=+\n", "", text)
+    if not title:
+        found = titles.find(text)
+        title, text = text[found.start : found.end], text[found.body_start :]
     return " ".join(title.split()), tidy(text)
 
 
 def tidy(body: str) -> str:
     """Without blank lines at either end; the first line keeps its indentation."""
     return re.sub(r"\A\s*\n", "", body).rstrip()
+
+
+def own_keys(keys: Collection[str], types: Iterable[str]) -> set[str]:
+    """The keys of an edge or a check that stand beside a known type, and misspell none."""
+    known = list(types)
+    words = {key: parse_typed(key).type for key in keys}
+    if not any(word in known for word in words.values()):
+        return set()
+    return {key for key, word in words.items() if not _is_nearly_one_of(word, known)}
+
+
+def _is_nearly_one_of(word: str, known: list[str]) -> bool:
+    is_shuffled = any(sorted(word) == sorted(each) for each in known)
+    return word in known or is_shuffled or bool(did_you_mean(word, known, 0.85))
 
 
 class _Fields:
@@ -108,15 +123,17 @@ class _Fields:
         for meant in ("pins", "checks", "edges", "anchors"):
             if key == meant[:-1] or sorted(key) == sorted(meant) or key.startswith(f"{meant}:"):
                 return meant
-        if self._values.get("pins"):
-            return None
+        has_pins = bool(self._values.get("pins"))
         first = next(iter(_listed(self._values[key])), "")
-        holds_ref = (
-            "ref" in first if isinstance(first, dict) else headers.starts_with_ref(str(first))
-        )
-        if key == "ref" and "pins" in self._values:
+        holds_ref = "ref" in first if isinstance(first, dict) else headers.holds_refs(str(first))
+        if key == "ref" and "pins" in self._values and (holds_ref or not has_pins):
             return "to indent it under pins"
-        return "pins" if holds_ref and _is_nearly_pins(key) else None
+        if not (holds_ref and _is_nearly_pins(key)):
+            return None
+        # Beside pins that are read it takes more: `ping: ann.lee` and `pinout: board.h` are fine.
+        names_symbol = isinstance(first, dict) or "::" in str(first)
+        is_likely = _PINS_MISTYPED.fullmatch(key) or (names_symbol and len(key) <= len("pinned"))
+        return "pins" if is_likely or not has_pins else None
 
     def line(self, key: str) -> int | None:
         return self._lines.get(key)
@@ -149,7 +166,10 @@ class _Fields:
         """From `- type: value` and from `- type:value` alike."""
         found = []
         for item in self._items(key):
-            pairs = item.items() if isinstance(item, dict) else [(None, item)]
+            pairs: list[tuple[str | None, Any]] = [(None, item)]
+            if isinstance(item, dict):
+                own = own_keys(item, types)
+                pairs = [(kind, value) for kind, value in item.items() if kind not in own]
             for kind, value in ((k, v) for k, values in pairs for v in _listed(values) or [""]):
                 text = value if isinstance(value, str) else ""
                 entry = parse_typed(text if kind is None else f"{kind}:{text}")
@@ -167,6 +187,8 @@ class _Fields:
     def pins(self) -> tuple[Pin, ...]:
         found = []
         for item in self._items("pins"):
+            if isinstance(item, str):
+                item = _REF_WITHOUT_SPACE.sub("", item)
             facts = dict(item) if isinstance(item, dict) else {"ref": item}
             words = tuple(w for w in _listed(facts.pop("words", "")) if isinstance(w, str))
             texts = {name: facts.get(name, "") for name in Pin._fields if name != "words"}

@@ -17,7 +17,11 @@ _KNOWN_FIELD = pattern(
     re.MULTILINE | re.IGNORECASE,
 )
 _PINS_KEY = pattern(r"""[\s\ufeff{>*+-]*["']?pins?["']?[^\S\n]*[:=：]""", re.IGNORECASE)
-_FIRST_REF = pattern(r"""[\s\[{"'-]*(?:ref:|[\w./-]*(?:\.[A-Za-z]|::))""")
+_FIRST_VALUE = pattern(r"""[\s\[{"'-]*(.*)""")
+_YAML_COMMENT = pattern(r"\s#.*")
+_WORD = pattern(r"[^\s\]#]+(?<![.:])(?:#.+)?")  # A section's name may hold spaces.
+_QUALIFIED = pattern(r"[\w./-]*(?:\.[A-Za-z]|::)")
+_BLOCK = pattern(r"\s*---[ \t]*\n(?s:.*?)\n---[ \t]*$", re.MULTILINE)
 _RULE = pattern(r"^[ \t]*(?:[-+]{2,}|[–—][-–—]*)[ \t]*$", re.MULTILINE)
 _HEADING = pattern(r"^# ", re.MULTILINE)
 
@@ -33,30 +37,49 @@ def read(text: str) -> NoteHeader:
     return NoteHeader(frontmatter.parse(text, span) if span else frontmatter.split(text), span)
 
 
-def line_of_stray_pins(text: str, span: Span | None) -> int | None:
-    """Where a file whose header gave no pins seems to list some.
+def line_of_stray_pins(text: str, span: Span | None, *, has_pins: bool) -> int | None:
+    """Where a file seems to list pins that its header did not give.
 
-    Under a header, the text from the first heading on is prose, whatever it says.
+    Under a header, the text from the first heading on is prose, whatever it says. In a header
+    that gave pins, any others lie under a key of the user's own.
     """
-    if span and (heading := _HEADING.search(text, span.body_start)):
-        text = text[: heading.start()]
-    if "pin" not in text.lower():
+    body_start = span.body_start if span else 0
+    if span:
+        second_block = _BLOCK.match(text, body_start)  # In it, `# ` starts a comment.
+        heading = _HEADING.search(text, second_block.end() if second_block else body_start)
+        text = text[: heading.start()] if heading else text
+    start = body_start if has_pins else 0
+    if "pin" not in text[start:].lower():
         return None
     opens_with_fence = text.lstrip().startswith(("```", "~~~"))
-    has_rule = span is None and _RULE.search(text) is not None
-    offset = 0
-    for number, (line, is_fenced) in enumerate(fenced_lines(text), 1):
+    has_rule = span is not None or _RULE.search(text) is not None
+    first_line = text.count("\n", 0, start) + 1
+    offset = start
+    for number, (line, is_fenced) in enumerate(fenced_lines(text[start:]), first_line):
         if (key := _PINS_KEY.match(line)) and (opens_with_fence or not is_fenced):
-            is_spelled_as_field = key[0].islower() and has_rule
-            if is_spelled_as_field or starts_with_ref(text, offset + key.end()):
+            is_spelled_as_field = key[0].islower() and has_rule and offset >= body_start
+            if holds_refs(text, offset + key.end(), allow_bare_names=is_spelled_as_field):
                 return number
         offset += len(line) + 1
     return None
 
 
-def starts_with_ref(text: str, start: int = 0) -> bool:
-    """Whether a value, or the first of a list, looks like a path or a qualified name."""
-    return _FIRST_REF.match(text, start) is not None
+def holds_refs(text: str, start: int = 0, *, allow_bare_names: bool = False) -> bool:
+    """Whether the first line of a value is nothing but refs. A sentence that names one is not."""
+    first = _FIRST_VALUE.match(text, start)
+    line = _YAML_COMMENT.sub("", first[1]) if first else ""
+    if line.startswith("ref:"):
+        return True
+    items = [item for part in line.split(",") if (item := part.strip(" \t[]{}\"'"))]
+    if not items:
+        return False
+    are_words = all(_WORD.fullmatch(item) for item in items)
+    if allow_bare_names and (are_words or line.rstrip().endswith("]")):
+        return True
+    if are_words:
+        return any(_QUALIFIED.match(item) for item in items)
+    words = " ".join(items).split()
+    return all(_WORD.fullmatch(word) and _QUALIFIED.match(word) for word in words)
 
 
 def _find_leniently(text: str) -> Span | None:

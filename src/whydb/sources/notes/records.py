@@ -29,6 +29,10 @@ class Pin(NamedTuple):
     copy: str = ""  # `2/3` for the second of three equal ranges there.
     words: tuple[str, ...] = ()  # Rare words of the code, by which to look for it.
 
+    def as_mapping(self) -> dict[str, str | tuple[str, ...]]:
+        """As a header holds it: without the facts that are empty."""
+        return {name: fact for name, fact in self._asdict().items() if fact}
+
 
 class TypedValue(NamedTuple):
     """An edge or a check: `TYPE:VALUE`."""
@@ -38,6 +42,9 @@ class TypedValue(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.type}:{self.value}"
+
+    def as_mapping(self) -> dict[str, str]:
+        return {self.type: self.value}
 
 
 class WrittenNote(NamedTuple):

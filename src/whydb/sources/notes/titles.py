@@ -1,0 +1,28 @@
+"""Find the title in the text below a note's header."""
+
+import re
+from typing import NamedTuple
+
+from whydb.patterns import pattern
+
+_COMMENTS = r"(?:\s|<!--(?s:.*?)-->)*+"
+_PLAIN_PARAGRAPH = r"(?:(?!#|=+$|```|~~~|<!--)\S.*\n[ \t]*)*+"
+_HEADING = pattern(rf"{_COMMENTS}{_PLAIN_PARAGRAPH}{_COMMENTS}^# +(\S.*)\n?", re.MULTILINE)
+# Where there is nothing but comments, the first one is the title.
+_FIRST_LINE = pattern(rf"(?:{_COMMENTS}(?=\S)|\s*)#*[^\S\n]*(.*)\n?(?:=+\n)?")
+
+
+class TitleSpan(NamedTuple):
+    """Offsets: of the title's words, and of the text after its line."""
+
+    start: int
+    end: int
+    body_start: int
+
+
+def find(prose: str) -> TitleSpan:
+    """The `# Title`, under any HTML comments and one plain paragraph; or else the first line."""
+    found = _HEADING.match(prose) or _FIRST_LINE.match(prose)
+    assert found
+    start = found.start(1)
+    return TitleSpan(start=start, end=start + len(found[1].rstrip()), body_start=found.end())

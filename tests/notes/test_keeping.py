@@ -75,8 +75,7 @@ def test_a_pin_that_moved_keeps_its_comment_and_its_own_keys(shop):
     "top",
     [
         "<!-- reviewed by Ann -->\n# ",
-        "DRAFT, ask Ann\n\n# ",
-        "<!-- a\n\n# b -->\nDRAFT\n<!-- c -->\n# ",
+        "<!-- a\n\n# b -->\n<!-- c -->\n# ",
         "<!-- reviewed by Ann -->\n",
     ],
 )
@@ -84,6 +83,12 @@ def test_what_stands_above_the_title_stays(shop, header, top):
     text = f"{header}{top}Retry\n\nWhy.\n"
     assert after(shop, text, "edit_note", title="New").decode() == text.replace("Retry", "New")
     assert after(shop, text, "edit_note", body="New").decode() == text.replace("Why.", "New")
+
+
+def test_a_plain_first_line_is_the_title_even_above_a_heading(repo):
+    repo.write({".whydb/notes/a.md": "Retry once\n\n# Reasons\n\nThe bank.\n"})
+    [note] = repo.memory.notes().notes
+    assert (note.title, note.body) == ("Retry once", "# Reasons\n\nThe bank.")
 
 
 def test_a_title_in_the_header_is_changed_there(shop):

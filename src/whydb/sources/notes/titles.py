@@ -6,8 +6,7 @@ from typing import NamedTuple
 from whydb.patterns import pattern
 
 _COMMENTS = r"(?:\s|<!--(?s:.*?)-->)*+"
-_PLAIN_PARAGRAPH = r"(?:(?!#|=+$|```|~~~|<!--)\S.*\n[ \t]*)*+"
-_HEADING = pattern(rf"{_COMMENTS}{_PLAIN_PARAGRAPH}{_COMMENTS}^# +(\S.*)\n?", re.MULTILINE)
+_HEADING = pattern(rf"{_COMMENTS}^# +(\S.*)\n?", re.MULTILINE)
 # Where there is nothing but comments, the first one is the title.
 _FIRST_LINE = pattern(rf"(?:{_COMMENTS}(?=\S)|\s*)#*[^\S\n]*(.*)\n?(?:=+\n)?")
 
@@ -21,7 +20,7 @@ class TitleSpan(NamedTuple):
 
 
 def find(prose: str) -> TitleSpan:
-    """The `# Title`, under any HTML comments and one plain paragraph; or else the first line."""
+    """The `# Title`, under any HTML comments; or else the first line."""
     found = _HEADING.match(prose) or _FIRST_LINE.match(prose)
     assert found
     start = found.start(1)

@@ -137,6 +137,10 @@ class Resolver:
             spans = [span for span in spans if span.name == name] or spans
         spans = self._preferred(spans, keeps_prototypes=bool(path))
         candidates = sorted({span.ref for span in spans})
+        if path and not candidates:  # A name such as `../..` must not be normalized.
+            self.lookups.add(Lookup(LookupKind.CONTENT, path))
+            if as_written := self._index.symbols.find(path, written):
+                return Resolution(Outcome.FOUND, as_written)
         if len(candidates) != 1:
             outcome = Outcome.AMBIGUOUS if candidates else Outcome.MISSING
             return Resolution(outcome, wanted, candidates)

@@ -102,3 +102,8 @@ def test_long_content_ends_in_the_ref_of_the_rest(repo):
 def test_a_call_operator_opens_by_the_ref_that_it_is_given(repo):
     repo.write({"f.cpp": "struct F {\n  int operator()(int x) { return x; }\n};\n"})
     assert repo.memory.get("f.cpp::F.operator()").items[0].ref == "f.cpp::F.operator()"
+
+
+def test_a_module_that_is_named_by_a_path_opens(repo):
+    repo.write({"a.ts": "declare module '../..' {\n  interface Context { id: number }\n}\n"})
+    assert repo.memory.get("a.ts::../..").items[0].ref == "a.ts::../.."

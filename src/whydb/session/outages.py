@@ -1,5 +1,6 @@
 """Warn of what the index lacks because a source could not be read."""
 
+from whydb.caps import some
 from whydb.refs import TEAM_NOTES
 from whydb.storage.files import UNREAD_FILES, UNREAD_NOTES, WHOLE_SOURCES
 from whydb.storage.reader import IndexReader
@@ -16,9 +17,7 @@ def warnings(index: IndexReader) -> list[str]:
     for each in files.problems(UNREAD_NOTES):
         names.append(each.path if each.path.startswith(TEAM_NOTES) else "a private note")
     if names := list(dict.fromkeys(names)):
-        listed = ", ".join(names[:_MOST_NAMED])
-        if len(names) > _MOST_NAMED:
-            listed += f" and {len(names) - _MOST_NAMED:,} more"
+        listed = some(names, most=_MOST_NAMED)
         found.append(
             f"This answer may miss what cannot be read: {listed}. `whydb status` says why."
         )

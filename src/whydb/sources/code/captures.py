@@ -63,11 +63,16 @@ class _Role(NamedTuple):
 
 
 def find_matches(
-    query: Query, root: Node, dialect: Dialect, source: bytes
+    query: Query, root: Node, dialect: Dialect, source: bytes, within: range | None = None
 ) -> tuple[list[Match], list[Node]]:
-    """Return the sorted matches, and separately the nodes of the comments."""
+    """Return the sorted matches, and separately the nodes of the comments.
+
+    With `within`, only those that overlap this range of bytes are sure to be found.
+    """
     deadline = time.monotonic() + limits.PARSE_SECONDS
     cursor = QueryCursor(query)
+    if within:
+        cursor.set_byte_range(within.start, within.stop)
     found = cursor.matches(root, progress_callback=lambda _: time.monotonic() > deadline)
     if time.monotonic() > deadline:
         raise TooSlowError

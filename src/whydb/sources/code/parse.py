@@ -11,10 +11,11 @@ from whydb.sources.code.dialect import dialect_of
 from whydb.sources.code.extract import Extractor
 from whydb.sources.code.languages import Language
 from whydb.sources.code.outline import Outline
-from whydb.sources.code.records import Code
+from whydb.sources.code.records import Code, Symbol
 from whydb.sources.files.text import Flaw
 
 _TOLERATED_GARBLED_SHARE = 0.25
+_USES = frozenset({"call", "use", "return", "narrow"})  # The roles that no symbol depends on.
 
 
 def parse_code(
@@ -50,6 +51,20 @@ def parse_code(
         flaws=tuple(flaws),
         facts=facts,
     )
+
+
+def symbols_within(
+    language: Language, source: bytes, prepared: bytes, root: Node, within: range
+) -> list[Symbol]:
+    """The definitions that overlap a range of bytes, in a file that is parsed already."""
+    dialect = dialect_of(language.name)
+    query = syntax.query(language, language.query)
+    matches, comment_nodes = captures.find_matches(query, root, dialect, source, within)
+    outline = Outline(dialect, source, prepared, Comments(comment_nodes, source))
+    Extractor(dialect, source, outline).run([each for each in matches if each.role not in _USES])
+    return [
+        each for each in outline.symbols if each.start < within.stop and within.start < each.end
+    ]
 
 
 def _is_badly_garbled(root: Node, source: bytes) -> bool:

@@ -7,5 +7,7 @@
     text_reader   Markdown, YAML and all other text
     first_scheme  any file, as the first release read it
 
+`partial` reads a few lines by the same rules, at less than the cost of the whole file.
+
 Where it is unsure whether something is only layout, it counts.
 """

@@ -20,7 +20,7 @@ class Tokenizer:
     def __init__(self, rules: Rules, source: bytes, parsed: bytes) -> None:
         self.source = source
         self.root: Node = syntax.parse(rules.language, parsed).root_node
-        self._parsed = parsed
+        self.parsed = parsed
         self._rules = rules
         self._queries = 0
         self._children: dict[int, list[Node]] = {}
@@ -44,7 +44,7 @@ class Tokenizer:
         """
         end = self._with_attached(start, end) if self._rules.has_attached else end
         roles = self.roles(start, end + 1)
-        walk = Walk(self.source, self._parsed, roles, keep_lines)
+        walk = Walk(self.source, self.parsed, roles, keep_lines)
         if start <= self.root.start_byte and self.root.end_byte <= end:
             tokens = walk.of_file(self.root)
         else:
@@ -52,6 +52,12 @@ class Tokenizer:
         if roles.nodes_with("summed") and not keep_lines:
             return tokens._replace(code=joining.sums_of_strings(tokens.code))
         return tokens
+
+    def around(self, start: int, end: int) -> Tokens:
+        """At least the tokens of a range of bytes, as they are in a reading of all lines."""
+        roles = self.roles(start, end + 1)
+        walk = Walk(self.source, self.parsed, roles, keep_lines=True, within=range(start, end))
+        return walk.of_file(self.root)
 
     def path_to(self, start: int, end: int) -> list[Node]:
         """The nodes that hold a range of bytes, from the root down."""

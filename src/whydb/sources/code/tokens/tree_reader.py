@@ -22,6 +22,13 @@ _PARSED_AS_PREPARED = frozenset({"csharp", "typescript", "tsx"})
 _WITH_PREPROCESSOR = frozenset({"c", "cpp", "csharp"})
 
 
+def tokenizer_of(language: Language, source: bytes) -> Tokenizer:
+    parsed = source
+    if language.name in _PARSED_AS_PREPARED:
+        parsed = dialect_of(language.name).prepare(source)
+    return Tokenizer(rules.current(language), source, parsed)
+
+
 class TreeReader:
     """A `readers.Reader`."""
 
@@ -97,10 +104,7 @@ class TreeReader:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        parsed = self._source
-        if self._language.name in _PARSED_AS_PREPARED:
-            parsed = dialect_of(self._language.name).prepare(self._source)
-        return Tokenizer(rules.current(self._language), self._source, parsed)
+        return tokenizer_of(self._language, self._source)
 
     @cached_property
     def _context(self) -> Context:

@@ -25,9 +25,20 @@ class _Level:
 
 
 class Walk:
-    """Keeps its own stack, since a long chain of operators is as deep as it is long."""
+    """Keeps its own stack, since a long chain of operators is as deep as it is long.
 
-    def __init__(self, source: bytes, parsed: bytes, roles: Roles, keep_lines: bool) -> None:
+    With `within`, it passes over the nodes that lie outside this range of bytes.
+    """
+
+    def __init__(
+        self,
+        source: bytes,
+        parsed: bytes,
+        roles: Roles,
+        keep_lines: bool,
+        within: range | None = None,
+    ) -> None:
+        self._within = within
         self._source = source
         self._parsed = parsed
         self._roles = roles
@@ -127,8 +138,14 @@ class Walk:
         if "typed" in self._roles.of(node):
             yield mark(node.type)
         offset, row = node.start_byte, node.start_point.row
+        within = self._within
         for child in node.children:
+            if within and child.end_byte <= within.start:
+                offset, row = child.end_byte, child.end_point.row
+                continue
             yield from self._gap(offset, child.start_byte, row)
+            if within and child.start_byte >= within.stop:
+                return
             offset, row = child.end_byte, child.end_point.row
             if child.id not in optional:
                 yield child

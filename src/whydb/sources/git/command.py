@@ -174,6 +174,15 @@ def entries_of(output: bytes | None) -> list[str]:
     return (output or b"").decode("utf-8", "surrogateescape").split("\0")[:-1]
 
 
+def fields_of(output: IO[bytes]) -> Iterator[str]:
+    """The entries of a stream that is written with `-z`, as soon as they come."""
+    rest = b""
+    while block := os.read(output.fileno(), 1 << 18):
+        whole, found, rest = (rest + block).rpartition(b"\0")
+        if found:
+            yield from whole.decode("utf-8", "replace").split("\0")
+
+
 def _read_blob(process: "subprocess.Popen[bytes]", blob: str) -> bytes | None:
     assert process.stdin and process.stdout
     os.write(process.stdin.fileno(), f"{blob}\n".encode())

@@ -1,12 +1,12 @@
 """Read commits, with their messages and files, from one stream of `git log`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from whydb import limits
 from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout
-from whydb.sources.git.command import GitError
+from whydb.sources.git.command import GitError, fields_of
 
 PARENTS_FIRST = ("--reverse", "--topo-order")
 WITH_FILES = ("--name-status", "--relative", "--no-ext-diff")
@@ -61,7 +61,7 @@ def log(checkout: Checkout, *options: str, shas: Sequence[str] = ()) -> Iterator
     boundary, last = set(shallow_boundary(checkout).split()), None
     request = "".join(f"{sha}\n" for sha in shas).encode()
     with checkout.git.stream("log", *_FORMAT, *options, "--", stdin=request) as output:
-        for commit in parse_log(_fields(output)):
+        for commit in parse_log(fields_of(output)):
             if WITH_FILES[0] not in options:
                 yield commit
                 continue
@@ -123,11 +123,3 @@ def parse_log(fields: Iterable[str]) -> Iterator[Commit]:
             body=body.strip("\n"),
             changes=changes,
         )
-
-
-def _fields(output: IO[bytes]) -> Iterator[str]:
-    rest = b""
-    while block := output.read(1 << 18):
-        whole, found, rest = (rest + block).rpartition(b"\0")
-        if found:
-            yield from whole.decode("utf-8", "replace").split("\0")

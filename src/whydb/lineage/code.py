@@ -1,0 +1,185 @@
+"""The code that is being followed, as it stands in one version."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from whydb.kinds import SymbolKind
+from whydb.lineage.version import Version, words_of
+from whydb.sources.code.records import Symbol
+from whydb.sources.code.tokens.partial import Block as BlockSyntax
+from whydb.sources.code.tokens.records import Token
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code:
+    version: Version
+    line: int
+    end_line: int
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return self._read()
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.tokens)
+
+    @property
+    def text(self) -> str:
+        return self.version.excerpt(self.line, self.end_line)
+
+    def says(self) -> list[str]:
+        """Two versions of the code mean the same if this is equal."""
+        return [token.text for token in self.tokens]
+
+    def at(self, version: Version, line: int) -> Self:
+        """The same code in another version, where the very same lines start at `line`."""
+        return replace(self, version=version, line=line, end_line=line + self.end_line - self.line)
+
+    def _read(self) -> list[Token]:
+        return self.version.code_on(self.line, self.end_line)
+
+
+@dataclass(frozen=True, kw_only=True)
+class File(Code):
+    @classmethod
+    def of(cls, version: Version) -> "File":
+        return cls(version=version, line=1, end_line=len(version.lines))
+
+    def _read(self) -> list[Token]:
+        if not self.version.language:
+            return super()._read()
+        whole = self.version.reader.bytes_of(self.line, self.end_line)
+        return self.version.reader.tokens_between(whole.start, whole.stop)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Node(Code):
+    """Code that the grammar delimits."""
+
+    start: int  # Byte offsets from the start of its first line.
+    end: int
+
+    @property
+    def offset(self) -> int:
+        """That of its first line."""
+        return self.version.reader.bytes_of(self.line, self.line).start
+
+    def _read(self) -> list[Token]:
+        return self.version.reader.tokens_between(self.offset + self.start, self.offset + self.end)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition(_Node):
+    name: str  # Dotted.
+    kind: SymbolKind
+    signature: str
+
+    @classmethod
+    def of(cls, version: Version, symbol: Symbol) -> "Definition":
+        offset = version.reader.bytes_of(symbol.line, symbol.line).start
+        return cls(
+            version=version,
+            line=symbol.line,
+            end_line=symbol.end_line,
+            start=symbol.start - offset,
+            end=symbol.end - offset,
+            name=symbol.name,
+            kind=symbol.kind,
+            signature=symbol.signature,
+        )
+
+    @property
+    def short(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def container(self) -> str:
+        return self.name.rpartition(".")[0]
+
+    def _read(self) -> list[Token]:
+        """Its own name is left blank, so that a new name alone changes nothing that it says."""
+        tokens = super()._read()
+        return [each._replace(text="") if each.text == self.short else each for each in tokens]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block(_Node):
+    group: str
+    head_end: int
+
+    @classmethod
+    def of(cls, version: Version, block: BlockSyntax) -> "Block":
+        offset = version.reader.bytes_of(block.line, block.line).start
+        return cls(
+            version=version,
+            line=block.line,
+            end_line=block.end_line,
+            start=block.start - offset,
+            end=block.end - offset,
+            group=block.group,
+            head_end=block.head_end - offset,
+        )
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The words of its keyword and its condition."""
+        start, end = self.offset + self.start, self.offset + self.head_end
+        return words_of(self.version.reader.tokens_between(start, end))
+
+
+class Reading(Enum):
+    """What counts in a fragment."""
+
+    CODE = auto()
+    COMMENTS = auto()  # For lines that hold nothing else.
+
+    def tokens_on(self, version: Version, line: int, end_line: int) -> list[Token]:
+        read = version.code_on if self is Reading.CODE else version.comments_on
+        return read(line, end_line)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fragment(Code):
+    """Any run of tokens. Before it was wrapped, it may have shared its lines with others."""
+
+    reading: Reading = Reading.CODE
+    others_before: int = 0  # How many tokens of its first line come before it.
+    others_after: int = 0
+
+    def says(self) -> list[str]:
+        """With the depth of each line, since some languages have no brackets for that."""
+        tokens = self.tokens
+        return [f"{token.depth - tokens[0].depth} {token.text}" for token in tokens]
+
+    def _read(self) -> list[Token]:
+        tokens = self.reading.tokens_on(self.version, self.line, self.end_line)
+        return tokens[self.others_before : len(tokens) - self.others_after]
+
+
+class Match(NamedTuple):
+    """What some code was in an earlier version, and how sure that is: about 1 for no doubt."""
+
+    code: Code
+    score: float
+
+
+def best_of(matches: list[Match | None]) -> Match | None:
+    """Of equals, the first."""
+    return max(filter(None, matches), key=lambda match: match.score, default=None)
+
+
+def on_lines(version: Version, line: int, end_line: int) -> Code:
+    """What a range of lines means: a whole definition, a whole block, or else just its tokens."""
+    for symbol in version.symbols_on(line, end_line):
+        name_line = version.reader.line_of(symbol.name_start)
+        if symbol.end_line == end_line and symbol.doc_line <= line <= name_line:
+            return Definition.of(version, symbol)
+    if version.language and line < end_line:
+        for block in version.reader.blocks_on(line, line):
+            if block.end_line == end_line:
+                return Block.of(version, block)
+    fragment = Fragment(version=version, line=line, end_line=end_line)
+    return fragment if fragment.tokens else replace(fragment, reading=Reading.COMMENTS)

@@ -1,0 +1,123 @@
+"""Find what a definition was before an edit: by its name if that was there, else by its words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whydb import terms
+from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, SymbolKind
+from whydb.lineage.code import Definition, Match
+from whydb.lineage.edit import Edit
+from whydb.lineage.likeness import likeness
+from whydb.sources.code.records import Symbol
+
+_ENOUGH = 0.55
+_SAME_FULL_NAME = 0.55
+_SAME_LAST_NAME = 0.3
+_LIKE_NAME = 0.15
+_SAME_PLACE = 0.12
+_SAME_CONDITIONS = 0.05
+_OTHER_FILE = -0.15
+_FEW_WORDS = 8  # With fewer, code of another name and in another place is alike by chance.
+
+
+class Turnover(NamedTuple):
+    """The definitions that only one side of an edit has."""
+
+    gone: list[Definition]
+    come: list[Definition]
+
+
+def in_place(code: Definition, edit: Edit) -> Match | None:
+    """The usual case, at little cost: the same name and signature stood on the same lines."""
+    was = edit.around(code.line, code.end_line).old
+    if was.end_line < was.line:
+        return None
+    same = [
+        symbol
+        for symbol in edit.old.symbols_on(was.line, was.end_line)
+        if (symbol.name, symbol.signature) == (code.name, code.signature)
+    ]
+    return Match(Definition.of(edit.old, same[0]), 1.0) if len(same) == 1 else None
+
+
+def among_removed(code: Definition, edit: Edit, source: Edit) -> Match | None:
+    """The best of the definitions that `source` took away, or that had this one's name.
+
+    `edit` is that of the code's own file, and may be `source` too.
+    """
+    candidates = turnover(source).gone
+    rivals = [each for each in turnover(edit).come if each.line != code.line]
+    if source is edit:
+        candidates += _same_but_elsewhere(code, edit)
+    else:
+        rivals += turnover(source).come
+
+    def score(old: Definition, new: Definition) -> float:
+        return resemblance(old, new, source)
+
+    scored = [Match(old, score(old, code)) for old in candidates]
+    for match in sorted(scored, key=lambda match: -match.score):
+        old = match.code
+        assert isinstance(old, Definition)
+        if match.score >= _ENOUGH and all(score(old, rival) <= match.score for rival in rivals):
+            return match
+    return None
+
+
+def turnover(edit: Edit) -> Turnover:
+    old, new = edit.old.symbols, edit.new.symbols
+    return Turnover(
+        gone=[Definition.of(edit.old, symbol) for symbol in _lacking_in(new, of=old)],
+        come=[Definition.of(edit.new, symbol) for symbol in _lacking_in(old, of=new)],
+    )
+
+
+def resemblance(old: Definition, new: Definition, source: Edit) -> float:
+    """`source` is the edit of the file that had `old`."""
+    if _family(old.kind) != _family(new.kind):
+        return 0.0
+    is_same_file = new.version is source.new
+    is_same_place = is_same_file and source.around(new.line, new.end_line).old.overlaps(
+        old.line, old.end_line
+    )
+    if old.short == new.short:
+        for_name = _SAME_FULL_NAME if is_same_file and old.name == new.name else _SAME_LAST_NAME
+    elif is_same_place or min(len(old.words), len(new.words)) >= _FEW_WORDS:
+        for_name = _LIKE_NAME * likeness(terms.parts(old.short), terms.parts(new.short))
+    else:
+        return 0.0
+    score = likeness(old.words, new.words) + for_name
+    if is_same_place:
+        score += _SAME_PLACE
+    if old.name == new.name and _conditions(old) == _conditions(new):
+        score += _SAME_CONDITIONS
+    return score if is_same_file else score + _OTHER_FILE
+
+
+def _lacking_in(others: list[Symbol], *, of: list[Symbol]) -> Iterator[Symbol]:
+    """Where several have one name and signature, and their number differs, all are in doubt."""
+    own_count = Counter((symbol.name, symbol.signature) for symbol in of)
+    other_count = Counter((symbol.name, symbol.signature) for symbol in others)
+    for symbol in of:
+        key = (symbol.name, symbol.signature)
+        if own_count[key] != other_count[key]:
+            yield symbol
+
+
+def _same_but_elsewhere(code: Definition, edit: Edit) -> list[Definition]:
+    same = (s for s in edit.old.symbols if (s.name, s.signature) == (code.name, code.signature))
+    return [Definition.of(edit.old, symbol) for symbol in same]
+
+
+def _conditions(code: Definition) -> list[str]:
+    return code.version.reader.conditions_at(code.offset + code.start)
+
+
+def _family(kind: SymbolKind) -> str:
+    """A definition can turn into another of its family."""
+    if kind in CALLABLE_KINDS or kind is SymbolKind.PROPERTY:
+        return "function"
+    if kind in VALUE_KINDS or kind is SymbolKind.MACRO:
+        return "value"
+    return "prototype" if kind is SymbolKind.PROTOTYPE else "type"

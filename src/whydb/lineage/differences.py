@@ -1,0 +1,89 @@
+"""Whether two versions of some code say the same, and on which lines they do not."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from whydb.drift.alignment import Alignment
+from whydb.lineage.code import Code, Fragment
+from whydb.lineage.version import words_of
+from whydb.sources.code.tokens.records import Token
+
+
+class Difference(NamedTuple):
+    """The numbers of the lines that differ in more than layout and comments."""
+
+    old_lines: list[int]
+    new_lines: list[int]
+    lost_words: frozenset[str]
+    gained_words: frozenset[str]
+
+
+class _Changed(NamedTuple):
+    old: list[Token]
+    new: list[Token]
+
+
+def between(old: Code, new: Code) -> Difference | None:
+    """None if they say the same. Of long code, only the changed lines are read if that tells."""
+    if isinstance(new, Fragment):
+        if old.says() == new.says():
+            return None
+        hunks = _hunks_of_tokens(old.tokens, new.tokens)
+    else:
+        hunks = _hunks_of_lines(old, new)
+    old_words = Counter(word for hunk in hunks for word in words_of(hunk.old))
+    new_words = Counter(word for hunk in hunks for word in words_of(hunk.new))
+    if not isinstance(new, Fragment):
+        only_comments = not any(hunk.old or hunk.new for hunk in hunks)
+        if only_comments or (_may_be_layout(old_words, new_words) and old.says() == new.says()):
+            return None
+    telling = [hunk for hunk in hunks if _texts(hunk.old) != _texts(hunk.new)] or hunks
+    return Difference(
+        old_lines=sorted({token.line for hunk in telling for token in hunk.old}),
+        new_lines=sorted({token.line for hunk in telling for token in hunk.new}),
+        lost_words=frozenset(old_words - new_words),
+        gained_words=frozenset(new_words - old_words),
+    )
+
+
+def _may_be_layout(old_words: Counter[str], new_words: Counter[str]) -> bool:
+    """A formatter adds and removes no words, and a new name changes only two."""
+    return len(old_words - new_words) <= 2 and len(new_words - old_words) <= 2
+
+
+def _hunks_of_lines(old: Code, new: Code) -> list[_Changed]:
+    before = old.version.lines[old.line - 1 : old.end_line]
+    after = new.version.lines[new.line - 1 : new.end_line]
+    return [
+        _Changed(
+            old=old.version.code_on(old.line + step.old.start, old.line + step.old.stop - 1),
+            new=new.version.code_on(new.line + step.new.start, new.line + step.new.stop - 1),
+        )
+        for step in Alignment(before, after).steps
+        if not step.is_equal
+    ]
+
+
+def _hunks_of_tokens(old: list[Token], new: list[Token]) -> list[_Changed]:
+    before, after = _by_line(old), _by_line(new)
+    steps = Alignment([_texts(line) for line in before], [_texts(line) for line in after]).steps
+    hunks = [
+        _Changed(
+            old=[token for position in step.old for token in before[position]],
+            new=[token for position in step.new for token in after[position]],
+        )
+        for step in steps
+        if not step.is_equal
+    ]
+    return hunks or [_Changed(old, new)]  # Only the nesting differs.
+
+
+def _by_line(tokens: list[Token]) -> list[list[Token]]:
+    lines: dict[int, list[Token]] = {}
+    for token in tokens:
+        lines.setdefault(token.line, []).append(token)
+    return list(lines.values())
+
+
+def _texts(tokens: list[Token]) -> str:
+    return "\0".join(token.text for token in tokens)

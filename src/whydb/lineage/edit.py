@@ -1,0 +1,82 @@
+"""Two versions of a file, lined up."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from whydb.drift.alignment import Alignment, Step
+from whydb.lineage.version import Version
+
+
+class Lines(NamedTuple):
+    """Counted from 1. Where there are none, `end_line` is less than `line`."""
+
+    line: int
+    end_line: int
+
+    @classmethod
+    def of(cls, positions: range) -> "Lines":
+        return cls(positions.start + 1, positions.stop)
+
+    def overlaps(self, line: int, end_line: int) -> bool:
+        return self.line <= end_line and line <= self.end_line
+
+
+class Hunk(NamedTuple):
+    old: Lines
+    new: Lines
+
+
+class Edit:
+    """Indentation plays no part in the alignment. The paths differ if the file was renamed."""
+
+    def __init__(self, old: Version, new: Version) -> None:
+        self.old = old
+        self.new = new
+
+    def hunks(self) -> list[Hunk]:
+        return [_hunk(step) for step in self._steps if not step.is_equal]
+
+    def removed(self) -> list[Lines]:
+        return [hunk.old for hunk in self.hunks() if hunk.old.line <= hunk.old.end_line]
+
+    def added(self) -> list[Lines]:
+        return [hunk.new for hunk in self.hunks() if hunk.new.line <= hunk.new.end_line]
+
+    def kept_line(self, line: int) -> int | None:
+        """The old number of a new line that the edit left as it was."""
+        for step in self._steps_at(line, line):
+            if step.is_equal:
+                return step.old.start + line - step.new.start
+        return None
+
+    def around(self, line: int, end_line: int) -> Hunk:
+        """Some new lines with all of each hunk that they touch, and what stood in their place."""
+        wanted = range(line - 1, end_line)
+        parts = [_cut_to(wanted, step) for step in self._steps_at(line, end_line)]
+        first, last = parts[0], parts[-1]
+        return Hunk(
+            old=Lines(first.old.start + 1, last.old.stop),
+            new=Lines(first.new.start + 1, last.new.stop),
+        )
+
+    def _steps_at(self, line: int, end_line: int) -> Iterator[Step]:
+        for step in self._steps:
+            if step.new and step.new.start < end_line and line <= step.new.stop:
+                yield step
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return Alignment(self.old.stripped, self.new.stripped).steps
+
+
+def _hunk(step: Step) -> Hunk:
+    return Hunk(old=Lines.of(step.old), new=Lines.of(step.new))
+
+
+def _cut_to(wanted: range, step: Step) -> Step:
+    """Lines that are equal correspond one by one. Those of a hunk only do as a whole."""
+    if not step.is_equal:
+        return step
+    part = slice(max(0, wanted.start - step.new.start), wanted.stop - step.new.start)
+    return Step(step.old[part], step.new[part], is_equal=True)

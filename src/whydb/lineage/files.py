@@ -1,0 +1,119 @@
+"""The other files of a commit: which of them a new file was, and which may have had some code."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from whydb.lineage.edit import Edit
+from whydb.lineage.repository import Repository, UnreadableError
+from whydb.lineage.version import Version, words_in
+from whydb.sources.code.languages import language_of
+from whydb.sources.git.versions import FileChange
+
+_RENAMED = 0.4  # The share of its lines that a file must keep.
+_PLAINLY_RENAMED = 0.7
+_SPLIT_OFF = 0.5
+_PROBES = 24
+_FILES_TRIED = 4
+
+
+class Predecessor(NamedTuple):
+    version: Version
+    is_renamed: bool  # If not, the new file was split off from it.
+
+
+class OtherFiles:
+    """Those that a commit or the work tree changed. Code can have come only from them."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        path: str,
+        changes: Callable[[], list[FileChange]],
+        version_after: Callable[[FileChange], Version],
+    ) -> None:
+        self.has_unreadable = False  # If so, the code may have come from that one.
+        self._repository = repository
+        self._path = path
+        self._list_changes = changes
+        self._version_after = version_after
+
+    def predecessor_of(self, new: Version) -> Predecessor | None:
+        """The file that a new one was renamed from, or that most of it was cut from."""
+        name = posixpath.basename(new.path)
+        namesakes = [each for each in self._changes if posixpath.basename(each.path) == name]
+        best = self._best_predecessor(new, self._edits(namesakes))
+        if not best or best[0] < _PLAINLY_RENAMED:
+            holding = self._edits(self._holding(words_in(new.text)))
+            best = self._best_predecessor(new, [*self._edits(namesakes), *holding])
+        return best[1] if best else None
+
+    def that_lost(self, words: Iterable[str]) -> list[Edit]:
+        """The few edits whose removed lines hold most of these words."""
+        wanted = set(words)
+        ranked = []
+        for edit in self._edits(self._holding(wanted)):
+            removed = set(edit.old.stripped).difference(edit.new.stripped)
+            held = wanted.intersection(words_in("\n".join(removed)))
+            if 5 * len(held) >= 2 * len(wanted):
+                ranked.append((len(held), edit))
+        ranked.sort(key=lambda each: -each[0])
+        return [edit for _, edit in ranked[:_FILES_TRIED]]
+
+    def _best_predecessor(
+        self, new: Version, edits: list[Edit]
+    ) -> tuple[float, Predecessor] | None:
+        found = []
+        size = _size(new.line_keys)
+        for edit in edits:
+            taken = _size((edit.old.line_keys - edit.new.line_keys) & new.line_keys)
+            kept_share = taken / max(size, _size(edit.old.line_keys), 1)
+            if not edit.new.text and kept_share >= _RENAMED:
+                found.append((kept_share, Predecessor(edit.old, is_renamed=True)))
+            elif taken > _SPLIT_OFF * size:
+                found.append((_RENAMED * taken / size, Predecessor(edit.old, is_renamed=False)))
+        return max(found, key=lambda each: each[0], default=None)
+
+    def _holding(self, words: Iterable[str]) -> list[FileChange]:
+        """Those whose old bytes have many of the longest words. That is quick in a large commit."""
+        probes = [
+            word.encode() for word in sorted(set(words), key=lambda w: (-len(w), w))[:_PROBES]
+        ]
+        holding = []
+        for change in self._changes:
+            data = self._repository.content(change.old_blobs[0] or "")
+            if data is None:
+                self.has_unreadable = True
+            elif 4 * sum(probe in data for probe in probes) >= len(probes):
+                holding.append(change)
+        return holding
+
+    def _edits(self, changes: list[FileChange]) -> list[Edit]:
+        edits = []
+        for change in changes:
+            try:
+                old = self._repository.version(change.path, change.old_blobs[0])
+                edits.append(Edit(old, self._version_after(change)))
+            except UnreadableError:
+                self.has_unreadable = True
+        return edits
+
+    @cached_property
+    def _changes(self) -> list[FileChange]:
+        """The nearest paths first, so that they win a tie. Code comes only from code."""
+        is_code = language_of(self._path) is not None
+        changes = [
+            change
+            for change in self._list_changes()
+            if change.old_blobs[0]
+            and change.path != self._path
+            and (language_of(change.path) is not None) == is_code
+            and self._repository.may_read(change.path)
+        ]
+        parts = set(self._path.split("/"))
+        return sorted(changes, key=lambda each: len(parts ^ set(each.path.split("/"))))
+
+
+def _size(line_keys: set[str]) -> int:
+    return sum(map(len, line_keys))

@@ -1,0 +1,164 @@
+"""Find what some code was before one commit, and say what the commit did to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from whydb import refs
+from whydb.lineage import blocks, definitions, differences, fragments
+from whydb.lineage.code import Block, Code, Definition, File, Fragment, Match, best_of
+from whydb.lineage.differences import Difference
+from whydb.lineage.edit import Edit
+from whydb.lineage.files import OtherFiles
+from whydb.lineage.trail import Change
+from whydb.lineage.version import Version
+
+_SURE = 0.85  # No other file is searched for a better match.
+
+
+class Descent(NamedTuple):
+    """How some code came from its state in one parent."""
+
+    earlier: Code | None  # None if it is new.
+    changes: tuple[Change, ...] = ()
+    difference: Difference | None = None
+    source: str | None = None  # The ref of where it was, if its name or place is new.
+
+
+def descent(code: Code, old: Version, others: OtherFiles, *, by_position: bool = False) -> Descent:
+    """`old` is the code's own file before the commit.
+
+    With `by_position`, code that matches nothing is taken to be whatever it replaced.
+    """
+    predecessor = None if old.text else others.predecessor_of(code.version)
+    edit = Edit(predecessor.version if predecessor else old, code.version)
+    if isinstance(code, File):
+        if predecessor and not predecessor.is_renamed:
+            return Descent(None, (Change.EXTRACTED,), source=predecessor.version.path)
+        return _compared(File.of(edit.old), code) if edit.old.text else _INTRODUCED
+    if not predecessor and (same := kept(code, old)):
+        return Descent(same)
+    own_edit = edit if not predecessor or predecessor.is_renamed else Edit(old, code.version)
+    match = _best_match(code, own_edit, others)
+    if match:
+        return _compared(match.code, code)
+    if by_position and (replaced := fragments.by_position(_as_fragment(code), edit)):
+        return Descent(replaced)
+    if isinstance(code, Definition) and (source := _extracted_from(code, own_edit, others)):
+        return Descent(None, (Change.EXTRACTED,), source=source)
+    return _INTRODUCED
+
+
+_INTRODUCED = Descent(None, (Change.INTRODUCED,))
+
+
+def kept(code: Code, old: Version) -> Code | None:
+    """The very same lines in the old version, under the same heads. Nothing is parsed for that."""
+    new = code.version
+    if old.text == new.text:
+        return code.at(old, code.line)
+    lines, old_text = f"\n{code.text}\n", f"\n{old.text}\n"
+    line: int | None
+    if old_text.count(lines) == 1 == f"\n{new.text}\n".count(lines):
+        line = old_text.count("\n", 0, old_text.index(lines)) + 1
+    else:
+        line = Edit(old, new).kept_line(code.line) if lines in old_text else None
+    if line is None:
+        return None
+    same = code.at(old, line)
+    if same.text != code.text or old.heads_above(line) != new.heads_above(code.line):
+        return None
+    return same if isinstance(code, Fragment) or _has_same_bounds(same, code) else None
+
+
+def _has_same_bounds(old: Code, new: Code) -> bool:
+    """The old code may have had a decorator above it, or more of its body or an `else` below."""
+
+    def neighbours(code: Code) -> list[str]:
+        lines = code.version.stripped
+        return [
+            *lines[max(code.line - 2, 0) : code.line - 1],
+            *lines[code.end_line : code.end_line + 1],
+        ]
+
+    return neighbours(old) == neighbours(new) and not old.version.goes_on_below(
+        old.line, old.end_line
+    )
+
+
+def _best_match(code: Code, edit: Edit, others: OtherFiles) -> Match | None:
+    """In its place; else anywhere in its file; else in the other files of the commit."""
+    find_in: Callable[[Edit], Match | None]
+    if isinstance(code, Definition):
+        match = definitions.in_place(code, edit)
+        find_in = partial(definitions.among_removed, code, edit)
+    elif isinstance(code, Block):
+        match = blocks.in_place(code, edit)
+        find_in = partial(blocks.among_removed, code, edit)
+    else:
+        match = fragments.in_place(_as_fragment(code), edit)
+        find_in = partial(fragments.among_removed, _as_fragment(code))
+    if not (match and match.score >= _SURE):
+        match = best_of([match, find_in(edit)])
+    if not (match and match.score >= _SURE):
+        sources = [each for each in others.that_lost(code.words) if each.old is not edit.old]
+        match = best_of([match, *map(find_in, sources)])
+    return match
+
+
+def _compared(old: Code, new: Code) -> Descent:
+    difference = differences.between(old, new)
+    changes = [Change.CHANGED] if difference else []
+    source = None
+    if isinstance(old, Definition) and isinstance(new, Definition):
+        if old.short != new.short:
+            changes.append(Change.RENAMED)
+        if (old.version.path, old.container) != (new.version.path, new.container):
+            changes.append(Change.MOVED)
+        if (old.version.path, old.name) != (new.version.path, new.name):
+            source = refs.of_symbol(old.version.path, old.name)
+    elif move := _move_of_lines(old, new):
+        changes.append(move)
+        source = _place_of(old)
+    return Descent(old, tuple(changes), difference, source)
+
+
+def _move_of_lines(old: Code, new: Code) -> Change | None:
+    """Lines have not moved if only the definition around them has a new name."""
+    is_same_file = old.version.path == new.version.path
+    if isinstance(new, File):
+        return None if is_same_file else Change.MOVED
+    if is_same_file and old.version.heads_above(old.line) == new.version.heads_above(new.line):
+        return None
+    was_in = old.version.owner_of(old.line, old.end_line)
+    is_in = new.version.owner_of(new.line, new.end_line)
+    was_name, name = was_in.name if was_in else "", is_in.name if is_in else ""
+    if was_name.rpartition(".")[2] == name.rpartition(".")[2]:
+        return None if is_same_file else Change.MOVED
+    owner_is_new = bool(name) and all(symbol.name != name for symbol in old.version.symbols)
+    former_owner_is_left = not was_name or any(s.name == was_name for s in new.version.symbols)
+    if is_same_file and owner_is_new and not former_owner_is_left:
+        return None
+    return Change.EXTRACTED if owner_is_new else Change.MOVED
+
+
+def _extracted_from(code: Definition, edit: Edit, others: OtherFiles) -> str | None:
+    """Where the body of a new definition stood before, if it did."""
+    if code.line == code.end_line:
+        return None
+    body = replace(_as_fragment(code), line=code.line + 1)
+    sources = [edit, *others.that_lost(body.words)]
+    match = best_of([fragments.among_removed(body, source) for source in sources])
+    return _place_of(match.code) if match else None
+
+
+def _as_fragment(code: Code) -> Fragment:
+    if isinstance(code, Fragment):
+        return code
+    return Fragment(version=code.version, line=code.line, end_line=code.end_line)
+
+
+def _place_of(code: Code) -> str:
+    owner = None if isinstance(code, File) else code.version.owner_of(code.line, code.end_line)
+    return refs.of_symbol(code.version.path, owner.name) if owner else code.version.path

@@ -1,0 +1,56 @@
+"""What the history did to some code."""
+
+import json
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Change(StrEnum):
+    INTRODUCED = "introduced"
+    EXTRACTED = "extracted"  # Into a definition or a file of its own.
+    CHANGED = "changed"
+    RENAMED = "renamed"
+    MOVED = "moved"
+
+
+class Ending(StrEnum):
+    """Why a trail ends before it has reached the commit that wrote the code."""
+
+    SHALLOW = "shallow"
+    UNREADABLE = "unreadable"
+    LIMIT = "limit"
+
+
+class Step(NamedTuple):
+    """One commit that changed what the code says, its name or its place."""
+
+    sha: str
+    changes: tuple[Change, ...]
+    is_origin: bool
+    source: str | None  # The ref of where the code was, if its name or place is new.
+    before: str  # The lines that differ.
+    after: str
+    lines: int  # How many of them there are.
+    # Digests of the code's words, to tell when a commit puts back what was there.
+    old_state: str
+    new_state: str
+
+
+class Trail(NamedTuple):
+    steps: tuple[Step, ...] = ()  # The newest first.
+    ending: Ending | None = None
+    ends_at: str | None = None  # The commit that it could not get past.
+    uncommitted: tuple[Change, ...] = ()  # What the work tree has done to the code.
+
+    def to_json(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Trail":
+        steps, ending, ends_at, uncommitted = json.loads(text)
+        return cls(
+            steps=tuple(Step(sha, tuple(map(Change, did)), *rest) for sha, did, *rest in steps),
+            ending=ending and Ending(ending),
+            ends_at=ends_at,
+            uncommitted=tuple(map(Change, uncommitted)),
+        )

@@ -1,0 +1,119 @@
+"""One version of a file, read no further than a question needs."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+
+from whydb.patterns import pattern
+from whydb.sources.code.languages import language_of
+from whydb.sources.code.records import Symbol
+from whydb.sources.code.tokens import partial
+from whydb.sources.code.tokens.records import Token
+
+_WORD = pattern(r"\w+")
+_WORD_OR_SIGN = pattern(r"\w+|[^\w\s]")
+_WORD_OR_CHARACTER = pattern(r"\w+|\W")
+_NO_WORD = pattern(r"[^\w\n]+")
+# Lines that start so say nothing of what encloses the lines below them.
+_NO_HEAD = ("{", "}", ")", "]", "#", "/", "*", "@", "public:", "private:", "protected:", "where")
+
+
+class Version:
+    """Lines count from 1. A file that does not exist is a version without text."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.language = language_of(path)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def stripped(self) -> list[str]:
+        return [line.strip() for line in self.lines]
+
+    @cached_property
+    def line_keys(self) -> set[str]:
+        """Its lines without blanks and signs, which a formatter mostly leaves as they are."""
+        return set(_NO_WORD.sub("", self.text).split("\n")) - {""}
+
+    @cached_property
+    def reader(self) -> partial.PartialReader:
+        assert self.language, "Only code has a reader."
+        return partial.of_file(self.language, self.text)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return self.symbols_on(1, len(self.lines))
+
+    def symbols_on(self, line: int, end_line: int) -> list[Symbol]:
+        return self.reader.symbols_on(line, end_line) if self.language and self.lines else []
+
+    def owner_of(self, line: int, end_line: int) -> Symbol | None:
+        """The innermost definition that holds these lines."""
+        overlapping = reversed(self.symbols_on(line, end_line))
+        return next((s for s in overlapping if s.line <= line and end_line <= s.end_line), None)
+
+    def excerpt(self, line: int, end_line: int) -> str:
+        return "\n".join(self.lines[line - 1 : end_line])
+
+    def code_on(self, line: int, end_line: int) -> list[Token]:
+        """The tokens of these lines, with strings cut into words so that they can match in part."""
+        if end_line < line:
+            return []
+        if not self.language:
+            return self.text_on(line, end_line)
+        return _cut(self.reader.tokens_on(line, end_line).code)
+
+    def text_on(self, line: int, end_line: int) -> list[Token]:
+        """The words and signs of these lines, be they code or not."""
+        numbered = enumerate(self.lines[line - 1 : end_line], line)
+        return [Token(part, n) for n, text in numbered for part in _WORD_OR_SIGN.findall(text)]
+
+    def comments_on(self, line: int, end_line: int) -> list[Token]:
+        if end_line < line or not self.language:
+            return self.text_on(line, end_line)
+        return _cut(self.reader.tokens_on(line, end_line).prose)
+
+    def goes_on_below(self, line: int, end_line: int) -> bool:
+        """Whether the next text after these lines is indented more than the first of them."""
+        below = (text for text in islice(self.lines, end_line, None) if text.strip())
+        return _indentation(next(below, "")) > _indentation(self.lines[line - 1])
+
+    def heads_above(self, line: int) -> list[str]:
+        """The lines that seem to enclose this one, by their indentation. It costs no parsing."""
+        heads = []
+        limit = _indentation(self.lines[line - 1])
+        for position in reversed(range(line - 1)):
+            if not limit:
+                break
+            text, bare = self.lines[position], self.stripped[position]
+            if bare and _indentation(text) < limit and not bare.startswith(_NO_HEAD):
+                heads.append(bare)
+                limit = _indentation(text)
+        return heads
+
+
+def words_of(tokens: Iterable[Token]) -> list[str]:
+    """Names, keywords and the words of literals. Signs would make all code look alike."""
+    return words_in(" ".join(token.text for token in tokens if not token.is_mark))
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def _cut(tokens: list[Token]) -> list[Token]:
+    cut = []
+    for token in tokens:
+        if token.text.isalnum() or not _WORD.search(token.text):
+            cut.append(token)
+        else:
+            cut += (token._replace(text=part) for part in _WORD_OR_CHARACTER.findall(token.text))
+    return cut
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from whydb.lineage.code import Block, Match
 from whydb.lineage.edit import Edit, Lines
-from whydb.lineage.likeness import likeness
+from whydb.lineage.likeness import likeness, shared
 from whydb.lineage.version import Version
 
 _ENOUGH = 0.55
 _SAME_PLACE = 0.15
 _OTHER_GROUP = -0.2
-_OTHER_FILE = -0.1
-_HEAD_SHARE = 0.5
+_OTHER_OWNER = -0.2
+_BETTER_PART = 0.6  # Of its condition and its body, the one that is more alike counts more.
 _FEW_WORDS = 6  # With fewer, blocks in different places are alike by chance.
 
 
@@ -63,17 +63,21 @@ def _resemblance(old: Block, new: Block, source: Edit) -> float:
     is_same_place = is_same_file and source.around(new.line, new.line).old.overlaps(
         old.line, old.line
     )
-    if not is_same_place and min(len(old.words), len(new.words)) < _FEW_WORDS:
+    is_same_owner = old.owner == new.owner
+    is_small = min(len(old.words), len(new.words)) < _FEW_WORDS
+    if is_small and not (is_same_place or (is_same_file and is_same_owner)):
         return 0.0
-    score = likeness(old.words[len(old.head) :], new.words[len(new.head) :])
-    old_condition, new_condition = old.head[1:], new.head[1:]
-    if old_condition or new_condition:
-        score += _HEAD_SHARE * (likeness(old_condition, new_condition) - score)
+    score = likeness(old.body, new.body)
+    if old.condition and new.condition:
+        worse, better = sorted([score, likeness(old.condition, new.condition)])
+        score = _BETTER_PART * better + (1 - _BETTER_PART) * worse
+    elif is_same_place and old.body and new.body:  # Nothing tells it but its body, which may grow.
+        score = max(score, shared(old.body, new.body) / min(len(old.body), len(new.body)) - 0.2)
     if old.group != new.group:
         score += _OTHER_GROUP
     if is_same_place:
         score += _SAME_PLACE
-    return score if is_same_file else score + _OTHER_FILE
+    return score if is_same_owner else score + _OTHER_OWNER
 
 
 def _blocks_on(version: Version, stretches: Iterable[Lines]) -> list[Block]:

@@ -123,8 +123,22 @@ class Block(_Node):
             head_end=block.head_end - offset,
         )
 
+    @property
+    def condition(self) -> list[str]:
+        return self._head[1:]
+
+    @property
+    def body(self) -> list[str]:
+        return self.words[len(self._head) :]
+
     @cached_property
-    def head(self) -> list[str]:
+    def owner(self) -> str:
+        """The last name of the definition that it stands in."""
+        owner = self.version.owner_of(self.line, self.line)
+        return owner.name.rpartition(".")[2] if owner else ""
+
+    @cached_property
+    def _head(self) -> list[str]:
         """The words of its keyword and its condition."""
         start, end = self.offset + self.start, self.offset + self.head_end
         return words_of(self.version.reader.tokens_between(start, end))

@@ -9,6 +9,7 @@ from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, SymbolKind
 from whydb.lineage.code import Definition, Match
 from whydb.lineage.edit import Edit
 from whydb.lineage.likeness import likeness
+from whydb.lineage.version import words_in
 from whydb.sources.code.records import Symbol
 
 _ENOUGH = 0.55
@@ -16,7 +17,8 @@ _SAME_FULL_NAME = 0.55
 _SAME_LAST_NAME = 0.3
 _LIKE_NAME = 0.15
 _SAME_PLACE = 0.12
-_SAME_CONDITIONS = 0.05
+_SAME_PARAMETERS = 0.7
+_SAME_CONDITIONS = 0.2
 _OTHER_FILE = -0.15
 _FEW_WORDS = 8  # With fewer, code of another name and in another place is alike by chance.
 
@@ -90,8 +92,9 @@ def resemblance(old: Definition, new: Definition, source: Edit) -> float:
     score = likeness(old.words, new.words) + for_name
     if is_same_place:
         score += _SAME_PLACE
-    if old.name == new.name and _conditions(old) == _conditions(new):
-        score += _SAME_CONDITIONS
+    if is_same_file and old.name == new.name:  # Tell overloads apart, and the branches of an `#if`.
+        score += _SAME_PARAMETERS if _parameters(old) == _parameters(new) else 0
+        score += _SAME_CONDITIONS if _conditions(old) == _conditions(new) else 0
     return score if is_same_file else score + _OTHER_FILE
 
 
@@ -108,6 +111,11 @@ def _lacking_in(others: list[Symbol], *, of: list[Symbol]) -> Iterator[Symbol]:
 def _same_but_elsewhere(code: Definition, edit: Edit) -> list[Definition]:
     same = (s for s in edit.old.symbols if (s.name, s.signature) == (code.name, code.signature))
     return [Definition.of(edit.old, symbol) for symbol in same]
+
+
+def _parameters(code: Definition) -> list[str]:
+    _, _, after_name = code.signature.partition(f"{code.short}(")
+    return words_in(after_name.rpartition(")")[0])
 
 
 def _conditions(code: Definition) -> list[str]:

@@ -13,25 +13,12 @@ from whydb.errors import UnavailableError
 if TYPE_CHECKING:
     import subprocess
     import tempfile
+
+    from whydb.sources.git import isolation
 else:
     subprocess = deferred("subprocess")
     tempfile = deferred("tempfile")
-
-_SETTINGS = (
-    "core.fsmonitor=false",
-    "core.quotepath=off",
-    "color.ui=never",
-    "diff.noprefix=false",
-    "diff.mnemonicPrefix=false",
-    "diff.renameLimit=1000",
-    "i18n.logOutputEncoding=UTF-8",
-    "log.follow=false",
-    "log.showRoot=true",
-    "log.showSignature=false",
-    "safe.bareRepository=explicit",
-)
-# A git hook inherits these, and they would point every call at the hook's own repository.
-_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+    isolation = deferred("whydb.sources.git.isolation")
 
 
 class GitError(UnavailableError):
@@ -132,20 +119,12 @@ class Git:
     def _start(
         self, arguments: Sequence[str], stderr: int | IO[bytes]
     ) -> Iterator["subprocess.Popen[bytes]"]:
-        environment = {
-            name: value for name, value in self._environment.items() if name not in _LOCATORS
-        }
-        environment.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0")
-        # An older git knows only the second, which leaves it no way to fetch.
-        environment.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")
+        environment = isolation.environment_for(arguments[0], self._environment)
         if self._index_file:
             environment["GIT_INDEX_FILE"] = str(self._index_file)
-        if arguments[0] != "check-ignore":  # It refuses the setting, and takes no patterns anyway.
-            environment["GIT_LITERAL_PATHSPECS"] = "1"
-        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
             process = subprocess.Popen(
-                ["git", "-C", self.folder, "--no-pager", *settings, *arguments],
+                ["git", "-C", self.folder, *isolation.arguments_for(arguments)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,

@@ -105,13 +105,19 @@ class Workspace:
         )
         return result
 
-    def get(self, refs: str | Iterable[str], *, sections: str | Iterable[str] = ()) -> Items:
-        """Open refs: a file, lines, a symbol, a section, a note or a commit.
+    def get(
+        self,
+        refs: str | Iterable[str],
+        *,
+        sections: str | Iterable[str] = (),
+        path: str | None = None,
+    ) -> Items:
+        """Open refs: a file, lines, a symbol, a section, a note, or a commit with its diff.
 
         They are written as path, path:12-30, path::Class.method, Class.method, path#section,
         note:ID, commit:SHA or whydb://collection/path.
         """
-        result: Items = self._run("get", refs=as_list(refs), sections=as_list(sections))
+        result: Items = self._run("get", refs=as_list(refs), sections=as_list(sections), path=path)
         return result
 
     def resolve(self, guess: str, *, means: str | None = None, limit: int = 5) -> Resolved:

@@ -87,7 +87,8 @@ def test_a_commit_lists_its_files_where_they_are_now(repo):
     sha = repo.commit("Add a\n\nBecause.", {"a.py": "x = 1\n"})
     repo.git("mv", "a.py", "b.py")
     repo.commit("Move it")
-    assert content(repo, f"commit:{sha[:7]}") == ["Add a\n\nBecause.\n\nA a.py (now b.py)"]
+    (text,) = content(repo, f"commit:{sha[:7]}")
+    assert text.startswith("Add a\n\nBecause.\n\nA a.py (now b.py)\n\n")
     assert [hit.title for hit in repo.memory.search("add", path="b.py").history] == ["Add a"]
 
 

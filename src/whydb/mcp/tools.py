@@ -56,9 +56,9 @@ TOOLS = (
     Tool(
         "get",
         "Open refs: path, path:12-30, path::Class.method, a symbol, path#section, note:ID, "
-        "commit:SHA.",
+        "commit:SHA (with its diff).",
         operation="get",
-        parameters=(*taken_from("get", refs="", sections=""), BUDGET),
+        parameters=(*taken_from("get", refs="", sections="", path="Glob: narrows a diff"), BUDGET),
     ),
     Tool(
         "brief",

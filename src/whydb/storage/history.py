@@ -36,6 +36,11 @@ class FileChange(NamedTuple):
     def path_before(self) -> str | None:
         return Change(self.status, self.path, self.old_path).path_before
 
+    @property
+    def names(self) -> set[str]:
+        """The file's paths before the commit, after it, and at HEAD."""
+        return {self.old_path or self.path, self.path, self.path_now}
+
 
 class History:
     """A file is named by the path that it has at HEAD."""

@@ -1,9 +1,10 @@
 """Open refs."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from whydb.arguments import Help
+from whydb.deferred import deferred
 from whydb.errors import InputError
 from whydb.query.get.result import Items
 from whydb.query.shared import contents
@@ -14,6 +15,11 @@ from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
+if TYPE_CHECKING:
+    from whydb.query.get import commits
+else:
+    commits = deferred("whydb.query.get.commits")
+
 _PARAGRAPH = 20  # Lines.
 _SHORT_DEFINITION = 150
 
@@ -23,8 +29,9 @@ def get(
     refs: Annotated[Sequence[str], Help(metavar="REF")],
     *,
     sections: Annotated[Sequence[str], Help("Return this part of documents.", "NAME")] = (),
+    path: Annotated[str | None, Help("Show only these files of a commit's diff.", "GLOB")] = None,
 ) -> Items:
-    """Open refs: a file, lines, a symbol, a section, a note or a commit.
+    """Open refs: a file, lines, a symbol, a section, a note, or a commit with its diff.
 
     They are written as path, path:12-30, path::Class.method, Class.method, path#section,
     note:ID, commit:SHA or whydb://collection/path.
@@ -34,7 +41,8 @@ def get(
     locations = dict.fromkeys(
         locate(reader, each) for ref in refs for each in _expanded(reader, ref)
     )
-    return Items(items=tuple(hit for each in locations for hit in _open(reader, each, sections)))
+    items = (hit for each in locations for hit in _open(reader, each, sections, glob=path))
+    return Items(items=tuple(items))
 
 
 def _expanded(reader: Reader, ref: str) -> list[str]:
@@ -44,15 +52,19 @@ def _expanded(reader: Reader, ref: str) -> list[str]:
     return [document.path for document in reader.index.documents.in_spec_folder(ref)] or [ref]
 
 
-def _open(reader: Reader, location: Location, sections: Sequence[str]) -> list[Hit]:
+def _open(
+    reader: Reader, location: Location, sections: Sequence[str], glob: str | None
+) -> list[Hit]:
     index, path = reader.index, location.path
     document = index.documents.at(path)
     if sections and not document:
         reader.warn(f"{location.ref} is no document, so it has no sections and is shown whole.")
+    if glob and location.kind is not RefKind.COMMIT:
+        reader.warn(f"{location.ref} is no commit, so --path does not narrow it.")
     if location.kind is RefKind.NOTE:
         return [_note(reader, location)]
     if location.kind is RefKind.COMMIT and (commit := index.history.with_sha(location.name)):
-        return [commit_hit(reader, commit, content=contents.of_commit(reader, commit))]
+        return [commit_hit(reader, commit, content=commits.content_of(reader, commit, glob))]
     if reader.text(path) is None:
         raise InputError(f"{path} cannot be read now. See `whydb status {path}`.")
     if document and sections:

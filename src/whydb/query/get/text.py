@@ -3,11 +3,12 @@
 from functools import partial
 
 from whydb import refs
+from whydb.query.get import diff_text
 from whydb.query.get.result import Items
 from whydb.refs import RefKind
 from whydb.render import hits
 from whydb.render.page import CHARACTERS_PER_TOKEN, ROOMY, Block, Item, Page
-from whydb.render.safe import fence, name, one_line
+from whydb.render.safe import fence, name, one_line, visible
 from whydb.results.hits import Hit
 
 
@@ -29,7 +30,7 @@ def _blocks(found: Items, tokens: int) -> list[Block]:
 
 
 def _item(hit: Hit, room: int) -> Item:
-    head, content = f"== {hits.headline(hit)}", hit.content or ""
+    head, content = f"== {hits.headline(hit)}", visible(hit.content or "")
     if hit.kind == RefKind.COMMIT:
         head = f"== {hit.ref}  {hit.date}  {one_line(hit.author or '')}"
     elif hit.kind in (RefKind.FILE, RefKind.LINES):
@@ -40,6 +41,9 @@ def _item(hit: Hit, room: int) -> Item:
     room -= 2 * len(marks) + 2
     if len(head) + len(content) < room:
         return Item(f"{head}\n{marks}\n{content}\n{marks}", hit.context)
+    if hit.kind == RefKind.COMMIT and diff_text.has_diff(content):
+        kept, notice = diff_text.shortened(content, room - len(head))
+        return Item("\n".join([head, marks, kept, marks, notice]), hit.context)
     start = content[: max(room - len(head) - len(hit.ref) - 60, 0)]
     whole_lines = start.rpartition("\n")[0]
     shown, length = whole_lines.count("\n") + 1 if whole_lines else 0, content.count("\n") + 1

@@ -1,26 +1,29 @@
 """The text that stands for a commit in full, and for chosen sections of a document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from whydb.caps import cap
 from whydb.query.shared.locating import no_such_section
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
+from whydb.render import safe
 from whydb.storage.files import IndexedFile
 from whydb.storage.history import Commit, FileChange
 
 _SHOWN_FILES = 200
 
 
-def of_commit(reader: Reader, commit: Commit) -> str:
-    """Its message, and the files that it changed."""
+def of_commit(reader: Reader, commit: Commit, changes: Sequence[FileChange] | None = None) -> str:
+    """Its message, and the files that it changed; or, of those, only `changes`."""
+    if changes is None:
+        changes = reader.index.history.changes_in(commit.id)
     ending: list[str] = []
-    changes = cap(
-        reader.index.history.changes_in(commit.id),
+    shown = cap(
+        changes,
         _SHOWN_FILES,
         lambda kept, total: ending.append(f"and {total - kept} more files"),
     )
-    files = "\n".join([*map(_change_line, changes), *ending])
+    files = "\n".join([*map(_change_line, shown), *ending])
     return "\n\n".join(filter(None, (commit.subject, commit.body, files)))
 
 
@@ -47,4 +50,4 @@ def of_sections(reader: Reader, file: IndexedFile, names: Iterable[str]) -> str:
 def _change_line(change: FileChange) -> str:
     before = f"{change.old_path} -> " if change.old_path else ""
     now = f" (now {change.path_now})" if change.path_now != change.path else ""
-    return f"{change.status} {before}{change.path}{now}"
+    return safe.name(f"{change.status} {before}{change.path}{now}")

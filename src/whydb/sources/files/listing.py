@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -159,6 +160,15 @@ def is_ignored(checkout: Checkout, path: str) -> bool:
     if path == "." and git_dir_of(checkout.root):
         return False
     return bool(checkout.git.attempt("check-ignore", "--", f"./{path}"))
+
+
+def ignored_among(checkout: Checkout, paths: Sequence[str]) -> set[str]:
+    """Those that git ignores. They need not exist."""
+    if not paths:
+        return set()
+    asked = b"".join(b"./%b\0" % os.fsencode(path) for path in paths)
+    answer = checkout.git.run("check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128))
+    return {path.removeprefix("./") for path in entries_of(answer)}
 
 
 def comes_with_clone(checkout: Checkout, folder: str) -> bool:

@@ -103,6 +103,18 @@ class Planner:
             importance=importance,
         )
 
+    def is_withheld(self, path: str) -> bool:
+        """Whether a path of the workspace is secret, or one that the settings keep out."""
+        is_collected = any(has(path) for _, has in self._collections)
+        is_ignored = not is_collected and self._is_ignored_by_collection(path)
+        return roles.is_secret(path) or self._excluded(path) or is_ignored
+
+    def _is_ignored_by_collection(self, path: str) -> bool:
+        return any(
+            path.startswith(c.prefix) and c.ignore and _ignored_by(c, path)
+            for c, _ in self._collections
+        )
+
     def _barred(self, path: str, outside: bool, collection: Collection | None) -> str | None:
         if roles.is_secret(path):
             return "Its name suggests secrets, which are never indexed."
@@ -112,10 +124,7 @@ class Planner:
             return "It is outside its collection's masks."
         if not outside and self._excluded(path):
             return "The setting index.exclude leaves it out."
-        if collection is None and any(
-            path.startswith(c.prefix) and c.ignore and _ignored_by(c, path)
-            for c, _ in self._collections
-        ):
+        if collection is None and self._is_ignored_by_collection(path):
             return "Its collection's `ignore` leaves it out."
         return None
 

@@ -15,6 +15,10 @@ class HitKind(StrEnum):
     DOCUMENT = "document"
     COMMIT = "commit"
     EDGE = "edge"  # The target of a note's edge.
+    # What a commit wrote along with some code.
+    CHANGELOG = "changelog"
+    TEST = "test"
+    MANUAL = "manual"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -62,6 +62,7 @@ def test_a_path_that_narrows_nothing_is_told(repo):
     sha = repo.commit("Start", {"a.py": "a = 1\n"})
     content, warnings = opened(repo, sha, "*.go")
     assert content == "Start\n\nA a.py" and "'*.go'. It changed a.py" in warnings
+    assert "No file" in opened(repo, sha, "no/\ud800")[1]
     assert "is no commit" in repo.memory.get("a.py", path="*.py").warnings[0]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from whydb.arguments import Help
+from whydb.arguments import Help, check_text
 from whydb.deferred import deferred
 from whydb.errors import InputError
 from whydb.query.get.result import Items
@@ -41,7 +41,8 @@ def get(
     locations = dict.fromkeys(
         locate(reader, each) for ref in refs for each in _expanded(reader, ref)
     )
-    items = (hit for each in locations for hit in _open(reader, each, sections, glob=path))
+    glob = check_text(path, "path") if path else None
+    items = (hit for each in locations for hit in _open(reader, each, sections, glob))
     return Items(items=tuple(items))
 
 

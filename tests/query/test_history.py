@@ -34,3 +34,10 @@ def test_a_broad_commit_is_no_reason_by_itself(repo):
     change_together(repo, ["tax.sql", *(f"broad{n}.sql" for n in range(FOCUSED_COMMIT_FILES))])
     change_together(repo, ["tax.sql", "rates.sql"])
     assert [each.path for each in repo.memory.impact("tax.sql").files] == ["rates.sql"]
+
+
+def test_a_commits_snippet_is_a_sentence_that_explains(repo):
+    body = "## Vat\n\nCloses #12\n\nThe bank rejects\na third decimal.\n\nChange-Id: vat"
+    repo.commit(f"Round the vat\n\n{body}", {"a.py": "x = 1\n"})
+    [found], [briefed] = repo.memory.search("vat").history, repo.memory.brief("a.py").history
+    assert found.snippet == briefed.snippet == "The bank rejects a third decimal."

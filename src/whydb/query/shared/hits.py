@@ -4,18 +4,23 @@ In each function, `fields` add to the hit's own, or replace them.
 """
 
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from whydb import refs
+from whydb.deferred import deferred
 from whydb.kinds import Tier
 from whydb.query.shared.reader import Reader
-from whydb.render.safe import clipped
 from whydb.results.hits import Hit, HitKind
 from whydb.sources.documents.statuses import DecisionStatus
 from whydb.storage.documents import Document
 from whydb.storage.history import Commit
 from whydb.storage.passages import Passage
 from whydb.storage.symbols import Span
+
+if TYPE_CHECKING:
+    from whydb.sources.git import messages
+else:
+    messages = deferred("whydb.sources.git.messages")
 
 _NOTE_SNIPPET = 240
 _COMMIT_SNIPPET = 160
@@ -118,11 +123,15 @@ def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
 
 
 def commit_hit(reader: Reader, commit: Commit, **fields: Any) -> Hit:
+    title, _ = messages.split_message(commit.subject, commit.body)
+    if "snippet" not in fields:
+        fields["snippet"] = messages.excerpt(
+            commit.subject, commit.body, characters=_COMMIT_SNIPPET
+        )
     own: dict[str, Any] = {
         "ref": refs.of_commit(commit.sha),
         "kind": HitKind.COMMIT.value,
-        "title": commit.subject,
-        "snippet": clipped(next(iter(prose_of(commit)), "").strip(), _COMMIT_SNIPPET),
+        "title": title,
         "author": commit.author,
         "date": time.strftime("%Y-%m-%d", time.gmtime(commit.time)),
     }
@@ -130,6 +139,5 @@ def commit_hit(reader: Reader, commit: Commit, **fields: Any) -> Hit:
 
 
 def prose_of(commit: Commit) -> list[str]:
-    """The lines of its body, without blank ones and trailers such as `Signed-off-by:`."""
-    lines = commit.body.split("\n")
-    return [line for line in lines if line.strip() and "-by:" not in line[:20].lower()]
+    """The sentences of its body, without trailers, templates, code and the like."""
+    return [sentence.text for sentence in messages.sentences_of(commit.subject, commit.body)]

@@ -73,5 +73,11 @@ class Repo:
         with closing(Engine.find(context)) as engine:
             return engine.run(operation, context, **arguments)
 
+    def read(self, answer):
+        """What `answer` gives for a `Reader` of the current index."""
+        context = RequestContext(cwd=self.root, environment=os.environ)
+        with closing(Engine.find(context)) as engine:
+            return engine._session(context).read(answer)
+
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)

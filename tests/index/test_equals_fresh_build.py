@@ -41,6 +41,8 @@ FACTS = [
     """SELECT a.path, b.path FROM imports
        JOIN files a ON a.id = file_id JOIN files b ON b.id = target_id""",
     "SELECT sha, depth, subject, size FROM commits",
+    """SELECT c.sha, m.sha FROM ancestry
+       JOIN commits c ON c.id = commit_id LEFT JOIN commits m ON m.id = merged_by""",
     "SELECT sha, status, path, path_now FROM file_changes",
     "SELECT path, line, message FROM problems",
     "SELECT id, status, state, successor, failed FROM notes",
@@ -128,6 +130,12 @@ class Editing(RuleBasedStateMachine):
     def switch(self, branch):
         self.commit(amend=False, trailer="")
         self.repo.git("checkout", "-q", "-f", branch)
+
+    @rule(branch=st.sampled_from(["main", "side"]))
+    def merge(self, branch):
+        self.commit(amend=False, trailer="")
+        options = ["--no-ff", "--no-edit", "--strategy=ours", "--allow-unrelated-histories"]
+        self.repo.git("merge", "-q", *options, branch)
 
     @invariant()
     def equals_a_fresh_build(self):

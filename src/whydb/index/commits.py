@@ -7,13 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from whydb import terms
-from whydb.index import fulltext, history_gaps
+from whydb.index import ancestry, fulltext, history_gaps
+from whydb.index.ancestry import AncestryRow
 from whydb.index.changes import HistoryChanges
 from whydb.index.fulltext import TextRow
 from whydb.index.history_gaps import HistoryGaps
 from whydb.kinds import ChangeKind
 from whydb.sources.checkout import Checkout, git_dir_of
-from whydb.sources.git import history, salvage
+from whydb.sources.git import history, merges, salvage
 from whydb.sources.git.command import GitError
 from whydb.storage.connection import Db, among
 from whydb.storage.fulltext import Corpus
@@ -47,6 +48,8 @@ def sync(db: Db, checkout: Checkout) -> HistoryChanges:
     gaps = _read(db, checkout, head, known) if head else HistoryGaps(failure=failure)
     if lost or _touches_renames(db, first):
         _follow_renames(db)
+    if lost or ancestry.has_merges_from(db, first):
+        ancestry.credit_merges(db)
     db.set_meta("head", head)
     db.set_meta("boundary", boundary)
     gaps = gaps._replace(unread=(*sorted(set(old_gaps.unread) - set(lost)), *gaps.unread))
@@ -108,18 +111,21 @@ def _add(db: Db, checkout: Checkout, stream: Iterator[history.Commit]) -> None:
     next_id, path_ids = _next_id(db), _PathIds(db)
     is_whole_repository = git_dir_of(checkout.root) is not None
     while batch := list(islice(stream, _BATCH)):
-        depths: dict[str, int] = {}
-        commits, changes = [], []
+        places: dict[str, _Place] = {}
+        commits, ancestries, changes = [], [], []
         for commit_id, commit in enumerate(batch, next_id):
-            above = (depths.get(sha) or _depth(db, sha) for sha in commit.parents)
-            depths[commit.sha] = 1 + max(above, default=0)
+            found = (places.get(sha) or _place(db, sha) for sha in commit.parents)
+            parents = [parent for parent in found if parent]
+            depth = 1 + max((parent.depth for parent in parents), default=0)
+            places[commit.sha] = _Place(commit_id, depth)
+            ancestries.append(_ancestry_row(commit_id, commit, parents))
             # A merge that says only what it merged would crowd out the commits that did the work,
             # and a workspace in a subfolder has no use for commits elsewhere.
             is_bare_merge = len(commit.parents) > 1 and not commit.body
             row = _CommitRow(
                 id=commit_id,
                 sha=commit.sha,
-                depth=depths[commit.sha],
+                depth=depth,
                 time=commit.time,
                 author=commit.author,
                 subject=commit.subject,
@@ -133,13 +139,27 @@ def _add(db: Db, checkout: Checkout, stream: Iterator[history.Commit]) -> None:
                 old_id = path_ids[change.old_path] if change.old_path else None
                 changes.append((commit_id, path_id, change.status, old_id))
         db.insert("commits", commits)
+        db.insert("ancestry", ancestries)
         db.many("INSERT OR IGNORE INTO changes VALUES (?1, ?2, ?2, ?3, ?4, 0)", changes)
         fulltext.insert(db, _text_rows(commits))
         next_id += len(batch)
 
 
-def _depth(db: Db, sha: str) -> int:
-    return db.value("SELECT depth FROM commits WHERE sha = ?", sha) or 0
+class _Place(NamedTuple):
+    id: int
+    depth: int
+
+
+def _place(db: Db, sha: str) -> _Place | None:
+    return db.select_one(_Place, "FROM commits WHERE sha = ?", sha)
+
+
+def _ancestry_row(commit_id: int, commit: history.Commit, parents: list[_Place]) -> AncestryRow:
+    return AncestryRow(
+        commit_id=commit_id,
+        parents=" ".join(str(parent.id) for parent in parents),
+        is_catching_up=len(parents) > 1 and merges.is_catching_up(commit.subject, commit.body),
+    )
 
 
 class _PathIds(dict[str, int]):

@@ -7,6 +7,15 @@ from whydb.kinds import ChangeKind
 from whydb.sources.git.history import Change
 from whydb.storage.connection import Db, among
 
+_WORDS_FOR_REVERTING = (
+    "%revert%",
+    "%back%out%",
+    "%roll%back%",
+    "%undo%",
+    "%reapply%",
+    "%re-apply%",
+)
+
 
 class Commit(NamedTuple):
     id: int  # A parent's is lower than its child's.
@@ -105,6 +114,26 @@ class History:
         if of is None:
             return self._db.column(sql, list(paths))
         return self._db.column(f"{sql} AND commit_id {among()}", list(paths), list(of))
+
+    def merges_that_brought(self, commit: Commit) -> list[Commit]:
+        """The merge of its branch, then the merge of that merge's branch, and so on."""
+        rest = """FROM commits WHERE id IN (
+                      WITH RECURSIVE chain (merge_id) AS (
+                          SELECT merged_by FROM ancestry WHERE commit_id = ?
+                          UNION SELECT merged_by FROM ancestry JOIN chain ON commit_id = merge_id
+                      ) SELECT merge_id FROM chain
+                  ) ORDER BY depth"""
+        return self._db.select(Commit, rest, commit.id)
+
+    def reverts_touching(self, paths: Collection[str]) -> list[Commit]:
+        """The commits to these files that have a word for reverting anywhere. The newest first."""
+        rest = f"""FROM commits WHERE id IN (
+                       SELECT commit_id FROM changes JOIN paths ON paths.id = now_id
+                       WHERE path {among(":paths")}
+                   ) AND EXISTS (
+                       SELECT 1 FROM json_each(:words) WHERE subject LIKE value OR body LIKE value
+                   ) ORDER BY depth DESC, sha"""
+        return self._db.select(Commit, rest, paths=list(paths), words=_WORDS_FOR_REVERTING)
 
     def paths(self) -> list[str]:
         """Every path that a commit has named."""

@@ -12,6 +12,13 @@ CREATE TABLE commits (
     searchable INTEGER NOT NULL
 );
 
+CREATE TABLE ancestry (
+    commit_id INTEGER PRIMARY KEY REFERENCES commits ON DELETE CASCADE,
+    parents TEXT NOT NULL,  -- Their ids in order, with spaces between.
+    is_catching_up INTEGER NOT NULL,  -- Whether it merges the trunk into another branch.
+    merged_by INTEGER  -- The innermost merge that brought it in; NULL on the trunk.
+);
+
 CREATE TABLE paths (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
 
 CREATE TABLE changes (

@@ -21,13 +21,14 @@ from whydb.storage.gaps import Gaps
 from whydb.storage.reader import IndexReader
 
 if TYPE_CHECKING:
-    from whydb.index import moves, symbol_history
+    from whydb.index import memos, moves, symbol_history
     from whydb.index import refresh as refreshing
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
     from whydb.session import outages
     from whydb.sources.files.plans import PlanFilter
 else:
+    memos = deferred("whydb.index.memos")
     moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
     outages = deferred("whydb.session.outages")
@@ -81,6 +82,7 @@ class Session:
                     if reader.index.files.has_outages():
                         reader.warnings += outages.warnings(reader.index)
                     result = answer(reader)
+                self._keep(gaps)
                 notes = list(gaps.notes)[: None if settles_all_notes else _NOTES_SETTLED_IN_A_READ]
                 has_settled = may_settle and self._settle(notes)
                 if not (self._read_history(gaps.symbol_history) or has_settled):
@@ -226,6 +228,12 @@ class Session:
                 symbol_history.fill(db, self.checkout, paths)
                 return True
         return False
+
+    def _keep(self, gaps: Gaps) -> None:
+        """Store what a read worked out. That only saves time, so it waits for no other writer."""
+        if gaps.memos and self.has_whole_index():
+            with suppress(UnavailableError, *DISK_TROUBLE, OSError), self.writing(0) as db:
+                memos.store(db, gaps.memos.values())
 
     def _warn_of_limits(self) -> None:
         if self._checkout.git_dir and not self._checkout.has_git:

@@ -2,11 +2,22 @@
 
 The readers log what they were asked for and did not have. The session then fills those gaps and
 runs the read again, or else warns of them, so no query has to know of this.
+
+What a read works out from git by itself is logged here too, for the session to store.
 """
+
+from typing import NamedTuple
+
+
+class Memo(NamedTuple):
+    key: str
+    head: str | None
+    value: str
 
 
 class Gaps:
     def __init__(self) -> None:
+        self.memos: dict[str, Memo] = {}  # By their keys.
         self.symbol_history: set[str] = set()  # The files whose diffs have not been read.
         self.notes: dict[int, None] = {}  # The keys of commit notes with no pins yet, as needed.
         self.hides_notes = False  # Whether one of those may be missing from the answer.

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         fts5,
         graph,
         history,
+        memos,
         notes,
         passages,
         phrases,
@@ -30,6 +31,7 @@ else:
     fts5 = deferred("whydb.storage.fts5")
     graph = deferred("whydb.storage.graph")
     history = deferred("whydb.storage.history")
+    memos = deferred("whydb.storage.memos")
     notes = deferred("whydb.storage.notes")
     passages = deferred("whydb.storage.passages")
     phrases = deferred("whydb.storage.phrases")
@@ -85,6 +87,10 @@ class IndexReader:
     @cached_property
     def symbol_history(self) -> symbol_history.SymbolHistory:
         return symbol_history.SymbolHistory(self._db, self._gaps)
+
+    @cached_property
+    def memos(self) -> memos.Memos:
+        return memos.Memos(self._db, self._gaps)
 
     @cached_property
     def text(self) -> FullText:

@@ -35,12 +35,14 @@ class Alignment:
         self.steps: list[Step] = []
         self._old = old
         self._new = new
-        done = _Anchor(old=-1, new=-1)
-        for anchor in _anchors_in_order(old, new):
-            self._add_gap(range(done.old + 1, anchor.old), range(done.new + 1, anchor.new))
-            self._add_gap(range(anchor.old, anchor.old + 1), range(anchor.new, anchor.new + 1))
-            done = anchor
-        self._add_gap(range(done.old + 1, len(old)), range(done.new + 1, len(new)))
+        start = done = _Anchor(old=0, new=0)  # What lies from `start` up to `done` is equal.
+        for anchor in [*_anchors_in_order(old, new), _Anchor(old=len(old), new=len(new))]:
+            if old[done.old : anchor.old] != new[done.new : anchor.new]:
+                self._add_gap(range(start.old, done.old), range(start.new, done.new))
+                self._add_gap(range(done.old, anchor.old), range(done.new, anchor.new))
+                start = anchor
+            done = _Anchor(old=anchor.old + 1, new=anchor.new + 1)
+        self._add_gap(range(start.old, len(old)), range(start.new, len(new)))
 
     def in_place_of(self, old: range) -> range | None:
         """The new lines that took the place of some old ones; None if those were only deleted."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from whydb.lineage.code import Block, Match
+from whydb.lineage.code import Block, Match, likeliest
 from whydb.lineage.edit import Edit, Lines
 from whydb.lineage.likeness import likeness, shared
 from whydb.lineage.version import Version
@@ -30,11 +30,12 @@ def among_removed(code: Block, edit: Edit, source: Edit) -> Match | None:
     `edit` is that of the code's own file, and may be `source` too.
     """
     stretches = source.removed()
+    candidates = []
     if source is edit:
         stretches.append(edit.around(code.line, code.end_line).old)
-    scored = [
-        Match(old, _resemblance(old, code, source)) for old in _blocks_on(source.old, stretches)
-    ]
+        candidates = _in_place_of(code, _blocks_on(edit.old, stretches), edit)
+    candidates += likeliest(_blocks_on(source.old, stretches), code)
+    scored = [Match(old, _resemblance(old, code, source)) for old in dict.fromkeys(candidates)]
     rivals = None
     for match in sorted(scored, key=lambda match: -match.score):
         old = match.code
@@ -43,9 +44,14 @@ def among_removed(code: Block, edit: Edit, source: Edit) -> Match | None:
             break
         if rivals is None:
             rivals = _rivals(code, edit, source)
-        if all(_resemblance(old, rival, source) <= match.score for rival in rivals):
+        if all(_resemblance(old, rival, source) <= match.score for rival in likeliest(rivals, old)):
             return match
     return None
+
+
+def _in_place_of(code: Block, olds: list[Block], edit: Edit) -> list[Block]:
+    was = edit.around(code.line, code.line).old
+    return likeliest([old for old in olds if was.overlaps(old.line, old.line)], code)
 
 
 def _rivals(code: Block, edit: Edit, source: Edit) -> list[Block]:

@@ -1,20 +1,25 @@
 """The code that is being followed, as it stands in one version."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from whydb.kinds import SymbolKind
-from whydb.lineage.version import Version, words_of
+from whydb.lineage.version import Version, words_in, words_of
+from whydb.refs import Location, RefKind
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens.partial import Block as BlockSyntax
 from whydb.sources.code.tokens.records import Token
 
+C = TypeVar("C", bound="Code")
+
+_LIKELIEST = 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class Code:
-    version: Version
+    version: Version = field(repr=False)
     line: int
     end_line: int
 
@@ -26,9 +31,19 @@ class Code:
     def words(self) -> list[str]:
         return words_of(self.tokens)
 
-    @property
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The words of its lines, comments too. They cost no parsing."""
+        return set(words_in(self.text))
+
+    @cached_property
     def text(self) -> str:
         return self.version.excerpt(self.line, self.end_line)
+
+    @property
+    def key(self) -> str:
+        """It tells this code from any other of its version."""
+        return f"{self.version.path} {self!r}"
 
     def says(self) -> list[str]:
         """Two versions of the code mean the same if this is equal."""
@@ -56,7 +71,7 @@ class File(Code):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Node(Code):
+class Node(Code):
     """Code that the grammar delimits."""
 
     start: int  # Byte offsets from the start of its first line.
@@ -67,12 +82,19 @@ class _Node(Code):
         """That of its first line."""
         return self.version.reader.bytes_of(self.line, self.line).start
 
+    def resized(self, version: Version, line: int, end_line: int) -> Self:
+        """The same code in another version, where it has other lines between the first and last."""
+        growth = len(version.excerpt(line, end_line).encode()) - len(self.text.encode())
+        is_last_line_kept = version.lines[end_line - 1] == self.version.lines[self.end_line - 1]
+        end = self.end + growth if is_last_line_kept else len(self.text.encode()) + growth
+        return replace(self, version=version, line=line, end_line=end_line, end=end)
+
     def _read(self) -> list[Token]:
         return self.version.reader.tokens_between(self.offset + self.start, self.offset + self.end)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Definition(_Node):
+class Definition(Node):
     name: str  # Dotted.
     kind: SymbolKind
     signature: str
@@ -99,6 +121,13 @@ class Definition(_Node):
     def container(self) -> str:
         return self.name.rpartition(".")[0]
 
+    def as_parsed(self) -> "Definition":
+        """With the signature that it has in its own version, which `resized` does not look at."""
+        for symbol in self.version.symbols_on(self.line, self.line):
+            if (symbol.name, symbol.line) == (self.name, self.line):
+                return Definition.of(self.version, symbol)
+        return self
+
     def _read(self) -> list[Token]:
         """Its own name is left blank, so that a new name alone changes nothing that it says."""
         tokens = super()._read()
@@ -106,7 +135,7 @@ class Definition(_Node):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Block(_Node):
+class Block(Node):
     group: str
     head_end: int
 
@@ -185,7 +214,32 @@ def best_of(matches: list[Match | None]) -> Match | None:
     return max(filter(None, matches), key=lambda match: match.score, default=None)
 
 
-def on_lines(version: Version, line: int, end_line: int) -> Code:
+def likeliest(others: list[C], like: Code) -> list[C]:
+    """The few that share most words with some code. Only those are worth a closer look."""
+
+    def unlikeness(other: Code) -> float:
+        return len(other.vocabulary ^ like.vocabulary) / (
+            len(other.vocabulary | like.vocabulary) or 1
+        )
+
+    return sorted(others, key=unlikeness)[:_LIKELIEST]
+
+
+def at_location(version: Version, location: Location) -> Code:
+    """For a symbol, `location` has the lines of one of its definitions."""
+    if location.kind is RefKind.FILE:
+        return File.of(version)
+    end_line = min(location.end_line, len(version.lines))
+    line = min(location.line, end_line)
+    if not line:
+        return File.of(version)
+    for symbol in version.symbols_on(line, end_line) if location.symbol else ():
+        if (symbol.name, symbol.end_line) == (location.name, end_line):
+            return Definition.of(version, symbol)
+    return _on_lines(version, line, end_line)
+
+
+def _on_lines(version: Version, line: int, end_line: int) -> Code:
     """What a range of lines means: a whole definition, a whole block, or else just its tokens."""
     for symbol in version.symbols_on(line, end_line):
         name_line = version.reader.line_of(symbol.name_start)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whydb import terms
 from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, SymbolKind
-from whydb.lineage.code import Definition, Match
+from whydb.lineage.code import Definition, Match, likeliest
 from whydb.lineage.edit import Edit
 from whydb.lineage.likeness import likeness
 from whydb.lineage.version import words_in
@@ -58,11 +58,19 @@ def among_removed(code: Definition, edit: Edit, source: Edit) -> Match | None:
     def score(old: Definition, new: Definition) -> float:
         return resemblance(old, new, source)
 
-    scored = [Match(old, score(old, code)) for old in candidates]
+    namesakes = _named(code, candidates)
+    if (
+        source is edit
+        and [old.name for old in namesakes] == [code.name]
+        and not _named(code, rivals)
+    ):
+        return Match(namesakes[0], 1.0)
+    scored = [Match(old, score(old, code)) for old in [*namesakes, *likeliest(candidates, code)]]
     for match in sorted(scored, key=lambda match: -match.score):
         old = match.code
         assert isinstance(old, Definition)
-        if match.score >= _ENOUGH and all(score(old, rival) <= match.score for rival in rivals):
+        nearest = [*_named(old, rivals), *likeliest(rivals, old)]
+        if match.score >= _ENOUGH and all(score(old, rival) <= match.score for rival in nearest):
             return match
     return None
 
@@ -96,6 +104,10 @@ def resemblance(old: Definition, new: Definition, source: Edit) -> float:
         score += _SAME_PARAMETERS if _parameters(old) == _parameters(new) else 0
         score += _SAME_CONDITIONS if _conditions(old) == _conditions(new) else 0
     return score if is_same_file else score + _OTHER_FILE
+
+
+def _named(code: Definition, others: list[Definition]) -> list[Definition]:
+    return [other for other in others if other.short == code.short]
 
 
 def _lacking_in(others: list[Symbol], *, of: list[Symbol]) -> Iterator[Symbol]:

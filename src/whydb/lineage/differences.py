@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from whydb.drift.alignment import Alignment
-from whydb.lineage.code import Code, Fragment
+from whydb.lineage.code import Code, Definition, Fragment
 from whydb.lineage.version import words_of
 from whydb.sources.code.tokens.records import Token
 
@@ -35,7 +35,8 @@ def between(old: Code, new: Code) -> Difference | None:
     new_words = Counter(word for hunk in hunks for word in words_of(hunk.new))
     if not isinstance(new, Fragment):
         only_comments = not any(hunk.old or hunk.new for hunk in hunks)
-        if only_comments or (_may_be_layout(old_words, new_words) and old.says() == new.says()):
+        may_be_same = _may_be_layout(old_words, new_words) or _is_renamed(old, new)
+        if only_comments or (may_be_same and old.says() == new.says()):
             return None
     telling = [hunk for hunk in hunks if _texts(hunk.old) != _texts(hunk.new)] or hunks
     return Difference(
@@ -47,8 +48,16 @@ def between(old: Code, new: Code) -> Difference | None:
 
 
 def _may_be_layout(old_words: Counter[str], new_words: Counter[str]) -> bool:
-    """A formatter adds and removes no words, and a new name changes only two."""
-    return len(old_words - new_words) <= 2 and len(new_words - old_words) <= 2
+    """A formatter may cut and join the words of a string, and repeat its prefix, but no more."""
+    lost, gained = (
+        sorted("".join(word for word in words.elements() if len(word) > 1))
+        for words in (old_words - new_words, new_words - old_words)
+    )
+    return lost == gained
+
+
+def _is_renamed(old: Code, new: Code) -> bool:
+    return isinstance(old, Definition) and isinstance(new, Definition) and old.short != new.short
 
 
 def _hunks_of_lines(old: Code, new: Code) -> list[_Changed]:

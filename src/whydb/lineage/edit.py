@@ -67,7 +67,29 @@ class Edit:
 
     @cached_property
     def _steps(self) -> list[Step]:
-        return Alignment(self.old.stripped, self.new.stripped).steps
+        """Only what lies between the common start and the common end is lined up."""
+        old, new = self.old.stripped, self.new.stripped
+        start = _common_length(old, new)
+        end = _common_length(old[start:][::-1], new[start:][::-1])
+        old_end, new_end = len(old) - end, len(new) - end
+        between = Alignment(old[start:old_end], new[start:new_end]).steps
+        return [
+            Step(range(start), range(start), is_equal=True),
+            *(
+                Step(_shifted(each.old, start), _shifted(each.new, start), each.is_equal)
+                for each in between
+            ),
+            Step(range(old_end, len(old)), range(new_end, len(new)), is_equal=True),
+        ]
+
+
+def _common_length(old: list[str], new: list[str]) -> int:
+    differing = (n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now)
+    return next(differing, min(len(old), len(new)))
+
+
+def _shifted(positions: range, by: int) -> range:
+    return range(positions.start + by, positions.stop + by)
 
 
 def _hunk(step: Step) -> Hunk:

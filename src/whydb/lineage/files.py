@@ -9,7 +9,7 @@ from whydb.lineage.edit import Edit
 from whydb.lineage.repository import Repository, UnreadableError
 from whydb.lineage.version import Version, words_in
 from whydb.sources.code.languages import language_of
-from whydb.sources.git.versions import FileChange
+from whydb.sources.git.versions import BlobChange
 
 _RENAMED = 0.4  # The share of its lines that a file must keep.
 _PLAINLY_RENAMED = 0.7
@@ -30,8 +30,8 @@ class OtherFiles:
         self,
         repository: Repository,
         path: str,
-        changes: Callable[[], list[FileChange]],
-        version_after: Callable[[FileChange], Version],
+        changes: Callable[[], list[BlobChange]],
+        version_after: Callable[[BlobChange], Version],
     ) -> None:
         self.has_unreadable = False  # If so, the code may have come from that one.
         self._repository = repository
@@ -75,7 +75,7 @@ class OtherFiles:
                 found.append((_RENAMED * taken / size, Predecessor(edit.old, is_renamed=False)))
         return max(found, key=lambda each: each[0], default=None)
 
-    def _holding(self, words: Iterable[str]) -> list[FileChange]:
+    def _holding(self, words: Iterable[str]) -> list[BlobChange]:
         """Those whose old bytes have many of the longest words. That is quick in a large commit."""
         probes = [
             word.encode() for word in sorted(set(words), key=lambda w: (-len(w), w))[:_PROBES]
@@ -89,7 +89,7 @@ class OtherFiles:
                 holding.append(change)
         return holding
 
-    def _edits(self, changes: list[FileChange]) -> list[Edit]:
+    def _edits(self, changes: list[BlobChange]) -> list[Edit]:
         edits = []
         for change in changes:
             try:
@@ -100,7 +100,7 @@ class OtherFiles:
         return edits
 
     @cached_property
-    def _changes(self) -> list[FileChange]:
+    def _changes(self) -> list[BlobChange]:
         """The nearest paths first, so that they win a tie. Code comes only from code."""
         is_code = language_of(self._path) is not None
         changes = [

@@ -1,6 +1,6 @@
 """Find what a run of tokens was before an edit, by lining up tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -14,7 +14,7 @@ from whydb.sources.code.tokens.records import Token
 _ENOUGH_IN_PLACE = 0.45
 _ENOUGH_ELSEWHERE = 0.7
 _ELSEWHERE = -0.05
-_FEW_WORDS = 3  # With fewer, lines in different places are alike by chance.
+_FEW_LETTERS = 14  # With fewer in their words, lines in different places are alike by chance.
 _MANY_WORDS = 12  # So many in the same order are no chance, however much has grown around them.
 _STRETCHES_TRIED = 5
 
@@ -37,14 +37,14 @@ def in_place(code: Fragment, edit: Edit) -> Match | None:
 def among_removed(code: Fragment, source: Edit) -> Match | None:
     """The best of the runs of tokens that `source` took away."""
     wanted = set(code.words)
-    if len(wanted) < _FEW_WORDS:
+    if not _are_telling(wanted):
         return None
     matches: list[Match | None] = []
     for lines in _likeliest_stretches(code, source):
         old = code.reading.tokens_on(source.old, *lines)
         if found := _counterpart(code, source.old, old, code.tokens, range(len(code.tokens))):
             score = _resemblance(found, code)
-            if score >= _ENOUGH_ELSEWHERE and len(set(found.words) & wanted) >= _FEW_WORDS:
+            if score >= _ENOUGH_ELSEWHERE and _are_telling(wanted.intersection(found.words)):
                 matches.append(Match(found, score + _ELSEWHERE))
     return best_of(matches)
 
@@ -145,6 +145,10 @@ def _replaced_line_for_line(code: Fragment, edit: Edit) -> Fragment | None:
     return found if found.tokens and has_same_shape + has_common_word + is_whole_hunk >= 2 else None
 
 
+def _are_telling(words: Iterable[str]) -> bool:
+    return sum(map(len, set(words))) >= _FEW_LETTERS
+
+
 def _shape(code: Fragment) -> list[str]:
     return ["" if words_of([token]) else token.text for token in code.tokens]
 
@@ -153,6 +157,5 @@ def _has_kept_a_line(code: Fragment, edit: Edit) -> bool:
     """Whether one of its lines, with words enough to be no chance, was there before."""
     lines = {token.line for token in code.tokens}
     return any(
-        edit.kept_line(line) and len(words_in(edit.new.lines[line - 1])) >= _FEW_WORDS
-        for line in lines
+        edit.kept_line(line) and _are_telling(words_in(edit.new.lines[line - 1])) for line in lines
     )

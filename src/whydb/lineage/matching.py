@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from whydb import refs
-from whydb.lineage import blocks, definitions, differences, fragments
-from whydb.lineage.code import Block, Code, Definition, File, Fragment, Match, best_of
+from whydb.lineage import blocks, bounds, definitions, differences, fragments
+from whydb.lineage.code import Block, Code, Definition, File, Fragment, Match, Node, best_of
 from whydb.lineage.differences import Difference
 from whydb.lineage.edit import Edit
 from whydb.lineage.files import OtherFiles
@@ -24,6 +24,10 @@ class Descent(NamedTuple):
     changes: tuple[Change, ...] = ()
     difference: Difference | None = None
     source: str | None = None  # The ref of where it was, if its name or place is new.
+    is_in_doubt: bool = False  # It seems new, but a file that it may be from cannot be read.
+
+
+INTRODUCED = Descent(None, (Change.INTRODUCED,))
 
 
 def descent(code: Code, old: Version, others: OtherFiles, *, by_position: bool = False) -> Descent:
@@ -36,61 +40,33 @@ def descent(code: Code, old: Version, others: OtherFiles, *, by_position: bool =
     if isinstance(code, File):
         if predecessor and not predecessor.is_renamed:
             return Descent(None, (Change.EXTRACTED,), source=predecessor.version.path)
-        return _compared(File.of(edit.old), code) if edit.old.text else _INTRODUCED
-    if not predecessor and (same := kept(code, old)):
+        return (
+            _compared(File.of(edit.old), code)
+            if edit.old.text
+            else INTRODUCED._replace(is_in_doubt=others.has_unreadable)
+        )
+    if not predecessor and (same := bounds.kept(code, old)):
         return Descent(same)
+    if not predecessor and isinstance(code, Node) and (similar := bounds.by_outline(code, old)):
+        return _compared(similar, code)
     own_edit = edit if not predecessor or predecessor.is_renamed else Edit(old, code.version)
     match = _best_match(code, own_edit, others)
+    if not match and own_edit is not edit and isinstance(code, Fragment):
+        match = fragments.in_place(code, edit)  # Short lines go with the lines around them.
     if match:
         return _compared(match.code, code)
     if by_position and (replaced := fragments.by_position(_as_fragment(code), edit)):
         return Descent(replaced)
     if isinstance(code, Definition) and (source := _extracted_from(code, own_edit, others)):
         return Descent(None, (Change.EXTRACTED,), source=source)
-    return _INTRODUCED
-
-
-_INTRODUCED = Descent(None, (Change.INTRODUCED,))
-
-
-def kept(code: Code, old: Version) -> Code | None:
-    """The very same lines in the old version, under the same heads. Nothing is parsed for that."""
-    new = code.version
-    if old.text == new.text:
-        return code.at(old, code.line)
-    lines, old_text = f"\n{code.text}\n", f"\n{old.text}\n"
-    line: int | None
-    if old_text.count(lines) == 1 == f"\n{new.text}\n".count(lines):
-        line = old_text.count("\n", 0, old_text.index(lines)) + 1
-    else:
-        line = Edit(old, new).kept_line(code.line) if lines in old_text else None
-    if line is None:
-        return None
-    same = code.at(old, line)
-    if same.text != code.text or old.heads_above(line) != new.heads_above(code.line):
-        return None
-    return same if isinstance(code, Fragment) or _has_same_bounds(same, code) else None
-
-
-def _has_same_bounds(old: Code, new: Code) -> bool:
-    """The old code may have had a decorator above it, or more of its body or an `else` below."""
-
-    def neighbours(code: Code) -> list[str]:
-        lines = code.version.stripped
-        return [
-            *lines[max(code.line - 2, 0) : code.line - 1],
-            *lines[code.end_line : code.end_line + 1],
-        ]
-
-    return neighbours(old) == neighbours(new) and not old.version.goes_on_below(
-        old.line, old.end_line
-    )
+    return INTRODUCED._replace(is_in_doubt=others.has_unreadable)
 
 
 def _best_match(code: Code, edit: Edit, others: OtherFiles) -> Match | None:
     """In its place; else anywhere in its file; else in the other files of the commit."""
     find_in: Callable[[Edit], Match | None]
     if isinstance(code, Definition):
+        code = code.as_parsed()
         match = definitions.in_place(code, edit)
         find_in = partial(definitions.among_removed, code, edit)
     elif isinstance(code, Block):

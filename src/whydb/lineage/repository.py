@@ -1,21 +1,27 @@
 """The versions of files that one question reads from git."""
 
+import posixpath
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
-from typing import cast
 
 from whydb.lineage.version import Version
+from whydb.sources.checkout import Checkout
+from whydb.sources.code.syntax import TooSlowError
 from whydb.sources.files.text import decode
 from whydb.sources.git import versions
-from whydb.sources.git.command import Git
-from whydb.sources.git.versions import FileChange, Revision
+from whydb.sources.git.command import Git, GitError
+from whydb.sources.git.versions import BlobChange, Revision
 
-_VERSIONS_KEPT = 600
+_VERSIONS_KEPT = 400
 
 
 class UnreadableError(Exception):
-    """A version is missing from the clone, too large, or no text."""
+    """A version is missing from the clone, too large, no text, or not to be shown."""
+
+
+FAILURES = (GitError, UnreadableError, TooSlowError)
+"""What keeps an old version from being read."""
 
 
 class FileLog:
@@ -24,53 +30,78 @@ class FileLog:
     def __init__(self, revisions: Iterator[Revision]) -> None:
         self._unread = revisions
         self._read: list[Revision] = []
+        self._positions: dict[str, int] = {}  # By hash.
 
     def newest(self) -> Revision | None:
         return self._read[0] if self._read or self._read_one() else None
 
     def that_made(self, blob: str, *, before: Revision) -> Revision | None:
-        """The nearest earlier revision that gave the file this content."""
-        position = self._read.index(before) + 1
+        """The next revision in the log that gave the file this content.
+
+        None where a clock was wrong, since git then lists a commit before one of its children.
+        """
+        position = self._positions[before.sha] + 1
         while position < len(self._read) or self._read_one():
             if self._read[position].change.blob == blob:
                 return self._read[position]
             position += 1
-        # Where a clock was wrong, git lists a commit before one of its children.
-        return next((each for each in self._read if each.change.blob == blob), None)
+        return None
 
     def _read_one(self) -> bool:
-        revision = next(self._unread, None)
-        self._read += [revision] if revision else []
+        if revision := next(self._unread, None):
+            self._positions[revision.sha] = len(self._read)
+            self._read.append(revision)
         return revision is not None
 
 
 class Repository:
-    """Paths count from the top of the repository. Any method may raise `GitError`."""
+    """Any method may raise one of `FAILURES`.
 
-    def __init__(self, git: Git, processes: ExitStack, may_read: Callable[[str], bool]) -> None:
+    Paths count from the workspace's root, so those of the rest of the repository start with `..`.
+    """
+
+    def __init__(
+        self, git: Git, prefix: str, processes: ExitStack, may_read: Callable[[str], bool]
+    ) -> None:
         self.may_read = may_read
+        self.version = lru_cache(_VERSIONS_KEPT)(self._version)
         self._git = git
+        self._prefix = prefix
         self._processes = processes
         self._read_blob = processes.enter_context(git.blobs())
         self._logs: dict[tuple[str, str], FileLog] = {}
-        self._changes: dict[tuple[str, str], list[FileChange]] = {}
-        self.version = lru_cache(_VERSIONS_KEPT)(self._version)
+        self._changes: dict[tuple[str, str], list[BlobChange]] = {}
 
     def log(self, start: str, path: str) -> FileLog:
         if (start, path) not in self._logs:
-            stream = cast(
-                Generator[Revision, None, None], versions.revisions(self._git, start, path)
-            )
-            self._logs[start, path] = FileLog(self._processes.enter_context(closing(stream)))
+            stream = self._processes.enter_context(closing(self._revisions(start, path)))
+            self._logs[start, path] = FileLog(stream)
         return self._logs[start, path]
 
-    def changes(self, parent: str, sha: str) -> list[FileChange]:
+    def version_at(self, sha: str, path: str) -> Version:
+        newest = self.log(sha, path).newest()
+        return self.version(path, newest.change.blob if newest else None)
+
+    def versions_around(self, sha: str, path: str, old_path: str | None) -> tuple[Version, Version]:
+        """A file before and after a commit that changed it."""
+        names = (f"{sha}^:{self._from_top(old_path or path)}", f"{sha}:{self._from_top(path)}")
+        if not all(map(str.isprintable, names)):  # Git reads them one a line.
+            raise UnreadableError(path)
+        return self.version(old_path or path, names[0]), self.version(path, names[1])
+
+    def changes(self, parent: str, sha: str) -> list[BlobChange]:
         if (parent, sha) not in self._changes:
-            self._changes[parent, sha] = versions.changes_between(self._git, parent, sha)
+            changes = versions.changes_between(self._git, parent, sha)
+            self._changes[parent, sha] = list(map(self._from_root, changes))
         return self._changes[parent, sha]
 
-    def uncommitted_changes(self, head: str) -> list[FileChange]:
-        return versions.changes_since(self._git, head)
+    def deletions(self, sha: str, paths: list[str]) -> list[BlobChange]:
+        """What it would be to delete those of these files that a commit has."""
+        changes = versions.deletions(self._git, sha, [self._from_top(path) for path in paths])
+        return list(map(self._from_root, changes))
+
+    def uncommitted_changes(self, head: str) -> list[BlobChange]:
+        return list(map(self._from_root, versions.changes_since(self._git, head)))
 
     def content(self, blob: str) -> bytes | None:
         return self._read_blob(blob)
@@ -83,8 +114,24 @@ class Repository:
             raise UnreadableError(path)
         return Version(path, decoded.text)
 
+    def _revisions(self, start: str, path: str) -> Generator[Revision, None, None]:
+        with closing(versions.revisions(self._git, start, self._from_top(path))) as revisions:
+            for revision in revisions:
+                yield revision._replace(change=revision.change._replace(path=path))
+
+    def _from_top(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self._prefix, path))
+
+    def _from_root(self, change: BlobChange) -> BlobChange:
+        if not self._prefix:
+            return change
+        return change._replace(path=posixpath.relpath(f"/{change.path}", f"/{self._prefix}"))
+
 
 @contextmanager
-def opened(git: Git, may_read: Callable[[str], bool]) -> Iterator[Repository]:
+def opened(checkout: Checkout, may_read: Callable[[str], bool]) -> Iterator[Repository]:
+    """Git is started only when something is read, and stopped at the end."""
+    top = checkout.top
+    prefix = "/".join(checkout.root.relative_to(top).parts)
     with ExitStack() as processes:
-        yield Repository(git, processes, may_read)
+        yield Repository(checkout.git.at(top), prefix, processes, may_read)

@@ -14,10 +14,12 @@ class Change(StrEnum):
 
 
 class Ending(StrEnum):
-    """Why a trail ends before it has reached the commit that wrote the code."""
+    """Why a trail ends before it is sure of the commit that wrote the code."""
 
     SHALLOW = "shallow"
     UNREADABLE = "unreadable"
+    DOUBT = "doubt"  # The code may have come from a file that cannot be read.
+    LOST = "lost"  # It came back to a commit that it had passed.
     LIMIT = "limit"
 
 
@@ -31,9 +33,14 @@ class Step(NamedTuple):
     before: str  # The lines that differ.
     after: str
     lines: int  # How many of them there are.
-    # Digests of the code's words, to tell when a commit puts back what was there.
-    old_state: str
-    new_state: str
+
+    def undoes(self, earlier: "Step") -> bool:
+        """Whether it puts back just what the earlier one took away."""
+        own, swapped = (self.before, self.after), (earlier.after, earlier.before)
+        return any(own) and not earlier.is_origin and _bare(own) == _bare(swapped)
+
+    def repeats(self, other: "Step") -> bool:
+        return _bare((self.before, self.after)) == _bare((other.before, other.after))
 
 
 class Trail(NamedTuple):
@@ -54,3 +61,7 @@ class Trail(NamedTuple):
             ends_at=ends_at,
             uncommitted=tuple(map(Change, uncommitted)),
         )
+
+
+def _bare(texts: tuple[str, str]) -> list[str]:
+    return ["".join(text.split()) for text in texts]

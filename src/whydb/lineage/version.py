@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 
 from whydb.patterns import pattern
 from whydb.sources.code.languages import language_of
@@ -25,6 +24,7 @@ class Version:
         self.path = path
         self.text = text
         self.language = language_of(path)
+        self._heads: dict[int, list[str]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -77,22 +77,24 @@ class Version:
             return self.text_on(line, end_line)
         return _cut(self.reader.tokens_on(line, end_line).prose)
 
-    def goes_on_below(self, line: int, end_line: int) -> bool:
-        """Whether the next text after these lines is indented more than the first of them."""
-        below = (text for text in islice(self.lines, end_line, None) if text.strip())
-        return _indentation(next(below, "")) > _indentation(self.lines[line - 1])
+    def opens(self, head: int, line: int) -> bool:
+        """Whether a line is indented less than a later one."""
+        return indentation(self.lines[head - 1]) < indentation(self.lines[line - 1])
 
     def heads_above(self, line: int) -> list[str]:
         """The lines that seem to enclose this one, by their indentation. It costs no parsing."""
+        if line not in self._heads:
+            self._heads[line] = self._find_heads(line)
+        return self._heads[line]
+
+    def _find_heads(self, line: int) -> list[str]:
         heads = []
-        limit = _indentation(self.lines[line - 1])
-        for position in reversed(range(line - 1)):
-            if not limit:
-                break
-            text, bare = self.lines[position], self.stripped[position]
-            if bare and _indentation(text) < limit and not bare.startswith(_NO_HEAD):
-                heads.append(bare)
-                limit = _indentation(text)
+        limit = indentation(self.lines[line - 1])
+        for text in reversed(self.lines[: line - 1] if limit else ()):
+            if text[:limit].strip() and not text.lstrip().startswith(_NO_HEAD):
+                heads.append(text.strip())
+                if not (limit := indentation(text)):
+                    break
         return heads
 
 
@@ -115,5 +117,5 @@ def _cut(tokens: list[Token]) -> list[Token]:
     return cut
 
 
-def _indentation(line: str) -> int:
+def indentation(line: str) -> int:
     return len(line) - len(line.lstrip())

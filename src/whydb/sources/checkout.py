@@ -36,6 +36,11 @@ class Checkout(NamedTuple):
         return Git(self.root, self.environment)
 
     @property
+    def top(self) -> Path:
+        """The top of git's work tree, which may lie above the root."""
+        return next(filter(git_dir_of, (self.root, *self.root.parents)), self.root)
+
+    @property
     def notes(self) -> Path:
         return self.root / ".whydb" / "notes"
 

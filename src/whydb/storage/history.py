@@ -79,6 +79,11 @@ class History:
             Commit, "FROM commits WHERE size > 0 ORDER BY id DESC LIMIT ?", limit
         )
 
+    def head(self) -> str | None:
+        """The commit that was checked out when the history was last read."""
+        sha: str | None = self._db.meta("head")
+        return sha
+
     def time_of_head(self) -> int:
         """Ages count from this, so that an answer does not change with the calendar."""
         return self._db.value("SELECT time FROM commits ORDER BY id DESC LIMIT 1") or 0
@@ -134,6 +139,26 @@ class History:
                        SELECT 1 FROM json_each(:words) WHERE subject LIKE value OR body LIKE value
                    ) ORDER BY depth DESC, sha"""
         return self._db.select(Commit, rest, paths=list(paths), words=_WORDS_FOR_REVERTING)
+
+    def deleted_near(self, sha: str, *, commits: int, most: int) -> dict[str, list[str]]:
+        """The files that a commit's author deleted in the few commits before or after it.
+
+        Each list stands under the earlier commit of the two, whose parent has those files.
+        """
+        rows = self._db.rows(
+            """SELECT iif(near.depth < own.depth, near.sha, own.sha), path FROM commits own
+               JOIN commits near ON abs(near.depth - own.depth) BETWEEN 1 AND :commits
+               CROSS JOIN changes ON commit_id = near.id JOIN paths ON paths.id = path_id
+               WHERE own.sha = :sha AND near.author = own.author AND status = 'D'
+               ORDER BY abs(near.depth - own.depth), near.sha, path LIMIT :most""",
+            sha=sha,
+            commits=commits,
+            most=most,
+        )
+        found: dict[str, list[str]] = {}
+        for earlier, path in rows:
+            found.setdefault(earlier, []).append(path)
+        return found
 
     def paths(self) -> list[str]:
         """Every path that a commit has named."""

@@ -78,7 +78,7 @@ class Git:
 
     @contextmanager
     def blobs(self) -> Iterator[Callable[[str], bytes | None]]:
-        """A reader of blobs by their hashes. It gives None for one that is missing or too large."""
+        """A reader of blobs by their names. It gives None for one that is missing or too large."""
         with ExitStack() as running:
             process: subprocess.Popen[bytes] | None = None
 
@@ -168,9 +168,9 @@ def _read_blob(process: "subprocess.Popen[bytes]", blob: str) -> bytes | None:
     header = process.stdout.readline().split()  # The hash, the type and the size.
     if not header:
         raise EOFError
-    if len(header) < 3:
+    if not header[-1].isdigit():
         return None
-    size = int(header[2])
+    size = int(header[-1])
     unread, data = size + 1, b""  # A newline follows the content.
     while unread and (data := process.stdout.read(min(unread, limits.FILE_BYTES))):
         unread -= len(data)

@@ -34,6 +34,7 @@ _BLOCK_KEYWORDS = {
     "cleanup": ("finally", "ensure"),
     "lock": ("synchronized", "lock"),
 }
+_C_STATEMENT_ENDS = (b";\n", b"{\n", b"}\n", b"\n\n")
 _GROUP_OF = {word: group for group, words in _BLOCK_KEYWORDS.items() for word in words}
 _KEYWORD = pattern(rb"\b(?:%b)\b" % "|".join(_GROUP_OF).encode())
 
@@ -146,11 +147,13 @@ class _PartialCReader(PartialReader):
 
     def _around(self, within: range) -> Tokens:
         """The excerpt takes in whole statements, so that it starts in no comment or bracket."""
-        start, end = within.start, min(within.stop, len(self._source))
-        holder = self._root.descendant_for_byte_range(start, max(start, end - 1)) or self._root
-        for node in holder.children or [holder]:
-            if node.start_byte < within.stop and within.start < node.end_byte:
-                start, end = min(start, node.start_byte), max(end, node.end_byte)
+        source = self._source
+        starts = (source.rfind(ending, 0, within.start) for ending in _C_STATEMENT_ENDS)
+        start = max((found + 2 for found in starts if found >= 0), default=0)
+        if (opened := source.rfind(b"/*", 0, start)) > source.rfind(b"*/", 0, start):
+            start = source.rfind(b"\n", 0, opened) + 1
+        ends = (source.find(ending, max(start, within.stop - 2)) for ending in _C_STATEMENT_ENDS)
+        end = min((found + 2 for found in ends if found >= 0), default=len(source))
         tokens = self._excerpt(start, end).by_line()
         above = self.line_of(start) - 1
         return Tokens(code=_lowered(tokens.code, above), prose=_lowered(tokens.prose, above))

@@ -1,0 +1,80 @@
+"""Find some code in the version before by its text alone. Most commits need no more than that."""
+
+from whydb.lineage.code import Code, Fragment, Node
+from whydb.lineage.edit import Edit
+from whydb.lineage.version import Version, indentation
+
+
+def kept(code: Code, old: Version) -> Code | None:
+    """The very same lines, under the same heads."""
+    new = code.version
+    if old.text == new.text:
+        return code.at(old, code.line)
+    if isinstance(code, Node) and (same := by_outline(code, old)):
+        return same if same.text == code.text else None
+    if not isinstance(code, Fragment) or f"\n{code.text}\n" not in f"\n{old.text}\n":
+        return None
+    line = _only_place(code.text, old, new) or Edit(old, new).kept_line(code.line)
+    if line is None or old.heads_above(line) != new.heads_above(code.line):
+        return None
+    same_lines = code.at(old, line)
+    return same_lines if same_lines.text == code.text else None
+
+
+def by_outline(code: Node, old: Version) -> Node | None:
+    """A definition or block of which at most the indented lines differ.
+
+    Its outline is its other lines, such as its head and its closing bracket. The lines just above
+    and below it must be the same too, or it may have had a decorator more, or an `else`.
+    """
+    new = code.version
+    own = new.lines[code.line - 1 : code.end_line]
+    margin = indentation(own[0])
+    outline = [text for text in own if _is_outer(text, margin)]
+    opening = [text for text, outer in zip(own, outline, strict=False) if text == outer]
+    line = _only_place("\n".join(opening), old, new)
+    if line is None or old.heads_above(line) != new.heads_above(code.line):
+        return None
+    end_line = _end_of(outline, old, line, is_closed=_is_outer(own[-1], margin))
+    if end_line is None:
+        return None
+    if _neighbours(old, line, end_line) != _neighbours(new, code.line, code.end_line):
+        return None
+    return code.resized(old, line, end_line)
+
+
+def _only_place(lines: str, old: Version, new: Version) -> int | None:
+    """The old number of the first of some lines, if each version has them just once."""
+    wanted, old_text = f"\n{lines}\n", f"\n{old.text}\n"
+    if old_text.count(wanted) == 1 == f"\n{new.text}\n".count(wanted):
+        return old_text.count("\n", 0, old_text.index(wanted)) + 1
+    return None
+
+
+def _end_of(outline: list[str], version: Version, line: int, *, is_closed: bool) -> int | None:
+    """The last line of code that starts on `line`; None if it has another outline."""
+    margin, met, end_line = indentation(outline[0]), 0, line
+    for number in range(line, len(version.lines) + 1):
+        text = version.lines[number - 1]
+        if _is_outer(text, margin):
+            if met == len(outline):
+                break
+            if text != outline[met]:
+                return None
+            met += 1
+        if text.strip():
+            end_line = number
+        if is_closed and met == len(outline):
+            break
+    return end_line if met == len(outline) else None
+
+
+def _is_outer(text: str, margin: int) -> bool:
+    return bool(text[: margin + 1].strip())
+
+
+def _neighbours(version: Version, line: int, end_line: int) -> list[str]:
+    """The line above, and how the next one with text starts."""
+    above = version.lines[max(line - 2, 0) : line - 1]
+    below = next((text for text in version.lines[end_line:] if text.strip()), "")
+    return [*above, below[: indentation(below) + 1]]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from whydb.query.settings.result import Collections, Contexts, InheritedContext
     from whydb.query.status.result import Status
     from whydb.query.triggers.result import Triggered
+    from whydb.query.why.result import Explained
     from whydb.results.base import Result
     from whydb.results.hits import Hit
     from whydb.results.notes import Note
@@ -37,6 +38,7 @@ _MODULE_OF = {
     "Contexts": "whydb.query.settings.result",
     "Drift": "whydb.query.drift.result",
     "Embedded": "whydb.actions.embedding.result",
+    "Explained": "whydb.query.why.result",
     "Found": "whydb.query.search.result",
     "Hit": "whydb.results.hits",
     "Impact": "whydb.query.impact.result",
@@ -61,6 +63,7 @@ __all__ = [
     "Contexts",
     "Drift",
     "Embedded",
+    "Explained",
     "Found",
     "Hit",
     "Impact",

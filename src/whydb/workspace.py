@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from whydb.query.settings.result import Collections, Contexts, InheritedContext
     from whydb.query.status.result import Status
     from whydb.query.triggers.result import Triggered
+    from whydb.query.why.result import Explained
     # [[[end]]]
 
 
@@ -147,6 +148,16 @@ class Workspace:
         result: Brief = self._run(
             "brief", refs=as_list(refs), limit=limit, diff=diff, since=since, private=private
         )
+        return result
+
+    def why(self, ref: str, *, limit: int = 10) -> Explained:
+        """Tell where a line, a range, a symbol or a file came from, and for what reason.
+
+        The code is followed by its tokens through reformatting, renames and moves. The answer has
+        the commits that wrote and changed it, what was tried and reverted, and the pull request,
+        test, changelog entry, notes and comment that go with it.
+        """
+        result: Explained = self._run("why", ref=ref, limit=limit)
         return result
 
     def impact(self, refs: str | Iterable[str], *, depth: int = 2, limit: int = 10) -> Impact:

@@ -75,6 +75,13 @@ PUBLIC = (
         formats=ALL_FORMATS,
     ),
     Operation(
+        "why",
+        "query.why.answer:why",
+        text="query.why.text:why",
+        command="why",
+        formats=ALL_FORMATS,
+    ),
+    Operation(
         "impact",
         "query.impact.answer:impact",
         text="query.impact.text:impact",

@@ -68,6 +68,14 @@ TOOLS = (
         parameters=(*taken_from("brief", refs="", diff="", since="Git revision", limit=""), BUDGET),
     ),
     Tool(
+        "why",
+        "Why a line (path:12), range, symbol or file is as it is: the commits that wrote and "
+        "changed it, through moves and reformatting, and what was tried and reverted. Use it "
+        "instead of git blame or log -L.",
+        operation="why",
+        parameters=(*taken_from("why", ref="", limit=""), BUDGET),
+    ),
+    Tool(
         "impact",
         "What a change to a file or symbol affects: files and tests, or its callers or callees.",
         operation="impact",

@@ -55,6 +55,8 @@ def headline(hit: Hit) -> str:
         labels += [f"by {hit.successor}" if hit.successor else ""]
         labels += [hit.date if hit.kind == HitKind.COMMIT else ""]
         parts += [" ".join(filter(None, labels)), quoted(hit.title, _WIDTH)]
+    if hit.reverted_by:
+        parts.append(f"(reverted by {hit.reverted_by})")
     if hit.via:
         parts.append(f"({one_line(hit.via)})")
     if hit.phrases:

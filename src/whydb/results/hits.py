@@ -14,6 +14,8 @@ class HitKind(StrEnum):
     FILE = "file"
     DOCUMENT = "document"
     COMMIT = "commit"
+    PULL_REQUEST = "pull_request"
+    COMMENT = "comment"
     EDGE = "edge"  # The target of a note's edge.
     # What a commit wrote along with some code.
     CHANGELOG = "changelog"
@@ -64,6 +66,14 @@ class Hit(Record):
 
     author: str | None = field(default=None, metadata=OPTIONAL)
     date: str | None = field(default=None, metadata=OPTIONAL)
+
+    change: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
+    before: str | None = field(default=None, metadata=OPTIONAL)
+    after: str | None = field(default=None, metadata=OPTIONAL)
+    came_from: str | None = field(default=None, metadata=OPTIONAL)
+    copies: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
+    reverted_by: str | None = field(default=None, metadata=OPTIONAL)
+    links: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
 
     def to_dict(self) -> dict[str, Any]:
         """A document has each of its fields, null or not."""

@@ -14,7 +14,7 @@ from whydb.query.shared.attached import attached
 from whydb.query.shared.edges import Link
 from whydb.query.shared.history import explaining
 from whydb.query.shared.hits import span_hit
-from whydb.query.shared.locating import file_of, locate_subjects
+from whydb.query.shared.locating import file_of, locate, locate_subjects
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.refs import Location, RefKind
@@ -36,7 +36,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     subjects, totals = locate_subjects(reader, refs), Totals()
     affected = affected_by(reader, subjects, private=private)
     tied = attached(reader, subjects, affected.links, private)
-    history = explaining(reader, subjects, limit)
+    history = explaining(reader, list(dict.fromkeys(locate(reader, ref) for ref in refs)), limit)
     symbols = [span for subject in subjects for span in _main_symbols(reader, subject)]
     contexts = (reader.contexts.of(subject.path) or "" for subject in subjects)
     paragraphs = dict.fromkeys(p for context in contexts for p in context.split("\n\n") if p)
@@ -50,6 +50,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         rules=totals.cut("rules", tied.rules, limit),
         tasks=totals.cut("tasks", tied.tasks, limit),
         notes=totals.cut("notes", tied.notes, limit),
+        reverted=totals.cut("reverted", history.reverted, limit),
         history=totals.cut(
             "history", tied.commits + history.hits, limit, total=len(tied.commits) + history.total
         ),

@@ -20,7 +20,8 @@ class Brief(Result):
 
     `files` are a project's load-bearing files, and `changed` those with changes. In the brief of a
     change, `blast` has the callers that it left untouched, and `companions` the files that usually
-    change along but did not.
+    change along but did not. Each of `reverted` was tried on the code and taken back, for the
+    reason in its snippet.
     """
 
     about: str  # refs, project or diff.
@@ -29,6 +30,7 @@ class Brief(Result):
     rules: tuple[Hit, ...] = ()
     tasks: tuple[Hit, ...] = ()
     notes: tuple[Hit, ...] = ()
+    reverted: tuple[Hit, ...] = ()
     history: tuple[Hit, ...] = ()
     files: tuple[Related, ...] = ()
     changed: tuple[Related, ...] = ()

@@ -29,6 +29,7 @@ _PARTS = {
     About.REFS: (
         _Part("tasks", "open tasks", 1.0),
         _Part("notes", "notes", 4.0),
+        _Part("reverted", "tried and reverted", 1.0),
         _Part("history", "history", 1.6),
         _Part("blast", "may break", 1.3),
         _Part("companions", "usually changes with", 0.4),
@@ -90,5 +91,6 @@ def _item(each: Hit | Related, field: str, found: Brief) -> Item:
         return lists.related([each], best_reasons=2 if field == "blast" else 1)[0]
     if field == "symbols" and len(found.refs) == 1:
         return Item(f"{each.symbol}  L{each.line}-{each.end_line}")
-    item = hits.item(each, snippet=field == "notes" or (field == "history" and bool(found.refs)))
+    has_snippet = field in ("notes", "reverted") or (field == "history" and bool(found.refs))
+    item = hits.item(each, snippet=has_snippet)
     return item._replace(context=None) if each.context == found.context else item

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from posixpath import dirname
@@ -16,7 +16,7 @@ from whydb.patterns import pattern
 from whydb.policy import module_name
 from whydb.query.impact import cochange
 from whydb.query.impact.signals import Evidence, Signal
-from whydb.query.shared.history import commits_of_symbol
+from whydb.query.shared.history import commits_of_symbols
 from whydb.query.shared.locating import file_of
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
@@ -34,6 +34,7 @@ _TEST_WORDS = pattern(
     r"(?i:^test_?|[._-](?:unit)?(?:tests?|spec)$)|(?<=[a-z0-9])(?:Tests?|Spec|IT)$"
 )
 _MOST_FOLLOWED = 200
+_FEW_SYMBOLS = 8  # To follow more through the history would take too long.
 _ALIKE_POOL = 200
 _ALIKE = 0.12
 _REPEATEDLY = 3  # Commits.
@@ -44,6 +45,8 @@ _COMMON = 60  # A name that more files use does not point at any of them.
 def gather(reader: Reader, subjects: Sequence[Location], depth: int) -> dict[str, Evidence]:
     """The evidence on each other file, by its path. Asking for another path adds it."""
     evidence: dict[str, Evidence] = defaultdict(Evidence)
+    symbols = [subject for subject in subjects if subject.symbol]
+    own_commits = commits_of_symbols(reader, symbols) if len(symbols) <= _FEW_SYMBOLS else {}
     for subject in subjects:
         gatherer = _Gatherer(reader, subject, evidence)
         if subject.kind is RefKind.SYMBOL:
@@ -55,7 +58,7 @@ def gather(reader: Reader, subjects: Sequence[Location], depth: int) -> dict[str
             gatherer.imports(depth)
             gatherer.own_names()
             gatherer.same_rare_names()
-        gatherer.history()
+        gatherer.history(own_commits.get(subject, ()))
     for subject in subjects:  # Its own file is listed only where a symbol is called there.
         if not (subject.symbol and evidence[subject.path].has(Signal.CALLS_IT)):
             evidence.pop(subject.path, None)
@@ -184,8 +187,8 @@ class _Gatherer:
             elif words == own and not other.path.endswith(suffix):
                 self._on[other.path].add(Signal.NAMED_AFTER_IT, 1.0, Reason(Why.HAS_ITS_NAME))
 
-    def history(self) -> None:
-        among = commits_of_symbol(self._reader, self._subject) if self._subject.symbol else {}
+    def history(self, among: Collection[int]) -> None:
+        """`among` are the commits of a symbol. Without any, those of its file count."""
         for path, each in cochange.together(self._index.history, self._file.path, among).items():
             evidence = self._on[path]
             reason = Reason(Why.CHANGED_WITH_IT, together=each.commits, commits=each.of)

@@ -7,7 +7,7 @@ from whydb.caps import cap, only
 from whydb.kinds import CALLABLE_KINDS, SymbolKind
 from whydb.query.shared import edges
 from whydb.query.shared.attached import attached
-from whydb.query.shared.history import explaining
+from whydb.query.shared.history import behind_each, explaining
 from whydb.query.shared.locating import file_of, locate
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
@@ -103,8 +103,8 @@ def _commits_of_symbols(reader: Reader, file: Location) -> list[Margin]:
             functions.setdefault(span.name, span.location)
     found: list[Margin] = []
     report = only("functions have their commit in the margin", reader.warn)
-    for function in cap(list(functions.values()), _MOST_SYMBOLS, report):
-        for hit in explaining(reader, [function], limit=1).hits:
-            if not found or found[-1].hit.ref != hit.ref:
-                found.append(Margin(function.line, hit))
+    shown = cap(list(functions.values()), _MOST_SYMBOLS, report)
+    for function, hit in zip(shown, behind_each(reader, shown), strict=True):
+        if hit and not (found and found[-1].hit.ref == hit.ref):
+            found.append(Margin(function.line, hit))
     return found

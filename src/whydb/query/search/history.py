@@ -14,13 +14,18 @@ from whydb.storage.fulltext import Corpus, RowFilter, Subset
 from whydb.storage.history import Commit
 
 if TYPE_CHECKING:
+    from whydb.query.search import authors
     from whydb.query.shared import contents
 else:
+    authors = deferred("whydb.query.search.authors")
     contents = deferred("whydb.query.shared.contents")
 
 FIELD_WEIGHTS = {"subject": 3.0, "body": 1.0}
 _PAIRS = 6
 _HALF_LIFE_YEARS = 6
+_ON_CODE = 1.3
+_NEAR = 0.6  # Of the best code's score, for other code to have its lines followed too.
+_SNIPPET = 160
 
 
 def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
@@ -37,10 +42,10 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
         pool=search.pool,
         allowed=RowFilter(within, selection.barred(Corpus.COMMITS)),
     )
-    if not relevance.scores:
-        return Ranking([], relevance)
     best = relevance.best(search.pool)
-    on_code = set(history.touching([each.path or "" for each in top_code()], of=best))
+    on_code = set(
+        history.touching([each.path or "" for each in top_code()], of=best) if best else ()
+    )
     commits, snippets = history.with_ids(best), SnippetChooser(relevance)
     candidates, subjects = [], set()
     for commit in commits:
@@ -48,7 +53,7 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
             "base": relevance.scores[commit.id],
             "recency": 0.7 + 0.3 * fading(commits[0].time - commit.time, _HALF_LIFE_YEARS),
             "focus": 0.7 if commit.size == 0 or is_sweeping(commit.size) else 1.0,
-            "on_code": 1.3 if commit.id in on_code else 1.0,
+            "on_code": _ON_CODE if commit.id in on_code else 1.0,
             "variety": 0.5 if commit.subject in subjects else 1.0,
         }
         subjects.add(commit.subject)
@@ -60,7 +65,46 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
             make_hit=partial(_hit, search, snippets, commit),
         )
         candidates.append(candidate)
+    if search.question.asks_why:
+        candidates = _with_authors(search, candidates, top_code())
     return Ranking(candidates, relevance)
+
+
+def _with_authors(search: Search, by_words: list[Ranked], code: list[Ranked]) -> list[Ranked]:
+    """The commits behind the best code rank with the best by words. One that is both leads."""
+    candidates = {each.row: each for each in by_words}
+    best_base = max((each.factors["base"] for each in by_words), default=1.0)
+    hits = [each.make_hit(score=each.score) for each in code if each.score >= _NEAR * code[0].score]
+    barred = search.selection.barred(Corpus.COMMITS)
+    seen = set()
+    for author in authors.of_hits(search.reader, hits):
+        commit = author.entry.commit
+        if commit.id in seen or commit.id in barred:
+            continue
+        seen.add(commit.id)
+        own_base = candidates[commit.id].factors["base"] if commit.id in candidates else 0.0
+        candidates[commit.id] = Ranked(
+            row=commit.id,
+            path=None,
+            order=(-commit.time, commit.sha),
+            factors={
+                "base": best_base + own_base,
+                "wrote_it": _ON_CODE * author.score / hits[0].score,
+            },
+            make_hit=partial(_hit_of_author, search, author),
+        )
+    return list(candidates.values())
+
+
+def _hit_of_author(search: Search, author: "authors.Author", **fields: Any) -> Hit:
+    commit = author.entry.commit
+    if search.full:
+        fields["content"] = contents.of_commit(search.reader, commit)
+    fields["missing"] = None  # It was not found by its words.
+    via = f"{'wrote' if author.entry.step.is_origin else 'changed'} {author.of}"
+    return commit_hit(
+        search.reader, commit, snippet=author.entry.excerpt(_SNIPPET), via=via, **fields
+    )
 
 
 def _hit(search: Search, snippets: SnippetChooser, commit: Commit, **fields: Any) -> Hit:

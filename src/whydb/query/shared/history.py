@@ -1,127 +1,144 @@
-"""The commits behind a file or a symbol."""
+"""The commits that best explain some code."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from whydb import limits
 from whydb.kinds import ChangeKind
 from whydb.patterns import pattern
-from whydb.policy import SPLITTING_COMMIT_FILES, fading, is_sweeping
+from whydb.policy import fading, is_sweeping
+from whydb.query.shared import reverts, trails
+from whydb.query.shared.entries import Entry, entries_of
 from whydb.query.shared.hits import commit_hit
+from whydb.query.shared.lineages import lineage_of
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.trails import Trails
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
-from whydb.sources.code.languages import language_of
-from whydb.sources.files.disk import read_text
+from whydb.sources.git import messages
 from whydb.storage.history import Commit
 
 _HALF_LIFE_YEARS = 10
-_CHORE = pattern(
-    r"\b(?:typos?|spelling|grammar|wording|white ?space|(?:re)?format(?:ted|ting)|reformat|lint\w*"
-    r"|pep ?8|flake8|ruff|black|isort|mypy|pyright|pylint|pyupgrade|prettier|eslint|clippy|gofmt"
-    r"|rustfmt|pre-commit|copyright|licen[sc]e|bump|wip|clean ?ups?|type (?:hint|annotation)s?"
-    r"|typing|type_checking|coverage|drop (?:support|python)|dev dependencies"
-    r"|annotations|docstrings?|comments?|code style|unused|f-strings?)\b"
-    r"|^(?:merge|chore|style|docs?|tests?|ci|build|fixup!|squash!|release|format)\b",
-    re.IGNORECASE,
-)
-_TRAILER = pattern(r"^(?:[\w-]+-by|change-id):.*|https?://\S+", re.IGNORECASE | re.MULTILINE)
+_TRAILER = pattern(r"(?im)^(?:[\w-]+-by|change-id):.*|https?://\S+")
+_SNIPPET = 160
+_LATEST_STEPS = 3
 
 
 class Explaining(NamedTuple):
     hits: list[Hit]
     total: int
+    reverted: list[Hit]
 
 
-class _Contribution(NamedTuple):
+class _Candidate(NamedTuple):
     commit: Commit
-    wrote_it: bool
-    lines: int | None  # That it changed in a symbol; None for a file.
+    worth: float
+    entry: Entry | None = None  # What it did to a part of a file.
+    counts: Callable[[], bool] = lambda: True  # To be asked last, since it may take a parse.
 
 
 def explaining(reader: Reader, subjects: Sequence[Location], limit: int) -> Explaining:
-    """The commits that best explain some code: focused ones whose messages give a reason."""
-    now = reader.index.history.time_of_head()
-    ignored = read_text(reader.checkout.root, ".git-blame-ignore-revs") or ""
-    scores: dict[Commit, float] = {}
-    origins = set()
-    for subject in subjects:
-        for each in _contributions(reader, subject):
-            if not is_sweeping(each.commit.size) and each.commit.sha not in ignored:
-                score = _worth(each) * fading(now - each.commit.time, _HALF_LIFE_YEARS)
-                scores[each.commit] = max(score, scores.get(each.commit, 0))
-                if each.wrote_it:
-                    origins.add(each.commit)
-    by_subject: dict[str, Commit] = {}  # A backport repeats its subject.
-    for commit in sorted(scores, key=scores.__getitem__, reverse=True):
-        if len(by_subject) < limit and (commit in origins or not _CHORE.search(commit.subject)):
-            by_subject.setdefault(commit.subject, commit)
-    hits = [commit_hit(reader, c, score=round(scores[c], 3)) for c in by_subject.values()]
-    return Explaining(hits, total=len(scores) if len(hits) == limit else len(hits))
+    """Of the commits that changed what the code says, the focused ones that give a reason."""
+    candidates: list[_Candidate] = []
+    reverted: list[Hit] = []
+    with trails.opened(reader) as source:
+        for subject in subjects:
+            if subject.kind is RefKind.FILE:
+                candidates += _of_file(reader, source, subject.path)
+                reverted += _reverted_in_file(reader, subject.path)
+            else:
+                lineage = lineage_of(reader, source, subject)
+                candidates += (
+                    _of_entry(reader, each) for each in lineage.standing + lineage.renamings
+                )
+                reverted += lineage.reverted
+        chosen: list[_Candidate] = []
+        distinct = _best_of_each_change(candidates)
+        total = len(distinct)
+        for candidate in distinct:
+            if len(chosen) == limit:
+                break
+            if candidate.counts():
+                chosen.append(candidate)
+            else:
+                total -= 1
+    hits = [_hit(reader, candidate) for candidate in chosen]
+    return Explaining(hits, total, list({hit.ref: hit for hit in reverted}.values()))
 
 
-def commits_of_symbol(reader: Reader, symbol: Location) -> dict[int, int]:
-    """The lines that each commit changed, by its id; also under the symbol's former names."""
-    found = _in_file(reader, symbol.path, symbol.name)
-    first = min(found, default=0)
-    for path in _split_from(reader, symbol.path, first):
-        earlier = _in_file(reader, path, symbol.name)
-        if first in earlier:
-            found |= {commit: lines for commit, lines in earlier.items() if commit < first}
+def behind_each(reader: Reader, symbols: Sequence[Location]) -> list[Hit | None]:
+    """For each symbol, the most telling of the last few commits that changed what it says."""
+    hits = []
+    with trails.opened(reader) as source:
+        for symbol in symbols:
+            entries = entries_of(reader, source.of(symbol, most_steps=_LATEST_STEPS))
+            candidates = [_of_entry(reader, entry) for entry in entries if entry.gave_meaning]
+            best = max(candidates, key=lambda candidate: candidate.worth, default=None)
+            hits.append(best and _hit(reader, best))
+    return hits
+
+
+def commits_of_symbols(reader: Reader, symbols: Sequence[Location]) -> dict[Location, set[int]]:
+    """For each symbol, the ids of the commits that changed it."""
+    found = {}
+    with trails.opened(reader) as source:
+        for symbol in symbols:
+            entries = entries_of(reader, source.of(symbol, most_steps=limits.TRAIL_COMMITS))
+            found[symbol] = {entry.commit.id for entry in entries}
     return found
 
 
-def _contributions(reader: Reader, subject: Location) -> Iterator[_Contribution]:
-    """The oldest first."""
-    history, lines = reader.index.history, None
-    if subject.kind is RefKind.SYMBOL:
-        lines = commits_of_symbol(reader, subject)
-        commit_ids, writers = list(lines), {min(lines, default=0)}
-    else:
-        changes = history.changes_of(subject.path)
-        commit_ids = [change.commit_id for change in changes]
-        writers = {change.commit_id for change in changes if change.status is ChangeKind.ADDED}
-    for commit in sorted(history.with_ids(commit_ids), key=lambda each: (each.depth, each.sha)):
-        yield _Contribution(commit, commit.id in writers, lines[commit.id] if lines else None)
+def _of_entry(reader: Reader, entry: Entry) -> _Candidate:
+    worth = _worth(reader, entry.commit, wrote_it=entry.step.is_origin)
+    return _Candidate(entry.commit, worth * math.log(2 + min(entry.step.lines, 40)), entry)
 
 
-def _worth(contribution: _Contribution) -> float:
-    commit = contribution.commit
+def _of_file(reader: Reader, source: Trails, path: str) -> Iterator[_Candidate]:
+    """A file may have thousands of commits, so only the best are compared with their parents."""
+    changes = {change.commit_id: change for change in reader.index.history.changes_of(path)}
+    for commit in reader.index.history.with_ids(changes):
+        change = changes[commit.id]
+        wrote_it = change.status is ChangeKind.ADDED
+        if (wrote_it or not is_sweeping(commit.size)) and commit.sha not in source.ignored:
+            worth = _worth(reader, commit, wrote_it=wrote_it)
+            yield _Candidate(commit, worth, counts=partial(source.changes_meaning, change))
+
+
+def _reverted_in_file(reader: Reader, path: str) -> list[Hit]:
+    history = reader.index.history
+    if not reverts.may_have_any(reader, path):
+        return []
+    commits = history.with_ids([change.commit_id for change in history.changes_of(path)])
+    commits.sort(key=lambda commit: -commit.depth)
+    return [reverts.hit_of(reader, each, {}) for each in reverts.among(reader, commits, {})]
+
+
+def _best_of_each_change(candidates: list[_Candidate]) -> list[_Candidate]:
+    """The best first. A backport repeats the subject and the author's date."""
+    best: dict[tuple[str, int | str], _Candidate] = {}
+    for each in sorted(candidates, key=lambda each: (-each.worth, each.commit.depth)):
+        commit = each.commit
+        subject = messages.without_backport_marks(commit.subject)
+        best.setdefault((subject, commit.sha if each.entry else commit.time), each)
+    return list(best.values())
+
+
+def _worth(reader: Reader, commit: Commit, *, wrote_it: bool) -> float:
     body_words = _TRAILER.sub("", commit.body[:600]).split() if commit.body else []
     words = len(commit.subject.split()) + len(body_words) / 2
-    worth = math.log1p(min(words, 40)) * (2 if contribution.wrote_it else 1)
-    worth /= math.pow(commit.size + 2, 0.4)
-    if contribution.lines is not None:
-        worth *= math.log(2 + min(contribution.lines, 40))
-    return worth
+    worth = math.log1p(min(words, 40)) * (2 if wrote_it else 1) / math.pow(commit.size + 2, 0.4)
+    return worth * fading(reader.once(_now) - commit.time, _HALF_LIFE_YEARS)
 
 
-def _split_from(reader: Reader, path: str, commit_id: int) -> list[str]:
-    """If a commit made this file, the files of its language that it may have been cut from."""
-    changes = reader.index.history.changes_in(commit_id)
-    added = {change.path_now for change in changes if change.status is ChangeKind.ADDED}
-    if path not in added or len(changes) > SPLITTING_COMMIT_FILES:
-        return []
-    others = (change.path_now for change in changes if change.status is not ChangeKind.ADDED)
-    return sorted(other for other in others if language_of(other) == language_of(path))
+def _now(reader: Reader) -> int:
+    return reader.index.history.time_of_head()
 
 
-def _in_file(reader: Reader, path: str, symbol: str) -> dict[int, int]:
-    names = {symbol}
-    for renaming in reader.index.symbol_history.renamings_in(path):
-        new_part = renaming.new.rpartition(".")[2]
-        names |= {
-            ".".join(renaming.old if part == new_part else part for part in name.split("."))
-            for name in names
-            if _covers(renaming.new, name)
-        }
-    found: dict[int, int] = {}
-    for change in reader.index.symbol_history.changes_of(path):
-        if any(_covers(name, change.name) for name in names):
-            found[change.commit_id] = found.get(change.commit_id, 0) + change.lines
-    return found
-
-
-def _covers(outer: str, inner: str) -> bool:
-    return f"{inner}.".startswith(f"{outer}.")
+def _hit(reader: Reader, candidate: _Candidate) -> Hit:
+    score = round(candidate.worth, 3)
+    if candidate.entry is None:
+        return commit_hit(reader, candidate.commit, score=score)
+    snippet = candidate.entry.excerpt(_SNIPPET)
+    return commit_hit(reader, candidate.commit, score=score, snippet=snippet)

@@ -12,6 +12,10 @@ from whydb.storage.fulltext import Phrase, Term, phrase_of
 
 _QUOTED = pattern(r'"([^"\n]{1,300})"|“([^”\n]{1,300})”')
 _PREFIX = pattern(r"(?<![\w*])(\w{2,80})\*(?![\w*])")
+_WHY = pattern(
+    r"(?i)\b(?:why|how come|rationale|reasons? (?:for|behind|that)|purpose of|point of"
+    r"|(?:who|when|which commit)\b.{0,80}\b(?:added|introduced|wrote|written|changed))\b"
+)
 _ENDINGS = ("", "n", "on", "ion", "g", "ng", "y")  # What may complete a half-typed suffix.
 _PAIR = 0.2
 _MOST_WORDS = 200
@@ -25,6 +29,11 @@ class ParsedQuery(NamedTuple):
     pairs: list[Phrase]  # Neighbouring words.
     whole: Phrase | None  # All of it in order, if it is several words.
     is_short: bool
+
+    @property
+    def asks_why(self) -> bool:
+        """A pasted report that happens to hold the word does not."""
+        return bool(_WHY.search(self.text) if len(self.words) <= 2 * _SHORT else None)
 
     def with_pairs(self, pairs: int) -> list[Term]:
         """Its terms, and a small bonus for each of the first pairs that stands together."""

@@ -1,5 +1,6 @@
 """What a commit wrote along with some code: a changelog entry, a test, a passage of the manual."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from whydb.query.why.relevance import Overlap, Relevance
 from whydb.refs import RefKind
 from whydb.render.safe import clipped
 from whydb.results.hits import Hit, HitKind
-from whydb.sources.checkout import Checkout
 from whydb.sources.code.cases import cases
 from whydb.sources.code.languages import language_of
 from whydb.sources.files import roles
@@ -77,7 +77,7 @@ def written_along(
     if not paths:
         return []
     try:
-        hunks = read_hunks(reader.checkout, commit.sha, sorted(paths))
+        hunks = _hunks(reader, commit.sha, sorted(paths))
     except GitError:  # A partial clone lacks them.
         return []
     relevance = Relevance(reader.index.text, words, commit.subject)
@@ -94,10 +94,15 @@ def written_along(
     return hits
 
 
-def read_hunks(checkout: Checkout, sha: str, paths: Sequence[str]) -> dict[str, list[str]]:
-    """The lines of each file's diff, from one run of git. It is plain data, and never changes."""
-    found = patches.read(checkout, sha, paths, context=_CONTEXT_LINES)
-    return {patch.file.path: patch.lines for patch in found}
+def _hunks(reader: Reader, sha: str, paths: Sequence[str]) -> dict[str, list[str]]:
+    """The lines of each file's diff, from one run of git."""
+    key = ("hunks", sha, paths)
+    if (stored := reader.index.memos.get(key)) is None:
+        found = patches.read(reader.checkout, sha, paths, context=_CONTEXT_LINES)
+        stored = json.dumps({patch.file.path: patch.lines for patch in found})
+        reader.index.memos.offer(key, stored)
+    hunks: dict[str, list[str]] = json.loads(stored)
+    return hunks
 
 
 def _files_by_kind(reader: Reader, commit: Commit, path: str) -> dict[HitKind, list[FileChange]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.corpora import show
-from benchmarks.quality import graph, history, names, retrieval, tokens
+from benchmarks.quality import graph, history, lineage, names, retrieval, tokens
 
 SUITES = {
     "code": retrieval.code,
@@ -13,6 +13,7 @@ SUITES = {
     "locate": history.locate,
     "impact": history.impact,
     "drift": history.drift,
+    "lineage": lineage.lineage,
     "guesses": names.guesses,
     "imports": graph.imports,
     "callers": graph.callers,
@@ -24,7 +25,9 @@ SUITES = {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suite", choices=SUITES)
 parser.add_argument("data", nargs="?", type=Path, help="The folder or file with the labels.")
-parser.add_argument("--only", nargs="+", help="Names of repositories, for `code` and `tokens`.")
+parser.add_argument(
+    "--only", nargs="+", help="Names of repositories, for `code`, `tokens` and `lineage`."
+)
 parser.add_argument("--semantic", action="store_true")
 parser.add_argument("--rerank", action="store_true")
 parser.add_argument(

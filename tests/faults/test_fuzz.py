@@ -144,7 +144,7 @@ def test_a_note_is_read_back_as_written_or_is_refused(body, anchors):
 )
 def test_gits_output(fields, patch):
     assert all(change.status in "AMDR" for commit in parse_log(fields) for change in commit.changes)
-    assert all(hunks for *_, hunks in parse_patch(patch.encode().splitlines(keepends=True)))
+    assert all(diff.removed or diff.added for diff in parse_patch(patch.splitlines(keepends=True)))
 
 
 @given(st.dictionaries(st.sampled_from(["cwd", "tool_input", "prompt"]), st.none() | MARKDOWN))

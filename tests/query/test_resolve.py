@@ -68,6 +68,14 @@ def test_notes_and_commits_lend_their_words(shop):
     )
 
 
+def test_a_commit_lends_no_words_to_what_it_only_indented_or_no_longer_holds(shop):
+    indented = CODE.replace("        statement", "            statement")
+    shop.commit("Close the books", {"app.py": indented.replace("settings file", "options")})
+    shop.commit("Reword", {"app.py": indented})
+    shop.memory.refresh(deep=True)
+    assert best(shop, "closeBooks") is None
+
+
 def test_teaching_adds_hides_nothing_and_outlives_the_index(shop):
     shop.run("resolve", "loadLedger", "--means", "Team.check_seat_limit")
     shop.run("index", "--force")

@@ -22,9 +22,9 @@ from whydb.storage.content import DiskContent
 from whydb.storage.files import ProblemOrigin
 
 if TYPE_CHECKING:
-    from whydb.index import symbol_history
+    from whydb.index import lost_words
 else:
-    symbol_history = deferred("whydb.index.symbol_history")
+    lost_words = deferred("whydb.index.lost_words")
 
 _BATCH_LINES = 60_000
 _LINES_OF_OVERHEAD = 10  # What a file costs besides its lines.
@@ -52,7 +52,7 @@ def refresh(
             decisions.link(db)
         syncing.sync(db, checkout, changes)
         if changes.history.new_commits and db.meta("deep"):
-            symbol_history.keep_up(db, checkout, changes.history.new_commits)
+            lost_words.keep_up(db, checkout, changes.history.new_commits)
         if is_first:
             fulltext.optimize(db)
             db.set_meta("whole", True)

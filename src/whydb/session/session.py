@@ -21,7 +21,7 @@ from whydb.storage.gaps import Gaps
 from whydb.storage.reader import IndexReader
 
 if TYPE_CHECKING:
-    from whydb.index import memos, moves, symbol_history
+    from whydb.index import former_names, memos, moves
     from whydb.index import refresh as refreshing
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
@@ -32,7 +32,7 @@ else:
     moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
     outages = deferred("whydb.session.outages")
-    symbol_history = deferred("whydb.index.symbol_history")
+    former_names = deferred("whydb.index.former_names")
     verdicts = deferred("whydb.index.notes.verdicts")
 
 T = TypeVar("T")
@@ -85,7 +85,7 @@ class Session:
                 self._keep(gaps)
                 notes = list(gaps.notes)[: None if settles_all_notes else _NOTES_SETTLED_IN_A_READ]
                 has_settled = may_settle and self._settle(notes)
-                if not (self._read_history(gaps.symbol_history) or has_settled):
+                if not (self._find_renames(gaps.former_names) or has_settled):
                     self.warnings += reader.warnings + gaps.warnings()
                     return result
                 refresh, may_settle = False, False
@@ -221,12 +221,11 @@ class Session:
                 has_settled = True
         return has_settled
 
-    def _read_history(self, paths: set[str]) -> bool:
-        """Read the symbol-level history of some files. False if none, or the index is busy."""
-        if paths:
+    def _find_renames(self, commits_by_word: dict[str, set[int]]) -> bool:
+        """Search some commits for former names. False if none can be, or the index is busy."""
+        if commits_by_word:
             with suppress(UnavailableError), self.writing(self.context.wait_seconds) as db:
-                symbol_history.fill(db, self.checkout, paths)
-                return True
+                return former_names.fill(db, self.checkout, commits_by_word)
         return False
 
     def _keep(self, gaps: Gaps) -> None:

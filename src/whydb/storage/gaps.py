@@ -18,14 +18,14 @@ class Memo(NamedTuple):
 class Gaps:
     def __init__(self) -> None:
         self.memos: dict[str, Memo] = {}  # By their keys.
-        self.symbol_history: set[str] = set()  # The files whose diffs have not been read.
+        self.former_names: dict[str, set[int]] = {}  # For a word, the commits not searched for it.
         self.notes: dict[int, None] = {}  # The keys of commit notes with no pins yet, as needed.
         self.hides_notes = False  # Whether one of those may be missing from the answer.
 
     def warnings(self) -> list[str]:
         warnings = [
-            f"The history of the symbols in {path} is not read yet. Ask again."
-            for path in sorted(self.symbol_history)
+            f"Some commits that may have renamed `{word}` could not be read. Ask again."
+            for word in sorted(self.former_names)
         ]
         if self.hides_notes:
             warnings.append(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from whydb.storage import (
         documents,
         files,
+        former_names,
         fts5,
         graph,
         history,
@@ -21,13 +22,13 @@ if TYPE_CHECKING:
         notes,
         passages,
         phrases,
-        symbol_history,
         symbols,
     )
     from whydb.storage.fulltext import FullText
 else:
     documents = deferred("whydb.storage.documents")
     files = deferred("whydb.storage.files")
+    former_names = deferred("whydb.storage.former_names")
     fts5 = deferred("whydb.storage.fts5")
     graph = deferred("whydb.storage.graph")
     history = deferred("whydb.storage.history")
@@ -35,7 +36,6 @@ else:
     notes = deferred("whydb.storage.notes")
     passages = deferred("whydb.storage.passages")
     phrases = deferred("whydb.storage.phrases")
-    symbol_history = deferred("whydb.storage.symbol_history")
     symbols = deferred("whydb.storage.symbols")
 
 
@@ -85,8 +85,8 @@ class IndexReader:
         return history.History(self._db)
 
     @cached_property
-    def symbol_history(self) -> symbol_history.SymbolHistory:
-        return symbol_history.SymbolHistory(self._db, self._gaps)
+    def former_names(self) -> former_names.FormerNames:
+        return former_names.FormerNames(self._db, self._gaps)
 
     @cached_property
     def memos(self) -> memos.Memos:

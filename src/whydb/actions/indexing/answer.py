@@ -1,4 +1,4 @@
-"""Update the index, and read symbol-level history."""
+"""Update the index, and read the diffs that former names need."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ from whydb.actions.settings.files import editing
 from whydb.arguments import Help
 from whydb.config.sources import SPEC_FOLDERS, in_spec_folder, spec_folder_name
 from whydb.errors import InputError, did_you_mean
-from whydb.index import symbol_history
+from whydb.index import lost_words
 from whydb.index.changes import Changes
 from whydb.query.shared.reader import Reader
 from whydb.query.status.answer import problems, warn_of_omissions
@@ -20,7 +20,7 @@ from whydb.sources.git.history import is_partial
 def refresh(
     session: Session,
     *,
-    deep: Annotated[bool, Help("Add symbol-level history, and keep it up.")] = False,
+    deep: Annotated[bool, Help("Read old diffs, for former names, and keep that up.")] = False,
     force: Annotated[bool, Help("Build the index anew.")] = False,
     readmes: Annotated[bool | None, Help("Index READMEs, from now on.")] = None,
     spec_docs: Annotated[bool | None, Help("Index specs, from now on.")] = None,
@@ -45,19 +45,19 @@ def refresh(
 
 
 def read_some_history(session: Session) -> bool:
-    """Read one batch of symbol-level history, with no lock held. False once all is read."""
+    """Read one batch of diffs, with no lock held. False once all is read."""
     if is_partial(session.checkout):
-        session.warnings.append("A partial clone lacks what symbol-level history needs.")
+        session.warnings.append("A partial clone lacks the diffs that former names need.")
         return False
 
     def attempt() -> bool:
         with session.snapshot(refresh=False) as db:
-            batch = symbol_history.next_batch(db)
+            batch = lost_words.next_batch(db)
         session.context.progress("Reading history", batch.done, batch.total)
-        found = symbol_history.read(session.checkout, batch.changes)
+        found = lost_words.read(session.checkout, batch.changes)
         with session.writing() as db:
-            symbol_history.store(db, found)
-            symbol_history.keep_up_from_now_on(db)
+            lost_words.store(db, found)
+            lost_words.keep_up_from_now_on(db)
         return bool(batch.changes)
 
     return session.surviving_damage(attempt)

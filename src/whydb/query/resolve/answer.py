@@ -48,7 +48,7 @@ def resolve(reader: Reader, guess: str, limit: int) -> Resolved:
     check_limit(limit)
     found, totals = candidates(reader, check_guess(guess)), Totals()
     if not (
-        found.exact or reader.index.symbol_history.is_kept_up() or reader.index.history.is_empty()
+        found.exact or reader.index.former_names.is_kept_up() or reader.index.history.is_empty()
     ):
         reader.warn("Former names are known only after `whydb index --deep`.")
     shown = totals.cut("candidates", found.best_first, limit)
@@ -70,7 +70,7 @@ def candidates(reader: Reader, text: str) -> Candidates:
     exact = named.exact or (set(named.strengths) if guess.is_name and not guess.scope else set())
     exact_clues = (Clue(span, "exact", 1, Reason(Why.EXACT_NAME)) for span in exact)
     clues: dict[int, dict[str, Clue]] = {}
-    for clue in (*exact_clues, *clues_for(reader, guess)):
+    for clue in (*exact_clues, *clues_for(reader, guess, is_exact=bool(exact))):
         clues.setdefault(clue.span, {}).setdefault(clue.signal, clue)
     best: dict[str, Candidate] = {}  # Of a symbol's definitions.
     for span in reader.index.symbols.with_ids(guess.candidates() | clues.keys()):

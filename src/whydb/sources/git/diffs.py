@@ -1,16 +1,15 @@
-"""Read the diffs of chosen commits and files, with each file as the commit left it."""
+"""Read the lines that chosen commits removed from chosen files, and those that they added."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from whydb.patterns import pattern
-from whydb.sources.checkout import Checkout
+from whydb.sources.git.command import Git
 
-_HUNK = pattern(rb"@@ -\d+(?:,\d+)? \+(?P<line>\d+)(?:,(?P<count>\d+))? @@")
-_INDEX = pattern(rb"index [0-9a-f]+\.\.([0-9a-f]+)")
-_MAX_FILE_LINES = 20_000
-_COMMIT_MARK = b"\x01"  # What `--format` prints before each commit's hash.
+_INDEX = pattern(r"index (?P<old>[0-9a-f]+)\.\.(?P<new>[0-9a-f]+)")
+_COMMIT_MARK = "\x01"  # What `--format` prints before each commit's hash.
+_NO_FILE = "/dev/null"
 _LOG_ARGUMENTS = (
     "log",
     "--stdin",
@@ -30,75 +29,66 @@ _LOG_ARGUMENTS = (
 )
 
 
-class Hunk(NamedTuple):
-    start: int  # The first added line, or else the line after the removed ones. Counted from 0.
-    added: int  # How many lines.
-    removed: list[str]
+@dataclass
+class FileDiff:
+    """A blob is None where there is no such file."""
 
-
-class FileDiff(NamedTuple):
     sha: str
-    path: str
-    lines: list[str]  # The whole file after the commit.
-    hunks: list[Hunk]
-
-    def lines_before(self) -> tuple[list[str], list[int]]:
-        """The file's lines before the commit, and the position of each hunk among them."""
-        lines: list[str] = []
-        starts = []
-        offset = 0
-        for start, added, removed in self.hunks:
-            lines += self.lines[offset:start]
-            starts.append(len(lines))
-            lines += removed
-            offset = start + added
-        return lines + self.lines[offset:], starts
+    path: str = ""  # After the commit, unless that deleted the file.
+    old_path: str = ""  # Empty for a new file.
+    old_blob: str | None = None
+    blob: str | None = None
+    removed: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
 
 
-def diffs(checkout: Checkout, shas: Collection[str], paths: Collection[str]) -> Iterator[FileDiff]:
-    """Each commit's diff of each file. `paths` must hold both names of a file that was renamed."""
-    request = "\n".join([*shas, "--", *paths, ""]).encode()
-    git = checkout.git
-    with git.blobs() as read_blob, git.stream(*_LOG_ARGUMENTS, stdin=request) as output:
-        for sha, path, blob, hunks in parse_patch(output):
-            text = ""
-            was_deleted = not blob.strip("0")
-            if not was_deleted:
-                text = (read_blob(blob) or b"").decode("utf-8", "replace")
-            if (text or was_deleted) and text.count("\n") < _MAX_FILE_LINES:
-                yield FileDiff(sha=sha, path=path, lines=text.split("\n"), hunks=hunks)
+def diffs(git: Git, paths_by_commit: Mapping[str, set[str]]) -> Iterator[list[FileDiff]]:
+    """Those of one commit at a time. Give both paths of a file that was renamed."""
+    paths = {path for own in paths_by_commit.values() for path in own if _is_read_as_written(path)}
+    if not paths:
+        return
+    request = "\n".join([*paths_by_commit, "--", *paths, ""]).encode()
+    with git.stream(*_LOG_ARGUMENTS, stdin=request) as output:
+        lines = (line.decode("utf-8", "replace") for line in output)
+        wanted = (diff for diff in parse_patch(lines) if diff.path in paths_by_commit[diff.sha])
+        for _, of_commit in groupby(wanted, key=lambda diff: diff.sha):
+            yield list(of_commit)
 
 
-def parse_patch(output: Iterable[bytes]) -> Iterator[tuple[str, str, str, list[Hunk]]]:
-    """For each file in the output of `git log -p`: its commit, path, new blob and hunks."""
-    sha = path = blob = ""
-    hunks: list[Hunk] = []
-    for line in output:
-        sign = line[:1]
-        if hunks and sign in b"+-":
-            if sign == b"-":
-                hunks[-1].removed.append(line[1:-1].decode("utf-8", "replace"))
-        elif header := _HUNK.match(line):
-            hunks.append(_hunk(header))
-        elif line.startswith((b"diff --git ", _COMMIT_MARK)):
-            if hunks:
-                yield sha, path, blob, hunks
-            hunks = []
-            if line.startswith(_COMMIT_MARK):
-                sha = line.removeprefix(_COMMIT_MARK).decode("ascii", "replace").strip()
-        elif line.startswith((b"--- ", b"+++ ")):
-            _, _, name = line.partition(b" ")
-            if name != b"/dev/null\n":
-                path = name.decode("utf-8", "replace").rstrip("\t\n")
-        elif index_line := _INDEX.match(line):
-            blob = index_line[1].decode()
-    if hunks:
-        yield sha, path, blob, hunks
+def parse_patch(lines: Iterable[str]) -> Iterator[FileDiff]:
+    """The files whose lines differ, from the output of `git log -p`."""
+    diff, is_in_hunks = FileDiff(sha=""), False
+    for line in lines:
+        if is_in_hunks and line.startswith("-"):
+            diff.removed.append(line[1:])
+        elif is_in_hunks and line.startswith("+"):
+            diff.added.append(line[1:])
+        elif line.startswith("@@ "):
+            is_in_hunks = True
+        elif line.startswith(("diff --git ", _COMMIT_MARK)):
+            if diff.removed or diff.added:
+                yield diff
+            sha = line[1:].strip() if line.startswith(_COMMIT_MARK) else diff.sha
+            diff, is_in_hunks = FileDiff(sha), False
+        elif line.startswith("--- "):
+            diff.old_path = _path_in(line)
+        elif line.startswith("+++ "):
+            diff.path = _path_in(line) or diff.old_path
+        elif blobs := _INDEX.match(line):
+            diff.old_blob, diff.blob = _blob(blobs["old"]), _blob(blobs["new"])
+    if diff.removed or diff.added:
+        yield diff
 
 
-def _hunk(header: re.Match[bytes]) -> Hunk:
-    """A hunk whose removed lines are still to be read."""
-    added = int(header["count"] or 1)
-    line = int(header["line"])
-    # Git counts from 1. If no line is added, it names the line before the removed ones.
-    return Hunk(start=line - 1 if added else line, added=added, removed=[])
+def _is_read_as_written(path: str) -> bool:
+    """Git takes paths one a line, and unquotes one that starts with a quote."""
+    return path.isprintable() and not path.startswith('"')
+
+
+def _path_in(header: str) -> str:
+    path = header.partition(" ")[2].rstrip("\t\n")
+    return "" if path == _NO_FILE else path
+
+
+def _blob(written: str) -> str | None:
+    return written if written.strip("0") else None

@@ -27,7 +27,7 @@ CREATE TABLE changes (
     now_id INTEGER NOT NULL,  -- The path at HEAD, renames followed.
     status TEXT NOT NULL,  -- A, M, D or R.
     old_id INTEGER,  -- For R, the path before.
-    is_read INTEGER NOT NULL DEFAULT 0,  -- Whether its diff has been read, for the tables below.
+    is_read INTEGER NOT NULL DEFAULT 0,  -- Whether its diff has been read, for `lost_words`.
     PRIMARY KEY (commit_id, path_id)
 ) WITHOUT ROWID;
 CREATE INDEX changes_by_now ON changes (now_id);
@@ -40,24 +40,28 @@ FROM changes JOIN commits ON commits.id = commit_id
 JOIN paths at_commit ON at_commit.id = path_id JOIN paths at_head ON at_head.id = now_id
 LEFT JOIN paths before ON before.id = old_id;
 
--- Symbol-level history. Names are dotted, as they were in that commit.
-CREATE TABLE symbol_changes (
+-- The words that a commit removed from the code more often than it added them. `--deep` fills this.
+CREATE TABLE lost_words (
+    commit_id INTEGER PRIMARY KEY REFERENCES commits ON DELETE CASCADE,
+    words TEXT NOT NULL  -- Each as terms.whole gives it, with a space on either side.
+);
+
+-- The lost words that were asked about, and for which the commit's versions have been parsed.
+CREATE TABLE searched_words (
     commit_id INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
-    path_id INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    lines INTEGER NOT NULL,
-    PRIMARY KEY (commit_id, path_id, name)
+    word TEXT NOT NULL,
+    PRIMARY KEY (commit_id, word)
 ) WITHOUT ROWID;
 
+-- The renames that those searches found.
 CREATE TABLE former_names (
     commit_id INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
+    word TEXT NOT NULL,
     path_id INTEGER NOT NULL,  -- Of the new name.
     old TEXT NOT NULL,  -- Its last part only.
-    new TEXT NOT NULL,
-    folded TEXT NOT NULL,  -- terms.whole(old)
-    PRIMARY KEY (commit_id, path_id, old, new)
+    new TEXT NOT NULL,  -- Dotted, as it was in that commit.
+    PRIMARY KEY (commit_id, word, path_id, old, new)
 ) WITHOUT ROWID;
-CREATE INDEX former_names_by_old ON former_names (folded);
 
 CREATE VIRTUAL TABLE commit_text USING fts5 (
     subject, body, content = '', tokenize = "ascii tokenchars '_'"

@@ -1,0 +1,93 @@
+"""Write what became of a name in the commits that took it out, by parsing their versions."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from whydb.index import lost_words
+from whydb.lineage import definitions
+from whydb.lineage import repository as repositories
+from whydb.lineage.code import Definition
+from whydb.lineage.edit import Edit
+from whydb.lineage.repository import Repository, UnreadableError
+from whydb.lineage.version import words_in
+from whydb.sources.checkout import Checkout
+from whydb.sources.code.syntax import TooSlowError
+from whydb.sources.git.command import GitError
+from whydb.sources.git.diffs import FileDiff, diffs
+from whydb.storage.connection import Db, among
+from whydb.storage.former_names import word_of
+from whydb.storage.history import FileChange
+
+_OTHER_FILES_TRIED = 3
+_SHARE_OF_WORDS = 0.5  # Of a definition's, that another file must have gained to be tried.
+_FAILURES = (GitError, UnreadableError, TooSlowError)
+
+
+class _Rename(NamedTuple):
+    path: str  # Of the new name.
+    old: str  # Its last part.
+    new: str  # Dotted.
+
+
+def fill(db: Db, checkout: Checkout, commits_by_word: Mapping[str, set[int]]) -> bool:
+    """False if no commit could be searched. One that cannot is tried again the next time."""
+    has_searched = False
+    with repositories.opened(checkout.git, may_read=lambda _path: True) as repository:
+        for word, commit_ids in commits_by_word.items():
+            rest = f"FROM file_changes WHERE commit_id {among()}"
+            paths = lost_words.code_paths(db.select(FileChange, rest, commit_ids))
+            for files in diffs(checkout.git, paths):
+                with suppress(*_FAILURES):
+                    _store(db, files[0].sha, word, list(_renames(repository, files, word)))
+                    has_searched = True
+    return has_searched
+
+
+def _store(db: Db, sha: str, word: str, renames: list[_Rename]) -> None:
+    commit_id = db.value("SELECT id FROM commits WHERE sha = ?", sha)
+    db.run("INSERT OR IGNORE INTO searched_words VALUES (?, ?)", commit_id, word)
+    db.many(
+        "INSERT OR IGNORE INTO former_names SELECT ?, ?, id, ?, ? FROM paths WHERE path = ?",
+        [(commit_id, word, each.old, each.new, each.path) for each in renames],
+    )
+
+
+def _renames(repository: Repository, files: list[FileDiff], word: str) -> Iterator[_Rename]:
+    """Most files that lose a name only used it. Of those, only the old version is parsed."""
+    for diff in files:
+        if word not in lost_words.lost_in([diff]):
+            continue
+        source = _edit(repository, diff)
+        if all(word_of(symbol.name) != word for symbol in source.old.symbols):
+            continue
+        others = [other for other in files if other is not diff]
+        for old in definitions.turnover(source).gone:
+            if word_of(old.name) == word:
+                edits = [source, *(_edit(repository, each) for each in _that_gained(old, others))]
+                new = _successor(old, source, edits)
+                if new and new.short != old.short:
+                    yield _Rename(new.version.path, old.short, new.name)
+
+
+def _successor(old: Definition, source: Edit, edits: list[Edit]) -> Definition | None:
+    """The new definition that is most like `old`, if `old` is also what that one came from."""
+    come = [(new, edit) for edit in edits for new in definitions.turnover(edit).come]
+    if not come:
+        return None
+    new, edit = max(come, key=lambda each: definitions.resemblance(old, each[0], source))
+    earlier = definitions.among_removed(new, edit, source)
+    return new if earlier and earlier.code == old else None
+
+
+def _that_gained(old: Definition, files: list[FileDiff]) -> list[FileDiff]:
+    """The few files whose added lines have most of a definition's words."""
+    wanted = set(old.words)
+    gains = {diff.path: len(wanted.intersection(words_in("".join(diff.added)))) for diff in files}
+    enough = (diff for diff in files if gains[diff.path] > _SHARE_OF_WORDS * len(wanted))
+    return sorted(enough, key=lambda diff: -gains[diff.path])[:_OTHER_FILES_TRIED]
+
+
+def _edit(repository: Repository, diff: FileDiff) -> Edit:
+    old = repository.version(diff.old_path, diff.old_blob)
+    return Edit(old, repository.version(diff.path, diff.blob))

@@ -30,27 +30,42 @@ class _Rename(NamedTuple):
     new: str  # Dotted.
 
 
-def fill(db: Db, checkout: Checkout, commits_by_word: Mapping[str, set[int]]) -> bool:
-    """False if no commit could be searched. One that cannot is tried again the next time."""
-    has_searched = False
+class Search(NamedTuple):
+    """Of one commit for one word. It names the commit by its hash, since ids may change."""
+
+    sha: str
+    word: str
+    renames: list[_Rename]
+
+
+def changes_in(db: Db, commit_ids: set[int]) -> list[FileChange]:
+    return db.select(FileChange, f"FROM file_changes WHERE commit_id {among()}", commit_ids)
+
+
+def search(checkout: Checkout, changes_by_word: Mapping[str, list[FileChange]]) -> list[Search]:
+    """A commit that cannot be read is left out, and so is tried again the next time."""
+    done = []
     with repositories.opened(checkout.git, may_read=lambda _path: True) as repository:
-        for word, commit_ids in commits_by_word.items():
-            rest = f"FROM file_changes WHERE commit_id {among()}"
-            paths = lost_words.code_paths(db.select(FileChange, rest, commit_ids))
-            for files in diffs(checkout.git, paths):
+        for word, changes in changes_by_word.items():
+            for files in diffs(checkout.git, lost_words.code_paths(changes)):
                 with suppress(*_FAILURES):
-                    _store(db, files[0].sha, word, list(_renames(repository, files, word)))
-                    has_searched = True
-    return has_searched
+                    done.append(Search(files[0].sha, word, list(_renames(repository, files, word))))
+    return done
 
 
-def _store(db: Db, sha: str, word: str, renames: list[_Rename]) -> None:
-    commit_id = db.value("SELECT id FROM commits WHERE sha = ?", sha)
-    db.run("INSERT OR IGNORE INTO searched_words VALUES (?, ?)", commit_id, word)
-    db.many(
-        "INSERT OR IGNORE INTO former_names SELECT ?, ?, id, ?, ? FROM paths WHERE path = ?",
-        [(commit_id, word, each.old, each.new, each.path) for each in renames],
-    )
+def store(db: Db, searches: list[Search]) -> None:
+    """A commit that was lost meanwhile gets no rows."""
+    for sha, word, renames in searches:
+        db.run(
+            "INSERT OR IGNORE INTO searched_words SELECT id, ? FROM commits WHERE sha = ?",
+            word,
+            sha,
+        )
+        db.many(
+            """INSERT OR IGNORE INTO former_names SELECT commits.id, ?, paths.id, ?, ?
+               FROM commits, paths WHERE sha = ? AND path = ?""",
+            [(word, each.old, each.new, sha, each.path) for each in renames],
+        )
 
 
 def _renames(repository: Repository, files: list[FileDiff], word: str) -> Iterator[_Rename]:

@@ -222,10 +222,19 @@ class Session:
         return has_settled
 
     def _find_renames(self, commits_by_word: dict[str, set[int]]) -> bool:
-        """Search some commits for former names. False if none can be, or the index is busy."""
-        if commits_by_word:
-            with suppress(UnavailableError), self.writing(self.context.wait_seconds) as db:
-                return former_names.fill(db, self.checkout, commits_by_word)
+        """Search some commits, with no lock held. False if none can be, or the index is busy."""
+        if not commits_by_word:
+            return False
+        with self.snapshot(refresh=False) as db:
+            changes = {
+                word: former_names.changes_in(db, commit_ids)
+                for word, commit_ids in commits_by_word.items()
+            }
+        with suppress(UnavailableError):
+            if searches := former_names.search(self.checkout, changes):
+                with self.writing(self.context.wait_seconds) as db:
+                    former_names.store(db, searches)
+                return True
         return False
 
     def _keep(self, gaps: Gaps) -> None:

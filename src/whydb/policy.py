@@ -10,9 +10,6 @@ SWEEPING_COMMIT_FILES = 40
 FOCUSED_COMMIT_FILES = 15
 """A commit that changes no more files than this is good evidence that they belong together."""
 
-SPLITTING_COMMIT_FILES = 20
-"""A new file may have been split off another, if its commit changed no more files than this."""
-
 UNREAD_COMMIT_FILES = 300
 """The diffs of a larger commit are not read. Smaller sweeps are read, to find renames."""
 

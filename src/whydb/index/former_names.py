@@ -9,11 +9,9 @@ from whydb.lineage import definitions
 from whydb.lineage import repository as repositories
 from whydb.lineage.code import Definition
 from whydb.lineage.edit import Edit
-from whydb.lineage.repository import Repository, UnreadableError
+from whydb.lineage.repository import FAILURES, Repository
 from whydb.lineage.version import words_in
 from whydb.sources.checkout import Checkout
-from whydb.sources.code.syntax import TooSlowError
-from whydb.sources.git.command import GitError
 from whydb.sources.git.diffs import FileDiff, diffs
 from whydb.storage.connection import Db, among
 from whydb.storage.former_names import word_of
@@ -21,7 +19,6 @@ from whydb.storage.history import FileChange
 
 _OTHER_FILES_TRIED = 3
 _SHARE_OF_WORDS = 0.5  # Of a definition's, that another file must have gained to be tried.
-_FAILURES = (GitError, UnreadableError, TooSlowError)
 
 
 class _Rename(NamedTuple):
@@ -45,10 +42,10 @@ def changes_in(db: Db, commit_ids: set[int]) -> list[FileChange]:
 def search(checkout: Checkout, changes_by_word: Mapping[str, list[FileChange]]) -> list[Search]:
     """A commit that cannot be read is left out, and so is tried again the next time."""
     done = []
-    with repositories.opened(checkout.git, may_read=lambda _path: True) as repository:
+    with repositories.opened(checkout, may_read=lambda _path: True) as repository:
         for word, changes in changes_by_word.items():
             for files in diffs(checkout.git, lost_words.code_paths(changes)):
-                with suppress(*_FAILURES):
+                with suppress(*FAILURES):
                     done.append(Search(files[0].sha, word, list(_renames(repository, files, word))))
     return done
 

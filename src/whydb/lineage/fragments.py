@@ -7,8 +7,9 @@ from itertools import takewhile
 from whydb.drift.alignment import Alignment
 from whydb.lineage.code import Fragment, Match, best_of
 from whydb.lineage.edit import Edit, Lines
-from whydb.lineage.likeness import shared
+from whydb.lineage.likeness import likeness_of_spelling, shared
 from whydb.lineage.version import Version, words_in, words_of
+from whydb.patterns import pattern
 from whydb.sources.code.tokens.records import Token
 
 _ENOUGH_IN_PLACE = 0.45
@@ -17,6 +18,10 @@ _ELSEWHERE = -0.05
 _FEW_LETTERS = 14  # With fewer in their words, lines in different places are alike by chance.
 _MANY_WORDS = 12  # So many in the same order are no chance, however much has grown around them.
 _STRETCHES_TRIED = 5
+_LARGEST_REWRITE = 30  # Lines.
+_SPELT_ALIKE = 0.7
+_SAME_TARGET = 0.4
+_TARGET = pattern(r"[^=(]{2,80}=(?![=>])")
 
 
 def in_place(code: Fragment, edit: Edit) -> Match | None:
@@ -27,7 +32,9 @@ def in_place(code: Fragment, edit: Edit) -> Match | None:
     first = sum(token.line < code.line for token in new) + code.others_before
     found = _counterpart(code, edit.old, old, new, own=range(first, first + len(code.tokens)))
     score = _resemblance(found, code) if found else 0.0
-    if score < _ENOUGH_IN_PLACE and (replaced := _replaced_line_for_line(code, edit)):
+    if score < _ENOUGH_IN_PLACE and (
+        replaced := _replaced_line_for_line(code, edit) or _rewritten_line(code, edit)
+    ):
         found, score = replaced, _ENOUGH_IN_PLACE
     if found and _has_kept_a_line(code, edit):
         score = max(score, _ENOUGH_IN_PLACE)
@@ -143,6 +150,26 @@ def _replaced_line_for_line(code: Fragment, edit: Edit) -> Fragment | None:
     has_same_shape = _shape(found) == _shape(code)
     has_common_word = not set(found.words).isdisjoint(code.words)
     return found if found.tokens and has_same_shape + has_common_word + is_whole_hunk >= 2 else None
+
+
+def _rewritten_line(code: Fragment, edit: Edit) -> Fragment | None:
+    """The line of its hunk that is spelt much the same or assigns the same, and fits no other."""
+    hunk = edit.around(code.line, code.end_line)
+    olds, news = (range(lines.line, lines.end_line + 1) for lines in hunk)
+    if code.line != code.end_line or not olds or max(len(olds), len(news)) > _LARGEST_REWRITE:
+        return None
+
+    def fit(old_line: int, new_line: int) -> float:
+        old, new = edit.old.stripped[old_line - 1], edit.new.stripped[new_line - 1]
+        target = _TARGET.match(new)
+        bonus = _SAME_TARGET if target and old.startswith(target[0]) else 0
+        return likeness_of_spelling(old, new) + bonus
+
+    best = max(olds, key=lambda line: fit(line, code.line))
+    if fit(best, code.line) < max(_SPELT_ALIKE, *(fit(best, line) for line in news)):
+        return None
+    found = replace(code.at(edit.old, best), others_before=0, others_after=0)
+    return found if found.tokens else None
 
 
 def _are_telling(words: Iterable[str]) -> bool:

@@ -16,6 +16,11 @@ def shared(old: Sequence[str], new: Sequence[str]) -> int:
     return int(LCSseq.similarity(old, new))
 
 
+def likeness_of_spelling(old: str, new: str) -> float:
+    """From 0 to 1, by characters."""
+    return 2 * shared(old, new) / (len(old) + len(new) or 1)
+
+
 def likeness(old: Sequence[str], new: Sequence[str]) -> float:
     """From 0 to 1. The vocabulary counts beside the order, since statements get reordered."""
     if not old or not new:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whydb.drift.alignment import Alignment, Step
-from whydb.lineage.version import Version
+from whydb.lineage.version import Version, words_in
 
 
 class Lines(NamedTuple):
@@ -28,7 +28,7 @@ class Hunk(NamedTuple):
 
 
 class Edit:
-    """Indentation plays no part in the alignment. The paths differ if the file was renamed."""
+    """Lines that differ only in format count as equal. The paths differ if the file was renamed."""
 
     def __init__(self, old: Version, new: Version) -> None:
         self.old = old
@@ -43,8 +43,18 @@ class Edit:
     def added(self) -> list[Lines]:
         return [hunk.new for hunk in self.hunks() if hunk.new.line <= hunk.new.end_line]
 
+    def words_of_heads(self) -> list[str]:
+        """Those of the changed lines, and of the lines that enclose them, in both versions."""
+        heads = []
+        for version, stretches in ((self.old, self.removed()), (self.new, self.added())):
+            for lines in stretches:
+                numbers = range(lines.line, lines.end_line + 1)
+                for line in [number for number in numbers if version.stripped[number - 1]][:1]:
+                    heads += [version.excerpt(*lines), *version.heads_above(line)]
+        return sorted(set(words_in(" ".join(heads))))
+
     def kept_line(self, line: int) -> int | None:
-        """The old number of a new line that the edit left as it was."""
+        """The old number of a new line that the edit at most formatted."""
         for step in self._steps_at(line, line):
             if step.is_equal:
                 return step.old.start + line - step.new.start
@@ -68,7 +78,7 @@ class Edit:
     @cached_property
     def _steps(self) -> list[Step]:
         """Only what lies between the common start and the common end is lined up."""
-        old, new = self.old.stripped, self.new.stripped
+        old, new = self.old.unformatted, self.new.unformatted
         start = _common_length(old, new)
         end = _common_length(old[start:][::-1], new[start:][::-1])
         old_end, new_end = len(old) - end, len(new) - end

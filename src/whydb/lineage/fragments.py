@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from whydb.drift.alignment import Alignment
 from whydb.lineage.code import Fragment, Match, best_of
-from whydb.lineage.edit import Edit, Lines
+from whydb.lineage.edit import Edit, Hunk, Lines
 from whydb.lineage.likeness import likeness_of_spelling, shared
 from whydb.lineage.version import Version, words_in, words_of
 from whydb.patterns import pattern
@@ -18,7 +18,8 @@ _ELSEWHERE = -0.05
 _FEW_LETTERS = 14  # With fewer in their words, lines in different places are alike by chance.
 _MANY_WORDS = 12  # So many in the same order are no chance, however much has grown around them.
 _STRETCHES_TRIED = 5
-_LARGEST_REWRITE = 30  # Lines.
+_LONG_HUNK = 30  # Lines.
+_MARGIN = 3
 _SPELT_ALIKE = 0.7
 _SAME_TARGET = 0.4
 _TARGET = pattern(r"[^=(]{2,80}=(?![=>])")
@@ -26,7 +27,9 @@ _TARGET = pattern(r"[^=(]{2,80}=(?![=>])")
 
 def in_place(code: Fragment, edit: Edit) -> Match | None:
     """The tokens that stood where these stand, if they have enough in common."""
-    hunk = edit.around(code.line, code.end_line)
+    hunk = _narrowed(edit.around(code.line, code.end_line), code, edit)
+    if hunk.old.end_line < hunk.old.line:
+        return None
     old = code.reading.tokens_on(edit.old, *hunk.old)
     new = code.reading.tokens_on(edit.new, *hunk.new)
     first = sum(token.line < code.line for token in new) + code.others_before
@@ -61,6 +64,23 @@ def by_position(code: Fragment, edit: Edit) -> Fragment | None:
     was = edit.around(code.line, code.end_line).old
     found = Fragment(version=edit.old, line=was.line, end_line=was.end_line, reading=code.reading)
     return found if found.tokens else None
+
+
+def _narrowed(hunk: Hunk, code: Fragment, edit: Edit) -> Hunk:
+    """Of a long hunk, the lines whose words line up with the code's. Nothing is parsed."""
+    own_height = code.end_line - code.line
+    if max(lines.end_line - lines.line for lines in hunk) < 2 * own_height + _LONG_HUNK:
+        return hunk
+    old, new = edit.old.words_on(*hunk.old), edit.new.words_on(*hunk.new)
+    partners = _partners(old, new)
+    was = [old[n].line for n in partners if code.line <= new[partners[n]].line <= code.end_line]
+    if not was:
+        return Hunk(old=Lines(1, 0), new=hunk.new)
+
+    def widened(line: int, end_line: int, within: Lines) -> Lines:
+        return Lines(max(line - _MARGIN, within.line), min(end_line + _MARGIN, within.end_line))
+
+    return Hunk(widened(was[0], was[-1], hunk.old), widened(code.line, code.end_line, hunk.new))
 
 
 def _likeliest_stretches(code: Fragment, source: Edit) -> list[Lines]:
@@ -156,7 +176,7 @@ def _rewritten_line(code: Fragment, edit: Edit) -> Fragment | None:
     """The line of its hunk that is spelt much the same or assigns the same, and fits no other."""
     hunk = edit.around(code.line, code.end_line)
     olds, news = (range(lines.line, lines.end_line + 1) for lines in hunk)
-    if code.line != code.end_line or not olds or max(len(olds), len(news)) > _LARGEST_REWRITE:
+    if code.line != code.end_line or not olds or max(len(olds), len(news)) > _LONG_HUNK:
         return None
 
     def fit(old_line: int, new_line: int) -> float:

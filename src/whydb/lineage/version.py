@@ -13,6 +13,7 @@ _WORD = pattern(r"\w+")
 _WORD_OR_SIGN = pattern(r"\w+|[^\w\s]")
 _WORD_OR_CHARACTER = pattern(r"\w+|\W")
 _NO_WORD = pattern(r"[^\w\n]+")
+_FORMATTING = str.maketrans("", "", " \t\"',;")
 # Lines that start so say nothing of what encloses the lines below them.
 _NO_HEAD = ("{", "}", ")", "]", "#", "/", "*", "@", "public:", "private:", "protected:", "where")
 
@@ -33,6 +34,11 @@ class Version:
     @cached_property
     def stripped(self) -> list[str]:
         return [line.strip() for line in self.lines]
+
+    @cached_property
+    def unformatted(self) -> list[str]:
+        """Its lines without what formatters change most: blanks, quotes and separators."""
+        return self.text.translate(_FORMATTING).split("\n")[: len(self.lines)]
 
     @cached_property
     def line_keys(self) -> set[str]:
@@ -71,6 +77,10 @@ class Version:
         """The words and signs of these lines, be they code or not."""
         numbered = enumerate(self.lines[line - 1 : end_line], line)
         return [Token(part, n) for n, text in numbered for part in _WORD_OR_SIGN.findall(text)]
+
+    def words_on(self, line: int, end_line: int) -> list[Token]:
+        numbered = enumerate(self.lines[line - 1 : end_line], line)
+        return [Token(word, number) for number, text in numbered for word in words_in(text)]
 
     def comments_on(self, line: int, end_line: int) -> list[Token]:
         if end_line < line or not self.language:

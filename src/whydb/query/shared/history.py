@@ -108,7 +108,7 @@ def _of_file(reader: Reader, source: Trails, path: str) -> Iterator[_Candidate]:
 
 def _reverted_in_file(reader: Reader, path: str) -> list[Hit]:
     history = reader.index.history
-    if not reverts.may_have_any(reader, path):
+    if not reverts.changes_to(reader, path):
         return []
     commits = history.with_ids([change.commit_id for change in history.changes_of(path)])
     commits.sort(key=lambda commit: -commit.depth)

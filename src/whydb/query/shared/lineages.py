@@ -36,7 +36,10 @@ def lineage_of(reader: Reader, trails: Trails, location: Location) -> Lineage:
     own = _lineage(reader, trails.of(location, most_steps=limits.TRAIL_COMMITS))
     warn_of_early_ends(reader, location.ref, own.trails)
     around = reader.index.symbols.around(location) if location.kind is RefKind.LINES else None
-    if not (around and reverts.may_have_any(reader, location.path)):
+    if around is None:
+        return own
+    reverting = reverts.changes_to(reader, location.path)
+    if not any(around.short in trails.words_around(change) for change in reverting):
         return own
     # An attempt may have added lines beside these, and left these as they were.
     wider = _lineage(reader, trails.of(around.location, most_steps=limits.TRAIL_COMMITS))

@@ -10,7 +10,7 @@ from whydb.query.shared.pull_requests import pull_request_of
 from whydb.query.shared.reader import Reader
 from whydb.results.hits import Hit
 from whydb.sources.git import messages
-from whydb.storage.history import Commit
+from whydb.storage.history import Commit, FileChange
 
 _SOON_SECONDS = 90 * 86400  # Code that is taken out later than this has served its time.
 _REASON_CHARACTERS = 240
@@ -40,9 +40,11 @@ def among(reader: Reader, commits: Sequence[Commit], steps: Mapping[str, Step]) 
     return found
 
 
-def may_have_any(reader: Reader, path: str) -> bool:
-    """Whether a commit to a file calls itself a revert."""
-    return any(map(_is_revert, reader.index.history.reverts_touching([path])))
+def changes_to(reader: Reader, path: str) -> list[FileChange]:
+    """What the commits that call themselves reverts did to a file."""
+    history = reader.index.history
+    ids = {commit.id for commit in history.reverts_touching([path]) if _is_revert(commit)}
+    return [each for each in history.changes_of(path) if each.commit_id in ids] if ids else []
 
 
 def named_by(reader: Reader, sha: str) -> str | None:

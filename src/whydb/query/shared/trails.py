@@ -1,10 +1,11 @@
 """The trails of code in the work tree. Each is worked out from git once, and then looked up."""
 
+import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from whydb import refs
 from whydb.deferred import deferred
@@ -18,19 +19,22 @@ from whydb.sources.files.disk import read_text
 from whydb.storage.history import FileChange
 
 if TYPE_CHECKING:
-    from whydb.lineage import code, differences, repository, version, walk
+    from whydb.lineage import code, differences, edit, repository, version, walk
     from whydb.query.shared import reverts
     from whydb.sources.files import plans
     from whydb.sources.git import history
 else:
     code = deferred("whydb.lineage.code")
     differences = deferred("whydb.lineage.differences")
+    edit = deferred("whydb.lineage.edit")
     repository = deferred("whydb.lineage.repository")
     version = deferred("whydb.lineage.version")
     walk = deferred("whydb.lineage.walk")
     reverts = deferred("whydb.query.shared.reverts")
     plans = deferred("whydb.sources.files.plans")
     history = deferred("whydb.sources.git.history")
+
+T = TypeVar("T")
 
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _COMMITS_OF_A_MOVE = 5  # How far apart the making of a file and the deletion of another may be.
@@ -87,17 +91,31 @@ class Trails:
             return True
         if not (language_of(change.path) and self._reader.checkout.has_git):
             return True
-        key = ("meaning", change.sha, change.path)
-        if (known := self._memos.get(key)) is None:
+
+        def compare(change: "edit.Edit") -> bool:
+            return bool(differences.between(code.File.of(change.old), code.File.of(change.new)))
+
+        return self._about_edit("changes meaning", change, compare) is not False
+
+    def words_around(self, change: FileChange) -> list[str]:
+        """Those of the lines that enclose what a commit changed, such as a function's name."""
+        return self._about_edit("words around", change, lambda each: each.words_of_heads()) or []
+
+    def _about_edit(
+        self, topic: str, change: FileChange, find: "Callable[[edit.Edit], T]"
+    ) -> T | None:
+        """What `find` says of one commit's edit of one file; None if that cannot be read."""
+        key = (topic, change.sha, change.path)
+        if (stored := self._memos.get(key)) is None:
             try:
                 old, new = self._repository.versions_around(
                     change.sha, change.path, change.old_path
                 )
-                known = str(differences.between(code.File.of(old), code.File.of(new)) is not None)
+                stored = json.dumps(find(edit.Edit(old, new)))
             except repository.FAILURES:
-                return True
-            self._memos.offer(key, known, outlasts_head=True)
-        return known == str(True)
+                return None
+            self._memos.offer(key, stored, outlasts_head=True)
+        return cast(T, json.loads(stored))
 
     @cached_property
     def ignored(self) -> frozenset[str]:

@@ -12,14 +12,16 @@ _SAME_PLACE = 0.15
 _OTHER_GROUP = -0.2
 _OTHER_OWNER = -0.2
 _BETTER_PART = 0.6  # Of its condition and its body, the one that is more alike counts more.
-_FEW_WORDS = 6  # With fewer, blocks in different places are alike by chance.
+_MUCH_THE_SAME = 0.8
+_GROWN = -0.2
+_FEW_WORDS = 5  # With fewer, blocks in different places are alike by chance.
 
 
 def in_place(code: Block, edit: Edit) -> Match | None:
     """The usual case, at little cost: its first line was kept, and much of the rest."""
     line = edit.kept_line(code.line)
     for old in _blocks_on(edit.old, [Lines(line, line)] if line else []):
-        if old.group == code.group and likeness(old.words, code.words) > 0.8:
+        if old.group == code.group and likeness(old.body, code.body) > _MUCH_THE_SAME:
             return Match(old, 1.0)
     return None
 
@@ -70,7 +72,7 @@ def _resemblance(old: Block, new: Block, source: Edit) -> float:
         old.line, old.line
     )
     is_same_owner = old.owner == new.owner
-    is_small = min(len(old.words), len(new.words)) < _FEW_WORDS
+    is_small = min(len(each.condition + each.body) for each in (old, new)) < _FEW_WORDS
     if is_small and not (is_same_place or (is_same_file and is_same_owner)):
         return 0.0
     score = likeness(old.body, new.body)
@@ -78,7 +80,7 @@ def _resemblance(old: Block, new: Block, source: Edit) -> float:
         worse, better = sorted([score, likeness(old.condition, new.condition)])
         score = _BETTER_PART * better + (1 - _BETTER_PART) * worse
     elif is_same_place and old.body and new.body:  # Nothing tells it but its body, which may grow.
-        score = max(score, shared(old.body, new.body) / min(len(old.body), len(new.body)) - 0.2)
+        score = max(score, shared(old.body, new.body) / min(len(old.body), len(new.body)) + _GROWN)
     if old.group != new.group:
         score += _OTHER_GROUP
     if is_same_place:

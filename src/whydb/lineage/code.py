@@ -152,13 +152,15 @@ class Block(Node):
             head_end=block.head_end - offset,
         )
 
-    @property
+    @cached_property
     def condition(self) -> list[str]:
-        return self._head[1:]
+        """The words of its head, less the keyword."""
+        return self._words_between(self.start, self.head_end)[1:]
 
-    @property
+    @cached_property
     def body(self) -> list[str]:
-        return self.words[len(self._head) :]
+        """Its other words. Those of comments help to tell it too."""
+        return self._words_between(self.head_end, self.end)
 
     @cached_property
     def owner(self) -> str:
@@ -166,11 +168,8 @@ class Block(Node):
         owner = self.version.owner_of(self.line, self.line)
         return owner.name.rpartition(".")[2] if owner else ""
 
-    @cached_property
-    def _head(self) -> list[str]:
-        """The words of its keyword and its condition."""
-        start, end = self.offset + self.start, self.offset + self.head_end
-        return words_of(self.version.reader.tokens_between(start, end))
+    def _words_between(self, start: int, end: int) -> list[str]:
+        return words_in(self.text.encode()[start:end].decode(errors="replace"))
 
 
 class Reading(Enum):

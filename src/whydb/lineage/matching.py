@@ -78,7 +78,11 @@ def _best_match(code: Code, edit: Edit, others: OtherFiles) -> Match | None:
     if not (match and match.score >= _SURE):
         match = best_of([match, find_in(edit)])
     if not (match and match.score >= _SURE):
-        sources = [each for each in others.that_lost(code.words) if each.old is not edit.old]
+        sources = [
+            each
+            for each in others.that_lost(code.vocabulary if isinstance(code, Block) else code.words)
+            if each.old is not edit.old
+        ]
         match = best_of([match, *map(find_in, sources)])
     return match
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from whydb import refs, terms
@@ -64,6 +64,13 @@ class _Candidate(NamedTuple):
         return bool(self.piece.name), self.overlap.score * bonus, self.piece.is_new
 
 
+class _Companion(NamedTuple):
+    kind: str
+    path: str  # At HEAD.
+    name: str  # Of a test.
+    text: str
+
+
 def written_along(
     reader: Reader, commit: Commit, *, path: str, words: Collection[str]
 ) -> list[Hit]:
@@ -71,17 +78,26 @@ def written_along(
 
     `path` is the file of the code today, and `words` are its name, identifiers and literals.
     """
+    key = ("companions", commit.sha, path, sorted(words), reader.settings.indexing)
+    if (stored := reader.index.memos.get(key)) is None:
+        try:
+            stored = json.dumps(_choose(reader, commit, path, words))
+        except GitError:  # A partial clone lacks them, and the trail says so.
+            return []
+        reader.index.memos.offer(key, stored)
+    return [_hit(reader, commit, _Companion(*each)) for each in json.loads(stored)]
+
+
+def _choose(reader: Reader, commit: Commit, path: str, words: Collection[str]) -> list[_Companion]:
     files = _files_by_kind(reader, commit, path)
     changes = [change for kind in _KINDS for change in files[kind]]
     paths = {name for change in changes for name in (change.path, change.old_path) if name}
     if not paths:
         return []
-    try:
-        hunks = _hunks(reader, commit.sha, sorted(paths))
-    except GitError:  # A partial clone lacks them.
-        return []
+    found = patches.read(reader.checkout, commit.sha, sorted(paths), context=_CONTEXT_LINES)
+    hunks = {patch.file.path: patch.lines for patch in found}
     relevance = Relevance(reader.index.text, words, commit.subject)
-    hits = []
+    chosen = []
     for kind in _KINDS:
         candidates = [
             _Candidate(change, piece, relevance.of(f"{piece.name} {piece.text}"))
@@ -90,19 +106,9 @@ def written_along(
             if change.path_now != path or piece.name not in words  # Not the asked code itself.
         ]
         if best := _best(kind, candidates, commit):
-            hits.append(_hit(reader, kind, best, relevance))
-    return hits
-
-
-def _hunks(reader: Reader, sha: str, paths: Sequence[str]) -> dict[str, list[str]]:
-    """The lines of each file's diff, from one run of git."""
-    key = ("hunks", sha, paths)
-    if (stored := reader.index.memos.get(key)) is None:
-        found = patches.read(reader.checkout, sha, paths, context=_CONTEXT_LINES)
-        stored = json.dumps({patch.file.path: patch.lines for patch in found})
-        reader.index.memos.offer(key, stored)
-    hunks: dict[str, list[str]] = json.loads(stored)
-    return hunks
+            text = _best_line(best.piece, relevance)
+            chosen.append(_Companion(kind, best.change.path_now, best.piece.name, text))
+    return chosen
 
 
 def _files_by_kind(reader: Reader, commit: Commit, path: str) -> dict[HitKind, list[FileChange]]:
@@ -171,27 +177,29 @@ def _best(kind: HitKind, candidates: list[_Candidate], commit: Commit) -> _Candi
     return max(fitting, key=lambda each: each.merit, default=None)
 
 
-def _hit(reader: Reader, kind: HitKind, candidate: _Candidate, relevance: Relevance) -> Hit:
-    change, piece = candidate.change, candidate.piece
-    commit_ref = refs.of_commit(change.sha)
-    # Of a test, this is the line that has most to do with the code.
+def _best_line(piece: Piece, relevance: Relevance) -> str:
+    """Of a test, the line that has most to do with the code."""
     lines = [line for line in piece.text.split("\n") if not piece.name or piece.name not in line]
-    text = max(lines, key=lambda line: relevance.of(line).score, default=piece.name)
-    name = piece.name
-    if kind is HitKind.TEST:
-        place = places_today.of_test(reader, change.path_now, name, text)
+    return max(lines, key=lambda line: relevance.of(line).score, default=piece.name)
+
+
+def _hit(reader: Reader, commit: Commit, companion: _Companion) -> Hit:
+    kind, path, name, text = companion
+    commit_ref = refs.of_commit(commit.sha)
+    if kind == HitKind.TEST:
+        place = places_today.of_test(reader, path, name, text)
         name = name or (place.short if place and place.name else "")
     else:
-        place = places_today.of_text(reader, change.path_now, text)
+        place = places_today.of_text(reader, path, text)
     is_name_in_ref = place is not None and place.kind is RefKind.SYMBOL
     return make_hit(
         reader,
         ref=place.ref if place else commit_ref,
-        kind=kind.value,
+        kind=kind,
         path=place.path if place else None,
         line=place.line if place else None,
         end_line=place.end_line if place else None,
-        title=name or change.path_now,
+        title=name or path,
         symbol=place.symbol if place else None,
         snippet=clipped(text if is_name_in_ref else name or text, _SNIPPET),
         via=f"written by {commit_ref}",

@@ -45,13 +45,20 @@ class Code:
         """It tells this code from any other of its version."""
         return f"{self.version.path} {self!r}"
 
-    def says(self) -> list[str]:
-        """Two versions of the code mean the same if this is equal."""
-        return [token.text for token in self.tokens]
+    @property
+    def written_words(self) -> set[str]:
+        """Those of its code that can be searched for in the text of a file."""
+        return self.vocabulary.intersection(self.words)
+
+    def says_the_same_as(self, other: "Code") -> bool:
+        return self._says() == other._says()
 
     def at(self, version: Version, line: int) -> Self:
         """The same code in another version, where the very same lines start at `line`."""
         return replace(self, version=version, line=line, end_line=line + self.end_line - self.line)
+
+    def _says(self) -> list[str]:
+        return [token.text for token in self.tokens]
 
     def _read(self) -> list[Token]:
         return self.version.code_on(self.line, self.end_line)
@@ -128,10 +135,23 @@ class Definition(Node):
                 return Definition.of(self.version, symbol)
         return self
 
-    def _read(self) -> list[Token]:
-        """Its own name is left blank, so that a new name alone changes nothing that it says."""
-        tokens = super()._read()
-        return [each._replace(text="") if each.text == self.short else each for each in tokens]
+    @cached_property
+    def words(self) -> list[str]:
+        """Without its own name."""
+        return [word for word in words_of(self.tokens) if word != self.short]
+
+    def says_the_same_as(self, other: Code) -> bool:
+        """A new name alone changes nothing, nor do the calls to itself that go with that."""
+        if not isinstance(other, Definition) or len(self.tokens) != len(other.tokens):
+            return False
+        return all(
+            own.text == its.text or (self._is_name(own) and other._is_name(its))
+            for own, its in zip(self.tokens, other.tokens, strict=True)
+        )
+
+    def _is_name(self, token: Token) -> bool:
+        """The token rules mark a shell's words, and put those of SQL in lower case."""
+        return token.text.removeprefix("`").lower() == self.short.lower()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,6 +182,10 @@ class Block(Node):
         """Its other words. Those of comments help to tell it too."""
         return self._words_between(self.head_end, self.end)
 
+    @property
+    def written_words(self) -> set[str]:
+        return self.vocabulary
+
     @cached_property
     def owner(self) -> str:
         """The last name of the definition that it stands in."""
@@ -191,7 +215,7 @@ class Fragment(Code):
     others_before: int = 0  # How many tokens of its first line come before it.
     others_after: int = 0
 
-    def says(self) -> list[str]:
+    def _says(self) -> list[str]:
         """With the depth of each line, since some languages have no brackets for that."""
         tokens = self.tokens
         return [f"{token.depth - tokens[0].depth} {token.text}" for token in tokens]

@@ -26,7 +26,7 @@ class _Changed(NamedTuple):
 def between(old: Code, new: Code) -> Difference | None:
     """None if they say the same. Of long code, only the changed lines are read if that tells."""
     if isinstance(new, Fragment):
-        if old.says() == new.says():
+        if old.says_the_same_as(new):
             return None
         hunks = _hunks_of_tokens(old.tokens, new.tokens)
     else:
@@ -36,7 +36,7 @@ def between(old: Code, new: Code) -> Difference | None:
     if not isinstance(new, Fragment):
         only_comments = not any(hunk.old or hunk.new for hunk in hunks)
         may_be_same = _may_be_layout(old_words, new_words) or _is_renamed(old, new)
-        if only_comments or (may_be_same and old.says() == new.says()):
+        if only_comments or (may_be_same and old.says_the_same_as(new)):
             return None
     telling = [hunk for hunk in hunks if _texts(hunk.old) != _texts(hunk.new)] or hunks
     return Difference(

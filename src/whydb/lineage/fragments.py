@@ -85,7 +85,7 @@ def _narrowed(hunk: Hunk, code: Fragment, edit: Edit) -> Hunk:
 
 def _likeliest_stretches(code: Fragment, source: Edit) -> list[Lines]:
     """Windows of the removed lines that hold most of the code's words. Nothing is parsed."""
-    wanted = set(code.words)
+    wanted = code.written_words
     height = 2 * (code.end_line - code.line + 1) + 4
     windows = []
     for removed in _joined(source.removed()):
@@ -151,7 +151,7 @@ def _on_line(tokens: Sequence[Token], line: int) -> int:
 
 def _resemblance(old: Fragment, new: Fragment) -> float:
     if not (old.words and new.words):
-        return float(old.says() == new.says())
+        return float(old.says_the_same_as(new))
     common = shared(old.words, new.words)
     both_ways = 2 * common / (len(old.words) + len(new.words))
     if common < _MANY_WORDS:

@@ -79,9 +79,7 @@ def _best_match(code: Code, edit: Edit, others: OtherFiles) -> Match | None:
         match = best_of([match, find_in(edit)])
     if not (match and match.score >= _SURE):
         sources = [
-            each
-            for each in others.that_lost(code.vocabulary if isinstance(code, Block) else code.words)
-            if each.old is not edit.old
+            each for each in others.that_lost(code.written_words) if each.old is not edit.old
         ]
         match = best_of([match, *map(find_in, sources)])
     return match
@@ -128,8 +126,10 @@ def _extracted_from(code: Definition, edit: Edit, others: OtherFiles) -> str | N
     if code.line == code.end_line:
         return None
     body = replace(_as_fragment(code), line=code.line + 1)
-    sources = [edit, *others.that_lost(body.words)]
+    sources = [edit, *others.that_lost(body.written_words)]
     match = best_of([fragments.among_removed(body, source) for source in sources])
+    if not match and (kept := fragments.in_place(body, edit)) and kept.score >= _SURE:
+        match = kept  # To a diff, the lines stayed and a head was put above them.
     return _place_of(match.code) if match else None
 
 

@@ -88,6 +88,7 @@ Use these commands, or whydb's MCP tools for the same.
 - Before you edit a file or symbol, run `whydb brief REF`: its rules, notes, dependents and tests.
 - To find code or its reasons, run `whydb search QUESTION`. Before you grep for a name that you
   are guessing, run `whydb resolve NAME`.
+- Before you change an odd line or constant, run `whydb why PATH:LINE`.
 - When a reason is not obvious from the code, run `whydb stamp "REASON" --pin REF`, or put a
   `Why:` line in the commit message.
 - When your edit makes a note stale, confirm it (`whydb note confirm ID`), edit it or retire it.

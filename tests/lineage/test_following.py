@@ -66,13 +66,71 @@ def test_a_new_condition_around_old_lines_is_new(repo):
     guarded = CHARGE.replace("    gateway", "    if total > MINIMUM:\n        gateway")
     repo.commit("Skip small sums", {"pay.py": guarded})
     assert told(repo, "pay.py:6-7") == [("Skip small sums", "introduced")]
-    assert told(repo, "pay.py:7") == [("Write", "introduced")]
+    assert told(repo, "pay.py:7") == [("Skip small sums", "changed"), ("Write", "introduced")]
 
 
 def test_a_line_that_leaves_a_block_changes_its_function(repo):
     repo.commit("Write", {"pay.py": CHARGE})
     repo.commit("Always audit", {"pay.py": CHARGE.replace("        audit", "    audit")})
-    assert told(repo, "pay.py::charge")[0] == ("Always audit", "changed")
+    for ref in ("pay.py::charge", "pay.py:5"):
+        assert told(repo, ref)[0] == ("Always audit", "changed")
+
+
+def test_a_key_that_is_nested_anew_has_changed(repo):
+    repo.commit("Write", {"ci.yml": "jobs:\n  test:\n    os: linux\n  timeout: 30\n"})
+    repo.commit("Nest", {"ci.yml": "jobs:\n  test:\n    os: linux\n    timeout: 30\n"})
+    for ref in ("ci.yml", "ci.yml:4"):
+        assert told(repo, ref) == [("Nest", "changed"), ("Write", "introduced")]
+
+
+def test_a_comma_for_the_next_entry_is_no_change(repo):
+    repo.commit("Write", {"a.js": "const limits = {\n  timeout: 30\n}\n"})
+    repo.commit("Add", {"a.js": "const limits = {\n  timeout: 30,\n  retries: 3\n}\n"})
+    assert told(repo, "a.js:2") == [("Write", "introduced")]
+
+
+def test_commenting_code_out_is_a_change(repo):
+    live = "void f(int x)\n{\n    open(x);\n    check_limit(x);\n}\n"
+    repo.commit("Write", {"f.c": live})
+    repo.commit("Off", {"f.c": live.replace("    check_limit(x);", "/*\n    check_limit(x);\n*/")})
+    repo.commit("On", {"f.c": live})
+    for ref in ("f.c", "f.c::f"):
+        assert [title for title, _ in told(repo, ref)] == ["On", "Off", "Write"]
+    assert told(repo, "f.c:4")[0][0] == "On"
+
+
+def test_a_short_line_moves_with_the_lines_around_it(repo):
+    poll = CHARGE.replace("    gateway", "    count = 48\n    gateway")
+    repo.commit("Write", {"a.py": f"import os\n{poll}", "b.py": "import sys\n"})
+    repo.commit("Move", {"a.py": "import os\n", "b.py": f"import sys\n{poll}"})
+    assert told(repo, "b.py:7") == [("Move", "moved"), ("Write", "introduced")]
+
+
+def test_a_constant_may_have_been_a_local(repo):
+    repo.commit("Write", {"a.py": "def flush():\n    NOTIFY_AFTER = 16_000\n    run()\n"})
+    repo.commit("Lift", {"a.py": "NOTIFY_AFTER = 16_000\n\n\ndef flush():\n    run()\n"})
+    assert [title for title, _ in told(repo, "NOTIFY_AFTER")] == ["Lift", "Write"]
+
+
+def test_a_file_is_followed_to_a_name_that_had_no_language(repo):
+    repo.commit("Write", {"tool": CHARGE})
+    repo.commit("Name it", {"tool": None, "tool.py": CHARGE})
+    for ref in ("tool.py", "tool.py::charge", "tool.py:5"):
+        assert told(repo, ref) == [("Name it", "moved"), ("Write", "introduced")]
+
+
+def test_two_moves_with_one_subject_are_two(repo):
+    repo.commit("Write", {"a.py": CHARGE})
+    repo.commit("Reorganise", {"a.py": None, "b.py": CHARGE})
+    repo.commit("Reorganise", {"b.py": None, "c.py": CHARGE})
+    assert len(told(repo, "charge")) == 3
+
+
+def test_an_empty_file_and_a_blank_line_have_answers(repo):
+    repo.commit("Write", {"empty.py": "", "m.py": "a = 1\nb = 2\n"})
+    repo.commit("Space", {"m.py": "a = 1\n\nb = 2"})
+    assert told(repo, "empty.py") == [("Write", "introduced")]
+    assert "m.py:2 is blank" in repo.memory.why("m.py:2").warnings[0]
 
 
 def test_an_argument_is_followed_into_the_line_that_it_was_wrapped_from(repo):
@@ -196,14 +254,15 @@ def test_both_sides_of_a_merge_are_followed_though_one_renamed_the_file(repo):
     assert {title for title, *_ in told(repo, "bill.py::charge")} == {"Write", "Side", "Main"}
 
 
-def test_a_merge_counts_if_it_wrote_something_itself(repo):
+@pytest.mark.parametrize("settled", ["WAIT = 4\n", "WAIT = -3\n"])
+def test_a_merge_counts_if_it_wrote_something_itself(repo, settled):
     repo.commit("Write", {"a.py": "WAIT = 1\n"})
     repo.git("checkout", "-qb", "side")
     repo.commit("Side", {"a.py": "WAIT = 2\n"})
     repo.git("checkout", "-q", "main")
     repo.commit("Main", {"a.py": "WAIT = 3\n"})
     repo.git("merge", "-q", "--no-commit", "-s", "ours", "side")
-    repo.commit("Settle", {"a.py": "WAIT = 4\n"})
+    repo.commit("Settle", {"a.py": settled})
     assert told(repo, "a.py::WAIT")[0] == ("Settle", "changed")
 
 
@@ -266,7 +325,8 @@ def test_code_is_not_traced_into_a_secret(repo):
     line = "database_password = correct horse battery staple\n"
     repo.commit("Write", {".env": line})
     repo.commit("Move", {".env": None, "app.ini": line.replace("staple", "removed")})
-    assert "staple" not in str(repo.memory.why("app.ini:1").to_dict())
+    answer = repo.memory.why("app.ini:1")
+    assert "staple" not in str(answer.to_dict()) and "may be older" in answer.warnings[0]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -95,6 +95,24 @@ def test_a_revert_is_known_by_its_lines_too_if_it_comes_soon(repo):
     assert (attempt.title, attempt.snippet) == ("Try nine", "Nine starves the queue")
 
 
+def test_an_attempt_is_told_until_its_lines_are_written_again(repo):
+    repo.commit("Write", {"net.py": WAIT})
+    pinging = WAIT.replace("open()", "open()\n    pool.ping()")
+    revert(repo, repo.commit("Update net.py", {"net.py": pinging}), "It deadlocks.")
+    repo.commit("Update net.py", {"net.py": LONGER})
+    assert len(repo.memory.why("wait").reverted) == 1
+    repo.commit("Ping, now with a lock", {"net.py": pinging.replace("(5)", "(30)")})
+    assert not repo.memory.why("wait").reverted
+
+
+def test_the_comment_may_stand_above_an_attribute_or_a_paragraph(repo):
+    constant = "/// A power of two.\n#[cfg(unix)]\nconst SHARDS: u8 = 16;\nconst OTHER: u8 = 1;\n"
+    function = "fn f(v: u8) {\n    g();\n\n    // Old kernels hang.\n    a(v);\n    b(v);\n}\n"
+    repo.commit("Write", {"a.rs": constant + function})
+    for ref, comments in (("3", ["A power of two."]), ("4", []), ("10", ["Old kernels hang."])):
+        assert [hit.snippet for hit in repo.memory.why(f"a.rs:{ref}").reasons] == comments
+
+
 def test_code_that_a_revert_brought_back_keeps_its_origin(net):
     removal = net.commit("Drop the wait", {"net.py": "import time\n"})
     revert(net, removal, "Readers saw old rows without it.")

@@ -74,7 +74,7 @@ def _renames(repository: Repository, files: list[FileDiff], word: str) -> Iterat
         if all(word_of(symbol.name) != word for symbol in source.old.symbols):
             continue
         others = [other for other in files if other is not diff]
-        for old in definitions.turnover(source).gone:
+        for old in definitions.turnover(source).removed:
             if word_of(old.name) == word:
                 edits = [source, *(_edit(repository, each) for each in _that_gained(old, others))]
                 new = _successor(old, source, edits)
@@ -84,10 +84,10 @@ def _renames(repository: Repository, files: list[FileDiff], word: str) -> Iterat
 
 def _successor(old: Definition, source: Edit, edits: list[Edit]) -> Definition | None:
     """The new definition that is most like `old`, if `old` is also what that one came from."""
-    come = [(new, edit) for edit in edits for new in definitions.turnover(edit).come]
-    if not come:
+    added = [(new, edit) for edit in edits for new in definitions.turnover(edit).added]
+    if not added:
         return None
-    new, edit = max(come, key=lambda each: definitions.resemblance(old, each[0], source))
+    new, edit = max(added, key=lambda each: definitions.resemblance(old, each[0], source))
     earlier = definitions.among_removed(new, edit, source)
     return new if earlier and earlier.code == old else None
 

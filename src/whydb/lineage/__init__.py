@@ -4,7 +4,7 @@
     repository    reads the versions of files from git
     matching      finds what a piece of code was before one commit, through
                   `definitions`, `blocks`, `fragments` and `files`
-    differences   tells whether it then said something else
+    descents      says what the commit did to it, with the help of `differences`
 
 A version is parsed only where the text of the code differs from that in the next one.
 """

@@ -7,13 +7,15 @@ from whydb.lineage.edit import Edit, Lines
 from whydb.lineage.likeness import likeness, shared
 from whydb.lineage.version import Version
 
-_ENOUGH = 0.55
+# A score is the likeness of two blocks, from 0 to 1, with these added to it.
 _SAME_PLACE = 0.15
 _OTHER_GROUP = -0.2
 _OTHER_OWNER = -0.2
+_GROWN = -0.2  # Where one body only lies within the other.
+_ENOUGH = 0.55
+
 _BETTER_PART = 0.6  # Of its condition and its body, the one that is more alike counts more.
 _MUCH_THE_SAME = 0.8
-_GROWN = -0.2
 _FEW_WORDS = 5  # With fewer, blocks in different places are alike by chance.
 
 

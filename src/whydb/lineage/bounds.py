@@ -2,20 +2,21 @@
 
 from whydb.lineage.code import Code, Fragment, Node
 from whydb.lineage.edit import Edit
-from whydb.lineage.version import Version, indentation
+from whydb.lineage.version import Version
+from whydb.sources.files.text import indentation
 
 
 def kept(code: Code, old: Version) -> Code | None:
     """The very same lines, under the same heads."""
     new = code.version
-    if old.text == new.text:
+    if old.exists and old.text == new.text:
         return code.at(old, code.line)
     if isinstance(code, Node) and (same := by_outline(code, old)):
         return same if same.text == code.text else None
-    if not isinstance(code, Fragment) or f"\n{code.text}\n" not in f"\n{old.text}\n":
+    if not isinstance(code, Fragment) or f"\n{code.text}\n" not in old.framed:
         return None
     line = _only_place(code.text, old, new) or Edit(old, new).kept_line(code.line)
-    if line is None or old.heads_above(line) != new.heads_above(code.line):
+    if line is None or not _is_placed_alike(old, line, code):
         return None
     same_lines = code.at(old, line)
     return same_lines if same_lines.text == code.text else None
@@ -33,7 +34,7 @@ def by_outline(code: Node, old: Version) -> Node | None:
     outline = [text for text in own if _is_outer(text, margin)]
     opening = [text for text, outer in zip(own, outline, strict=False) if text == outer]
     line = _only_place("\n".join(opening), old, new)
-    if line is None or old.heads_above(line) != new.heads_above(code.line):
+    if line is None or not _is_placed_alike(old, line, code):
         return None
     end_line = _end_of(outline, old, line, is_closed=_is_outer(own[-1], margin))
     if end_line is None:
@@ -45,10 +46,18 @@ def by_outline(code: Node, old: Version) -> Node | None:
 
 def _only_place(lines: str, old: Version, new: Version) -> int | None:
     """The old number of the first of some lines, if each version has them just once."""
-    wanted, old_text = f"\n{lines}\n", f"\n{old.text}\n"
-    if old_text.count(wanted) == 1 == f"\n{new.text}\n".count(wanted):
-        return old_text.count("\n", 0, old_text.index(wanted)) + 1
+    wanted = f"\n{lines}\n"
+    if old.framed.count(wanted) == 1 == new.framed.count(wanted):
+        return old.framed.count("\n", 0, old.framed.index(wanted)) + 1
     return None
+
+
+def _is_placed_alike(old: Version, line: int, code: Code) -> bool:
+    """Under the same heads, and as much or as little commented out."""
+    new = code.version
+    if old.heads_above(line) != new.heads_above(code.line):
+        return False
+    return old.seems_in_comment(line) == new.seems_in_comment(code.line)
 
 
 def _end_of(outline: list[str], version: Version, line: int, *, is_closed: bool) -> int | None:

@@ -9,7 +9,9 @@ from whydb.kinds import SymbolKind
 from whydb.lineage.version import Version, words_in, words_of
 from whydb.refs import Location, RefKind
 from whydb.sources.code.records import Symbol
+from whydb.sources.code.tokens import readers
 from whydb.sources.code.tokens.partial import Block as BlockSyntax
+from whydb.sources.code.tokens.readers import Scheme
 from whydb.sources.code.tokens.records import Token
 
 C = TypeVar("C", bound="Code")
@@ -57,6 +59,9 @@ class Code:
         """The same code in another version, where the very same lines start at `line`."""
         return replace(self, version=version, line=line, end_line=line + self.end_line - self.line)
 
+    def as_fragment(self) -> "Fragment":
+        return Fragment(version=self.version, line=self.line, end_line=self.end_line)
+
     def _says(self) -> list[str]:
         return [token.text for token in self.tokens]
 
@@ -72,7 +77,7 @@ class File(Code):
 
     def _read(self) -> list[Token]:
         if not self.version.language:
-            return super()._read()
+            return readers.of_file(self.version.path, self.version.text, Scheme.CURRENT).whole()
         whole = self.version.reader.bytes_of(self.line, self.end_line)
         return self.version.reader.tokens_between(whole.start, whole.stop)
 
@@ -201,8 +206,11 @@ class Reading(Enum):
 
     CODE = auto()
     COMMENTS = auto()  # For lines that hold nothing else.
+    TEXT = auto()  # For a file that once had the name of another kind.
 
     def tokens_on(self, version: Version, line: int, end_line: int) -> list[Token]:
+        if self is Reading.TEXT:
+            return version.text_on(line, end_line)
         read = version.code_on if self is Reading.CODE else version.comments_on
         return read(line, end_line)
 
@@ -215,9 +223,17 @@ class Fragment(Code):
     others_before: int = 0  # How many tokens of its first line come before it.
     others_after: int = 0
 
+    def as_fragment(self) -> "Fragment":
+        return self
+
     def _says(self) -> list[str]:
-        """With the depth of each line, since some languages have no brackets for that."""
-        tokens = self.tokens
+        """With the depth of each line, since some languages have no brackets for that.
+
+        Whether a separator follows it depends on what comes next.
+        """
+        tokens = (
+            self.tokens[:-1] if self.tokens and self.tokens[-1].text in (",", ";") else self.tokens
+        )
         return [f"{token.depth - tokens[0].depth} {token.text}" for token in tokens]
 
     def _read(self) -> list[Token]:

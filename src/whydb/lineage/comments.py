@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from whydb.lineage.version import Version
+from whydb.kinds import CALLABLE_KINDS
+from whydb.lineage.version import Version, words_of
 from whydb.sources.code.syntax import TooSlowError
 
 _REACH = 40  # Lines above.
-_HEADS = 3  # How many lines that open its statement may stand between a comment and the code.
+_LINES_BETWEEN = 5  # Of code, between a comment and the lines that it speaks of.
+_ATTRIBUTES = ("#[", "@", "[", "#if")
 
 
 class Comment(NamedTuple):
@@ -31,9 +33,7 @@ def _above(version: Version, line: int) -> Comment | None:
     with_code = {token.line for token in tokens.code}
     if line not in with_code:
         return None
-    top = line
-    while top - 1 in with_code and line - top < _HEADS and version.opens(top - 1, line):
-        top -= 1
+    top = _top_of_statement(version, line, with_code)
     start = top
     while start > first and start - 1 not in with_code and version.stripped[start - 2]:
         start -= 1
@@ -41,9 +41,24 @@ def _above(version: Version, line: int) -> Comment | None:
     return Comment(start, top - 1, " ".join(words)) if words else None
 
 
+def _top_of_statement(version: Version, line: int, with_code: set[int]) -> int:
+    """In a function, a comment speaks for its paragraph. Elsewhere, for one definition or entry."""
+    owner = version.owner_of(line, line)
+    is_in_body = owner is not None and owner.kind in CALLABLE_KINDS and line > owner.line + 1
+    top = line
+    while top - 1 in with_code and line - top < _LINES_BETWEEN:
+        leads_to_it = version.opens(top - 1, line) or version.stripped[top - 2].startswith(
+            _ATTRIBUTES
+        )
+        if not (is_in_body or leads_to_it):
+            break
+        top -= 1
+    return top
+
+
 def _within(version: Version, line: int, end_line: int) -> Comment | None:
     tokens = version.reader.tokens_on(line, line)
-    if tokens.code and tokens.prose:
+    if tokens.code and any(word.isalpha() for word in words_of(tokens.prose)):
         return Comment(line, line, " ".join(token.text for token in tokens.prose))
     owner = version.owner_of(line, end_line)
     if owner and owner.doc and owner.doc_line == owner.line == line and owner.end_line == end_line:

@@ -12,7 +12,7 @@ from whydb.lineage.likeness import likeness
 from whydb.lineage.version import words_in
 from whydb.sources.code.records import Symbol
 
-_ENOUGH = 0.55
+# A score is the likeness of two definitions, from 0 to 1, with these added to it.
 _SAME_FULL_NAME = 0.55
 _SAME_LAST_NAME = 0.3
 _LIKE_NAME = 0.15
@@ -20,14 +20,16 @@ _SAME_PLACE = 0.12
 _SAME_PARAMETERS = 0.7
 _SAME_CONDITIONS = 0.2
 _OTHER_FILE = -0.15
+_ENOUGH = 0.55
+
 _FEW_WORDS = 8  # With fewer, code of another name and in another place is alike by chance.
 
 
 class Turnover(NamedTuple):
     """The definitions that only one side of an edit has."""
 
-    gone: list[Definition]
-    come: list[Definition]
+    removed: list[Definition]
+    added: list[Definition]
 
 
 def in_place(code: Definition, edit: Edit) -> Match | None:
@@ -48,12 +50,12 @@ def among_removed(code: Definition, edit: Edit, source: Edit) -> Match | None:
 
     `edit` is that of the code's own file, and may be `source` too.
     """
-    candidates = turnover(source).gone
-    rivals = [each for each in turnover(edit).come if each.line != code.line]
+    candidates = turnover(source).removed
+    rivals = [each for each in turnover(edit).added if each.line != code.line]
     if source is edit:
         candidates += _same_but_elsewhere(code, edit)
     else:
-        rivals += turnover(source).come
+        rivals += turnover(source).added
 
     def score(old: Definition, new: Definition) -> float:
         return resemblance(old, new, source)
@@ -78,8 +80,8 @@ def among_removed(code: Definition, edit: Edit, source: Edit) -> Match | None:
 def turnover(edit: Edit) -> Turnover:
     old, new = edit.old.symbols, edit.new.symbols
     return Turnover(
-        gone=[Definition.of(edit.old, symbol) for symbol in _lacking_in(new, of=old)],
-        come=[Definition.of(edit.new, symbol) for symbol in _lacking_in(old, of=new)],
+        removed=[Definition.of(edit.old, symbol) for symbol in _lacking_in(new, of=old)],
+        added=[Definition.of(edit.new, symbol) for symbol in _lacking_in(old, of=new)],
     )
 
 

@@ -30,9 +30,11 @@ class Hunk(NamedTuple):
 class Edit:
     """Lines that differ only in format count as equal. The paths differ if the file was renamed."""
 
-    def __init__(self, old: Version, new: Version) -> None:
+    def __init__(self, old: Version, new: Version, within: Hunk | None = None) -> None:
+        """With `within`, only those lines are lined up, and only they may be asked about."""
         self.old = old
         self.new = new
+        self._within = within
 
     def hunks(self) -> list[Hunk]:
         return [_hunk(step) for step in self._steps if not step.is_equal]
@@ -79,27 +81,33 @@ class Edit:
     def _steps(self) -> list[Step]:
         """Only what lies between the common start and the common end is lined up."""
         old, new = self.old.unformatted, self.new.unformatted
+        if self._within:
+            return _lined_up(old, new, *(range(first - 1, last) for first, last in self._within))
         start = _common_length(old, new)
         end = _common_length(old[start:][::-1], new[start:][::-1])
         old_end, new_end = len(old) - end, len(new) - end
-        between = Alignment(old[start:old_end], new[start:new_end]).steps
         return [
             Step(range(start), range(start), is_equal=True),
-            *(
-                Step(_shifted(each.old, start), _shifted(each.new, start), each.is_equal)
-                for each in between
-            ),
+            *_lined_up(old, new, range(start, old_end), range(start, new_end)),
             Step(range(old_end, len(old)), range(new_end, len(new)), is_equal=True),
         ]
+
+
+def _lined_up(old: list[str], new: list[str], old_part: range, new_part: range) -> list[Step]:
+    alignment = Alignment(old[old_part.start : old_part.stop], new[new_part.start : new_part.stop])
+    return [
+        Step(
+            old=old_part[step.old.start : step.old.stop],
+            new=new_part[step.new.start : step.new.stop],
+            is_equal=step.is_equal,
+        )
+        for step in alignment.steps
+    ]
 
 
 def _common_length(old: list[str], new: list[str]) -> int:
     differing = (n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now)
     return next(differing, min(len(old), len(new)))
-
-
-def _shifted(positions: range, by: int) -> range:
-    return range(positions.start + by, positions.stop + by)
 
 
 def _hunk(step: Step) -> Hunk:

@@ -11,10 +11,14 @@ from whydb.lineage.version import Version, words_in
 from whydb.sources.code.languages import language_of
 from whydb.sources.git.versions import BlobChange
 
-_RENAMED = 0.4  # The share of its lines that a file must keep.
-_PLAINLY_RENAMED = 0.7
-_SPLIT_OFF = 0.5
-_PROBES = 24
+# Shares of a file's lines, by their length.
+_RENAMED = 0.4  # That a renamed file must keep.
+_PLAINLY_RENAMED = 0.7  # With which a file of the same name ends the search.
+_SPLIT_OFF = 0.5  # That a new file must have taken from another, to be split off from it.
+# Shares of the words that are looked for.
+_IN_ITS_TEXT = 0.25  # That an old file must hold, to be compared with its new version.
+_IN_ITS_REMOVED_LINES = 0.4  # That it must have lost, to be parsed.
+_PROBES = 24  # So many of the longest words stand for all, in a search of the old text.
 _FILES_TRIED = 4
 
 
@@ -45,18 +49,25 @@ class OtherFiles:
         namesakes = [each for each in self._changes if posixpath.basename(each.path) == name]
         best = self._best_predecessor(new, self._edits(namesakes))
         if not best or best[0] < _PLAINLY_RENAMED:
-            holding = self._edits(self._holding(words_in(new.text)))
+            deleted_or_alike = [
+                each
+                for each in self._changes
+                if not each.blob or bool(language_of(each.path)) == bool(new.language)
+            ]
+            holding = self._edits(self._holding(deleted_or_alike, words_in(new.text)))
             best = self._best_predecessor(new, [*self._edits(namesakes), *holding])
         return best[1] if best else None
 
     def that_lost(self, words: Iterable[str]) -> list[Edit]:
-        """The few edits whose removed lines hold most of these words."""
+        """The few edits whose removed lines hold most of these words. Code comes only from code."""
         wanted = set(words)
         ranked = []
-        for edit in self._edits(self._holding(wanted)):
+        is_code = language_of(self._path) is not None
+        alike = [each for each in self._changes if (language_of(each.path) is not None) == is_code]
+        for edit in self._edits(self._holding(alike, wanted)):
             removed = set(edit.old.stripped).difference(edit.new.stripped)
             held = wanted.intersection(words_in("\n".join(removed)))
-            if 5 * len(held) >= 2 * len(wanted):
+            if len(held) >= _IN_ITS_REMOVED_LINES * len(wanted):
                 ranked.append((len(held), edit))
         ranked.sort(key=lambda each: -each[0])
         return [edit for _, edit in ranked[:_FILES_TRIED]]
@@ -69,23 +80,23 @@ class OtherFiles:
         for edit in edits:
             taken = _size((edit.old.line_keys - edit.new.line_keys) & new.line_keys)
             kept_share = taken / max(size, _size(edit.old.line_keys), 1)
-            if not edit.new.text and kept_share >= _RENAMED:
+            if not edit.new.exists and kept_share >= _RENAMED:
                 found.append((kept_share, Predecessor(edit.old, is_renamed=True)))
             elif taken > _SPLIT_OFF * size:
                 found.append((_RENAMED * taken / size, Predecessor(edit.old, is_renamed=False)))
         return max(found, key=lambda each: each[0], default=None)
 
-    def _holding(self, words: Iterable[str]) -> list[BlobChange]:
+    def _holding(self, changes: list[BlobChange], words: Iterable[str]) -> list[BlobChange]:
         """Those whose old bytes have many of the longest words. That is quick in a large commit."""
         probes = [
             word.encode() for word in sorted(set(words), key=lambda w: (-len(w), w))[:_PROBES]
         ]
         holding = []
-        for change in self._changes:
+        for change in changes:
             data = self._repository.content(change.old_blobs[0] or "")
             if data is None:
                 self.has_unreadable = True
-            elif 4 * sum(probe in data for probe in probes) >= len(probes):
+            elif sum(probe in data for probe in probes) >= _IN_ITS_TEXT * len(probes):
                 holding.append(change)
         return holding
 
@@ -95,22 +106,21 @@ class OtherFiles:
             try:
                 old = self._repository.version(change.path, change.old_blobs[0])
                 edits.append(Edit(old, self._version_after(change)))
-            except UnreadableError:
-                self.has_unreadable = True
+            except UnreadableError:  # A binary file is no source; `_holding` notes a missing one.
+                continue
         return edits
 
     @cached_property
     def _changes(self) -> list[BlobChange]:
-        """The nearest paths first, so that they win a tie. Code comes only from code."""
-        is_code = language_of(self._path) is not None
-        changes = [
-            change
-            for change in self._list_changes()
-            if change.old_blobs[0]
-            and change.path != self._path
-            and (language_of(change.path) is not None) == is_code
-            and self._repository.may_read(change.path)
-        ]
+        """The nearest paths first, so that they win a tie."""
+        changes = []
+        for change in self._list_changes():
+            if not change.old_blobs[0] or change.path == self._path:
+                continue
+            if self._repository.may_read(change.path):
+                changes.append(change)
+            elif not change.blob:
+                self.has_unreadable = True
         parts = set(self._path.split("/"))
         return sorted(changes, key=lambda each: len(parts ^ set(each.path.split("/"))))
 

@@ -17,9 +17,10 @@ _ENOUGH_ELSEWHERE = 0.7
 _ELSEWHERE = -0.05
 _FEW_LETTERS = 14  # With fewer in their words, lines in different places are alike by chance.
 _MANY_WORDS = 12  # So many in the same order are no chance, however much has grown around them.
+_IN_A_STRETCH = 0.5  # The share of its words that removed lines must hold, to be parsed.
 _STRETCHES_TRIED = 5
 _LONG_HUNK = 30  # Lines.
-_MARGIN = 3
+_MARGIN = 3  # Lines.
 _SPELT_ALIKE = 0.7
 _SAME_TARGET = 0.4
 _TARGET = pattern(r"[^=(]{2,80}=(?![=>])")
@@ -86,13 +87,13 @@ def _narrowed(hunk: Hunk, code: Fragment, edit: Edit) -> Hunk:
 def _likeliest_stretches(code: Fragment, source: Edit) -> list[Lines]:
     """Windows of the removed lines that hold most of the code's words. Nothing is parsed."""
     wanted = code.written_words
-    height = 2 * (code.end_line - code.line + 1) + 4
+    height = 2 * (code.end_line - code.line + _MARGIN)  # Each window overlaps half of the next.
     windows = []
     for removed in _joined(source.removed()):
         for line in range(removed.line, removed.end_line + 1, height // 2):
             window = Lines(line, min(line + height - 1, removed.end_line))
             held = wanted.intersection(words_in(source.old.excerpt(*window)))
-            if 2 * len(held) >= len(wanted):
+            if len(held) >= _IN_A_STRETCH * len(wanted):
                 windows.append((-len(held), window))
     return [window for _, window in sorted(windows)[:_STRETCHES_TRIED]]
 
@@ -169,7 +170,10 @@ def _replaced_line_for_line(code: Fragment, edit: Edit) -> Fragment | None:
     is_whole_hunk = hunk.new == (code.line, code.end_line)
     has_same_shape = _shape(found) == _shape(code)
     has_common_word = not set(found.words).isdisjoint(code.words)
-    return found if found.tokens and has_same_shape + has_common_word + is_whole_hunk >= 2 else None
+    is_likely = (has_same_shape and has_common_word) or (
+        is_whole_hunk and (has_same_shape or has_common_word)
+    )
+    return found if found.tokens and is_likely else None
 
 
 def _rewritten_line(code: Fragment, edit: Edit) -> Fragment | None:

@@ -14,6 +14,7 @@ from whydb.sources.git.command import Git, GitError
 from whydb.sources.git.versions import BlobChange, Revision
 
 _VERSIONS_KEPT = 400
+_LOGS_KEPT = 12
 
 
 class UnreadableError(Exception):
@@ -27,7 +28,7 @@ FAILURES = (GitError, UnreadableError, TooSlowError)
 class FileLog:
     """The revisions of one path from some commit backwards, read as far as they are asked for."""
 
-    def __init__(self, revisions: Iterator[Revision]) -> None:
+    def __init__(self, revisions: Generator[Revision, None, None]) -> None:
         self._unread = revisions
         self._read: list[Revision] = []
         self._positions: dict[str, int] = {}  # By hash.
@@ -46,6 +47,9 @@ class FileLog:
                 return self._read[position]
             position += 1
         return None
+
+    def close(self) -> None:
+        self._unread.close()
 
     def _read_one(self) -> bool:
         if revision := next(self._unread, None):
@@ -67,16 +71,21 @@ class Repository:
         self.version = lru_cache(_VERSIONS_KEPT)(self._version)
         self._git = git
         self._prefix = prefix
-        self._processes = processes
+        processes.callback(self.stop_logs, keep=0)
         self._read_blob = processes.enter_context(git.blobs())
         self._logs: dict[tuple[str, str], FileLog] = {}
         self._changes: dict[tuple[str, str], list[BlobChange]] = {}
 
     def log(self, start: str, path: str) -> FileLog:
         if (start, path) not in self._logs:
-            stream = self._processes.enter_context(closing(self._revisions(start, path)))
-            self._logs[start, path] = FileLog(stream)
+            self._logs[start, path] = FileLog(self._revisions(start, path))
+        self._logs[start, path] = self._logs.pop((start, path))  # The last used stands last.
         return self._logs[start, path]
+
+    def stop_logs(self, keep: int = _LOGS_KEPT) -> None:
+        """Each log holds a process. Call this when none is in use."""
+        while len(self._logs) > keep:
+            self._logs.pop(next(iter(self._logs))).close()
 
     def version_at(self, sha: str, path: str) -> Version:
         newest = self.log(sha, path).newest()
@@ -85,7 +94,8 @@ class Repository:
     def versions_around(self, sha: str, path: str, old_path: str | None) -> tuple[Version, Version]:
         """A file before and after a commit that changed it."""
         names = (f"{sha}^:{self._from_top(old_path or path)}", f"{sha}:{self._from_top(path)}")
-        if not all(map(str.isprintable, names)):  # Git reads them one a line.
+        is_one_line = all(map(str.isprintable, names))  # Git reads them one a line.
+        if not (is_one_line and self.may_read(path) and self.may_read(old_path or path)):
             raise UnreadableError(path)
         return self.version(old_path or path, names[0]), self.version(path, names[1])
 
@@ -108,7 +118,7 @@ class Repository:
 
     def _version(self, path: str, blob: str | None) -> Version:
         if blob is None:
-            return Version(path, "")
+            return Version(path, None)
         data = self._read_blob(blob)
         if data is None or (decoded := decode(data)) is None:
             raise UnreadableError(path)

@@ -4,6 +4,8 @@ import json
 from enum import StrEnum
 from typing import NamedTuple
 
+_MOST = 0.6
+
 
 class Change(StrEnum):
     INTRODUCED = "introduced"
@@ -29,18 +31,32 @@ class Step(NamedTuple):
     sha: str
     changes: tuple[Change, ...]
     is_origin: bool
-    source: str | None  # The ref of where the code was, if its name or place is new.
-    before: str  # The lines that differ.
+    came_from: str | None  # The ref of where the code was, if its name or place is new.
+    before: str  # The lines that differ; of many, the first and "…".
     after: str
     lines: int  # How many of them there are.
 
     def undoes(self, earlier: "Step") -> bool:
         """Whether it puts back just what the earlier one took away."""
         own, swapped = (self.before, self.after), (earlier.after, earlier.before)
-        return any(own) and not earlier.is_origin and _bare(own) == _bare(swapped)
+        if earlier.is_origin or self.lines != earlier.lines:
+            return False
+        return _bare(own) == _bare(swapped) and not self.repeats(earlier)  # As two reorderings do.
 
     def repeats(self, other: "Step") -> bool:
+        if (self.changes, self.came_from, self.lines) != (
+            other.changes,
+            other.came_from,
+            other.lines,
+        ):
+            return False
         return _bare((self.before, self.after)) == _bare((other.before, other.after))
+
+    def redoes(self, earlier: "Step") -> bool:
+        """Whether it adds most of what the earlier one added, or removes what that removed."""
+        added, removed = _lines(earlier.after), _lines(earlier.before)
+        wanted, done = (added, _lines(self.after)) if added else (removed, _lines(self.before))
+        return len(wanted & done) > _MOST * len(wanted)
 
 
 class Trail(NamedTuple):
@@ -61,6 +77,10 @@ class Trail(NamedTuple):
             ends_at=ends_at,
             uncommitted=tuple(map(Change, uncommitted)),
         )
+
+
+def _lines(text: str) -> set[str]:
+    return {"".join(line.split()) for line in text.split("\n") if any(map(str.isalnum, line))}
 
 
 def _bare(texts: tuple[str, str]) -> list[str]:

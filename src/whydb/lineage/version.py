@@ -8,28 +8,38 @@ from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens import partial
 from whydb.sources.code.tokens.records import Token
+from whydb.sources.files.text import indentation
 
 _WORD = pattern(r"\w+")
 _WORD_OR_SIGN = pattern(r"\w+|[^\w\s]")
 _WORD_OR_CHARACTER = pattern(r"\w+|\W")
 _NO_WORD = pattern(r"[^\w\n]+")
+_CONTROL = pattern(
+    r"(?:if|el(?:se|s?if)|unless|for(?:each)?|while|until|do|loop|try|catch|except|finally|with)\b"
+)
 _FORMATTING = str.maketrans("", "", " \t\"',;")
 # Lines that start so say nothing of what encloses the lines below them.
 _NO_HEAD = ("{", "}", ")", "]", "#", "/", "*", "@", "public:", "private:", "protected:", "where")
 
 
 class Version:
-    """Lines count from 1. A file that does not exist is a version without text."""
+    """Lines count from 1. Give no text for a file that does not exist."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str | None) -> None:
         self.path = path
-        self.text = text
+        self.exists = text is not None
+        self.text = text or ""
         self.language = language_of(path)
         self._heads: dict[int, list[str]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def framed(self) -> str:
+        """Its text with a line break before and after each line, to search for whole lines."""
+        return "\n" + self.text.removesuffix("\n") + "\n" if self.text else ""
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -97,6 +107,16 @@ class Version:
             self._heads[line] = self._find_heads(line)
         return self._heads[line]
 
+    def nesting_at(self, line: int) -> int:
+        """How many conditions and loops seem to enclose a line; in other text, how many lines."""
+        heads = self.heads_above(line)
+        return sum(bool(_CONTROL.match(head)) for head in heads) if self.language else len(heads)
+
+    def seems_in_comment(self, line: int) -> bool:
+        """Whether a line comes after a `/*` that is not closed."""
+        above = self.excerpt(1, line - 1) if "/*" in self.text else ""
+        return above.rfind("/*") > above.rfind("*/")
+
     def _find_heads(self, line: int) -> list[str]:
         heads = []
         limit = indentation(self.lines[line - 1])
@@ -125,7 +145,3 @@ def _cut(tokens: list[Token]) -> list[Token]:
         else:
             cut += (token._replace(text=part) for part in _WORD_OR_CHARACTER.findall(token.text))
     return cut
-
-
-def indentation(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from whydb.lineage import bounds, matching
+from whydb.lineage import bounds, matching, merges
 from whydb.lineage.code import Code
+from whydb.lineage.descents import INTRODUCED, Descent
 from whydb.lineage.files import OtherFiles
-from whydb.lineage.matching import Descent
 from whydb.lineage.repository import FAILURES, FileLog, Repository, UnreadableError
 from whydb.lineage.trail import Change, Ending, Step, Trail
 from whydb.lineage.version import Version
@@ -42,7 +42,9 @@ class _Stop:
     code: Code = field(compare=False)  # As the revision left it.
 
 
-def committed(code: Code, repository: Repository, head: str, read: Callable[[str], str]) -> Descent:
+def committed(
+    code: Code, repository: Repository, head: str, read: Callable[[str], str | None]
+) -> Descent:
     """What code in the work tree is at `head`. `read` gives the work tree's other files."""
     path = code.version.path
     others = OtherFiles(
@@ -55,7 +57,8 @@ def committed(code: Code, repository: Repository, head: str, read: Callable[[str
 
 
 def trail_of(code: Code, repository: Repository, landmarks: Landmarks, *, most_steps: int) -> Trail:
-    """`code` is in the version that its file has at HEAD."""
+    """`code` is in the version that its file has at HEAD. Mere moves do not count as steps."""
+    repository.stop_logs()
     return _Walk(repository, landmarks).run(code, most_steps)
 
 
@@ -75,7 +78,7 @@ class _Walk:
         while self._waiting:
             stop = heapq.heappop(self._waiting)
             last = stop.revision.sha
-            if len(self._steps) >= most_steps:
+            if sum(Change.CHANGED in step.changes for step in self._steps) >= most_steps:
                 self._end_early(Ending.LIMIT, last)
                 break
             try:
@@ -95,7 +98,7 @@ class _Walk:
         unchanged = {n: each for n, each in descents.items() if each.earlier and not each.changes}
         found = unchanged or {n: each for n, each in descents.items() if each.earlier}
         if not found:
-            self._find_origin(revision, code, descents.get(0, matching.INTRODUCED))
+            self._find_origin(revision, code, descents.get(0, INTRODUCED))
         elif not unchanged and self._counts(revision, list(found.values())):
             self._steps.append(_step(revision.sha, code, next(iter(found.values()))))
         for position, descent in found.items():
@@ -130,13 +133,9 @@ class _Walk:
         return OtherFiles(self._repository, path, changes, lambda new: version(new.path, new.blob))
 
     def _counts(self, revision: Revision, descents: list[Descent]) -> bool:
-        """A merge counts only if it wrote words that it took from none of its parents."""
         if revision.sha in self._landmarks.ignored:
             return False
-        if len(revision.parents) == 1:
-            return True
-        gained = [each.difference.gained_words if each.difference else set() for each in descents]
-        return bool(set(gained[0]).intersection(*gained[1:]))
+        return len(revision.parents) == 1 or merges.wrote_something(descents)
 
     def _find_origin(self, revision: Revision, code: Code, descent: Descent) -> None:
         """No parent has the code. So the commit wrote it, unless it moved or restored it."""
@@ -146,7 +145,7 @@ class _Walk:
         reverted = self._landmarks.reverted_by(revision.sha)
         earlier = self._before(reverted, code) if reverted else None
         if reverted and earlier:
-            restoring = step._replace(changes=(Change.CHANGED,), is_origin=False, source=None)
+            restoring = step._replace(changes=(Change.CHANGED,), is_origin=False, came_from=None)
             self._steps += [
                 restoring,
                 restoring._replace(sha=reverted, before=step.after, after=""),
@@ -164,7 +163,9 @@ class _Walk:
         path = code.version.path
         for earlier, paths in self._landmarks.deleted_near(revision.sha).items():
             deletions = partial(self._repository.deletions, f"{earlier}^", paths)
-            descent = matching.descent(code, Version(path, ""), self._other_files(path, deletions))
+            descent = matching.descent(
+                code, Version(path, None), self._other_files(path, deletions)
+            )
             if descent.earlier:
                 self._steps.append(_step(revision.sha, code, descent))
                 self._go_on_from(f"{earlier}^", descent.earlier)
@@ -199,15 +200,15 @@ class _Walk:
 
 def _step(sha: str, code: Code, descent: Descent) -> Step:
     earlier, difference = descent.earlier, descent.difference
-    old_lines = difference.old_lines if difference else []
-    new_lines = difference.new_lines if difference else []
+    old_lines = sorted({token.line for token in difference.old}) if difference else []
+    new_lines = sorted({token.line for token in difference.new}) if difference else []
     if not earlier:
         new_lines = list(range(code.line, code.end_line + 1))
     return Step(
         sha=sha,
         changes=descent.changes,
         is_origin=earlier is None,
-        source=descent.source,
+        came_from=descent.came_from,
         before=_lines(earlier.version, old_lines) if earlier else "",
         after=_lines(code.version, new_lines),
         lines=max(len(old_lines), len(new_lines)),

@@ -1,6 +1,7 @@
 """Read what earlier questions worked out from git, and offer more to be kept."""
 
 import json
+import zlib
 
 from whydb.storage.connection import Db
 from whydb.storage.gaps import Gaps, Memo
@@ -25,3 +26,9 @@ class Memos:
         written = json.dumps(key)
         head = None if outlasts_head else self._db.meta("head")
         self._gaps.memos[written] = Memo(written, head, value)
+
+
+def digest(text: str) -> str:
+    """What stands for a long text in a key."""
+    data = text.encode(errors="replace")
+    return f"{len(data)}.{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

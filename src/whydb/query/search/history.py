@@ -14,10 +14,10 @@ from whydb.storage.fulltext import Corpus, RowFilter, Subset
 from whydb.storage.history import Commit
 
 if TYPE_CHECKING:
-    from whydb.query.search import authors
+    from whydb.query.search import origins
     from whydb.query.shared import contents
 else:
-    authors = deferred("whydb.query.search.authors")
+    origins = deferred("whydb.query.search.origins")
     contents = deferred("whydb.query.shared.contents")
 
 FIELD_WEIGHTS = {"subject": 3.0, "body": 1.0}
@@ -66,19 +66,19 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
         )
         candidates.append(candidate)
     if search.question.asks_why:
-        candidates = _with_authors(search, candidates, top_code())
+        candidates = _with_origins(search, candidates, top_code())
     return Ranking(candidates, relevance)
 
 
-def _with_authors(search: Search, by_words: list[Ranked], code: list[Ranked]) -> list[Ranked]:
+def _with_origins(search: Search, by_words: list[Ranked], code: list[Ranked]) -> list[Ranked]:
     """The commits behind the best code rank with the best by words. One that is both leads."""
     candidates = {each.row: each for each in by_words}
     best_base = max((each.factors["base"] for each in by_words), default=1.0)
     hits = [each.make_hit(score=each.score) for each in code if each.score >= _NEAR * code[0].score]
     barred = search.selection.barred(Corpus.COMMITS)
     seen = set()
-    for author in authors.of_hits(search.reader, hits):
-        commit = author.entry.commit
+    for behind in origins.of_hits(search.reader, hits):
+        commit = behind.entry.commit
         if commit.id in seen or commit.id in barred:
             continue
         seen.add(commit.id)
@@ -89,21 +89,21 @@ def _with_authors(search: Search, by_words: list[Ranked], code: list[Ranked]) ->
             order=(-commit.time, commit.sha),
             factors={
                 "base": best_base + own_base,
-                "wrote_it": _ON_CODE * author.score / hits[0].score,
+                "wrote_it": _ON_CODE * behind.score / hits[0].score,
             },
-            make_hit=partial(_hit_of_author, search, author),
+            make_hit=partial(_hit_behind, search, behind),
         )
     return list(candidates.values())
 
 
-def _hit_of_author(search: Search, author: "authors.Author", **fields: Any) -> Hit:
-    commit = author.entry.commit
+def _hit_behind(search: Search, behind: "origins.CommitBehind", **fields: Any) -> Hit:
+    commit = behind.entry.commit
     if search.full:
         fields["content"] = contents.of_commit(search.reader, commit)
     fields["missing"] = None  # It was not found by its words.
-    via = f"{'wrote' if author.entry.step.is_origin else 'changed'} {author.of}"
+    via = f"{'wrote' if behind.entry.step.is_origin else 'changed'} {behind.of}"
     return commit_hit(
-        search.reader, commit, snippet=author.entry.excerpt(_SNIPPET), via=via, **fields
+        search.reader, commit, snippet=behind.entry.excerpt(_SNIPPET), via=via, **fields
     )
 
 

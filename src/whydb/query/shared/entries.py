@@ -15,12 +15,12 @@ _ENDINGS = {
         " unknown. `git fetch --unshallow` gets the rest."
     ),
     Ending.UNREADABLE: (
-        "The trail of {ref} ends at {commit}: the version before it is missing from this clone,"
-        " too large, or no text."
+        "The trail of {ref} ends at {commit}: git cannot give the version before it. That may be"
+        " missing from this clone, too large, or no text."
     ),
     Ending.DOUBT: (
         "{ref} may be older than {commit}: another file of that commit is missing from this clone,"
-        " too large, or no text."
+        " too large, or withheld as secret or excluded."
     ),
     Ending.LOST: "The trail of {ref} is lost at {commit}, where the commits' order is unclear.",
     Ending.LIMIT: "The trail of {ref} is followed no further than {commit}, for its length.",

@@ -6,22 +6,24 @@ from functools import partial
 from typing import NamedTuple
 
 from whydb import limits
+from whydb.caps import some
 from whydb.kinds import ChangeKind
+from whydb.lineage.trail import Ending
 from whydb.patterns import pattern
 from whydb.policy import fading, is_sweeping
-from whydb.query.shared import reverts, trails
-from whydb.query.shared.entries import Entry, entries_of
+from whydb.query.shared import file_edits, reverts
+from whydb.query.shared.entries import Entry, entries_of, warn_of_early_ends
 from whydb.query.shared.hits import commit_hit
 from whydb.query.shared.lineages import lineage_of
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.trails import Trails
+from whydb.query.shared.trails import Trails, open_trails
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 from whydb.sources.git import messages
 from whydb.storage.history import Commit
 
 _HALF_LIFE_YEARS = 10
-_TRAILER = pattern(r"(?im)^(?:[\w-]+-by|change-id):.*|https?://\S+")
+_NO_PROSE = pattern(r"(?m)^[\w-]+:.*|\S+://\S+")  # A rough test, since it runs on every commit.
 _SNIPPET = 160
 _LATEST_STEPS = 3
 
@@ -43,13 +45,13 @@ def explaining(reader: Reader, subjects: Sequence[Location], limit: int) -> Expl
     """Of the commits that changed what the code says, the focused ones that give a reason."""
     candidates: list[_Candidate] = []
     reverted: list[Hit] = []
-    with trails.opened(reader) as source:
+    with open_trails(reader) as trails:
         for subject in subjects:
             if subject.kind is RefKind.FILE:
-                candidates += _of_file(reader, source, subject.path)
+                candidates += _of_file(reader, trails, subject.path)
                 reverted += _reverted_in_file(reader, subject.path)
             else:
-                lineage = lineage_of(reader, source, subject)
+                lineage = lineage_of(reader, trails, subject)
                 candidates += (
                     _of_entry(reader, each) for each in lineage.standing + lineage.renamings
                 )
@@ -71,22 +73,29 @@ def explaining(reader: Reader, subjects: Sequence[Location], limit: int) -> Expl
 def behind_each(reader: Reader, symbols: Sequence[Location]) -> list[Hit | None]:
     """For each symbol, the most telling of the last few commits that changed what it says."""
     hits = []
-    with trails.opened(reader) as source:
+    unexplained: list[str] = []
+    with open_trails(reader) as trails:
         for symbol in symbols:
-            entries = entries_of(reader, source.of(symbol, most_steps=_LATEST_STEPS))
+            own = trails.of(symbol, most_steps=_LATEST_STEPS)
+            lost = [trail for trail in own if trail.ending is not Ending.LIMIT and not trail.steps]
+            unexplained += [symbol.name] if any(trail.ending for trail in lost) else []
+            entries = entries_of(reader, own)
             candidates = [_of_entry(reader, entry) for entry in entries if entry.gave_meaning]
             best = max(candidates, key=lambda candidate: candidate.worth, default=None)
             hits.append(best and _hit(reader, best))
+    if unexplained:
+        reader.warn(f"The history of {some(unexplained, 3)} ends early. `why` says where.")
     return hits
 
 
 def commits_of_symbols(reader: Reader, symbols: Sequence[Location]) -> dict[Location, set[int]]:
     """For each symbol, the ids of the commits that changed it."""
     found = {}
-    with trails.opened(reader) as source:
+    with open_trails(reader) as trails:
         for symbol in symbols:
-            entries = entries_of(reader, source.of(symbol, most_steps=limits.TRAIL_COMMITS))
-            found[symbol] = {entry.commit.id for entry in entries}
+            own = trails.of(symbol, most_steps=limits.TRAIL_COMMITS)
+            warn_of_early_ends(reader, symbol.ref, own)
+            found[symbol] = {entry.commit.id for entry in entries_of(reader, own)}
     return found
 
 
@@ -95,15 +104,17 @@ def _of_entry(reader: Reader, entry: Entry) -> _Candidate:
     return _Candidate(entry.commit, worth * math.log(2 + min(entry.step.lines, 40)), entry)
 
 
-def _of_file(reader: Reader, source: Trails, path: str) -> Iterator[_Candidate]:
+def _of_file(reader: Reader, trails: Trails, path: str) -> Iterator[_Candidate]:
     """A file may have thousands of commits, so only the best are compared with their parents."""
     changes = {change.commit_id: change for change in reader.index.history.changes_of(path)}
     for commit in reader.index.history.with_ids(changes):
         change = changes[commit.id]
         wrote_it = change.status is ChangeKind.ADDED
-        if (wrote_it or not is_sweeping(commit.size)) and commit.sha not in source.ignored:
+        if (wrote_it or not is_sweeping(commit.size)) and commit.sha not in trails.ignored:
             worth = _worth(reader, commit, wrote_it=wrote_it)
-            yield _Candidate(commit, worth, counts=partial(source.changes_meaning, change))
+            yield _Candidate(
+                commit, worth, counts=partial(file_edits.changes_meaning, reader, trails, change)
+            )
 
 
 def _reverted_in_file(reader: Reader, path: str) -> list[Hit]:
@@ -126,7 +137,7 @@ def _best_of_each_change(candidates: list[_Candidate]) -> list[_Candidate]:
 
 
 def _worth(reader: Reader, commit: Commit, *, wrote_it: bool) -> float:
-    body_words = _TRAILER.sub("", commit.body[:600]).split() if commit.body else []
+    body_words = _NO_PROSE.sub("", commit.body[:600]).split() if commit.body else []
     words = len(commit.subject.split()) + len(body_words) / 2
     worth = math.log1p(min(words, 40)) * (2 if wrote_it else 1) / math.pow(commit.size + 2, 0.4)
     return worth * fading(reader.once(_now) - commit.time, _HALF_LIFE_YEARS)

@@ -14,6 +14,7 @@ from whydb.storage.history import Commit, FileChange
 
 _SOON_SECONDS = 90 * 86400  # Code that is taken out later than this has served its time.
 _REASON_CHARACTERS = 240
+_TELLING_WORDS = 4
 _FAR_BACK = 50  # How many commits before a revert are searched for a pull request's.
 
 
@@ -35,7 +36,8 @@ def among(reader: Reader, commits: Sequence[Commit], steps: Mapping[str, Step]) 
         attempts = list(_undone_by(reader, revert, commits[position + 1 :], steps))
         undone.update(attempts)
         later = [commit for commit in commits[:position] if commit not in undone]
-        if attempts and not any(_is_revert(each) or _is_redone(each, later) for each in attempts):
+        is_moot = any(_is_revert(each) or _is_redone(each, later, steps) for each in attempts)
+        if attempts and not is_moot:
             found.append(Reverted(attempts, revert))
     return found
 
@@ -128,6 +130,13 @@ def _is_revert(commit: Commit) -> bool:
     return messages.reverts(commit.subject, commit.body) is not None
 
 
-def _is_redone(attempt: Commit, later: Sequence[Commit]) -> bool:
+def _is_redone(attempt: Commit, later: Sequence[Commit], steps: Mapping[str, Step]) -> bool:
+    """By its lines where those are known, or by a subject that is too long to recur by chance."""
     subject = messages.without_backport_marks(attempt.subject)
-    return any(messages.without_backport_marks(each.subject) == subject for each in later)
+    is_telling = len(subject.split()) >= _TELLING_WORDS
+    for commit in later:
+        if is_telling and messages.without_backport_marks(commit.subject) == subject:
+            return True
+        if steps and steps[commit.sha].redoes(steps[attempt.sha]):
+            return True
+    return False

@@ -6,19 +6,19 @@ from whydb import refs
 from whydb.arguments import check_limit
 from whydb.caps import Totals
 from whydb.lineage.trail import Change
-from whydb.query.shared import trails
 from whydb.query.shared.entries import Entry, origin_among
 from whydb.query.shared.hits import commit_hit
 from whydb.query.shared.lineages import Lineage, lineage_of
 from whydb.query.shared.locating import file_of, locate
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.trails import obstacle, open_trails
 from whydb.query.why import reasons
 from whydb.query.why.addresses import addresses_of
 from whydb.query.why.result import Explained
 from whydb.refs import Location
 from whydb.results.hits import Hit
 
-_EXCERPT_CHARACTERS = 260
+_EXCERPT_CHARACTERS = 240
 
 
 def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
@@ -31,11 +31,11 @@ def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
     check_limit(limit)
     location = locate(reader, ref)
     file_of(reader, location)  # It refuses a note or a commit.
-    if obstacle := trails.why_none(reader, location.path):
-        reader.warn(obstacle)
-    with trails.opened(reader) as source:
-        lineage = lineage_of(reader, source, location)
-        written = reasons.in_the_project(reader, source, location)
+    if cause := obstacle(reader, location.path):
+        reader.warn(cause)
+    with open_trails(reader) as trails:
+        lineage = lineage_of(reader, trails, location)
+        written = reasons.in_the_project(reader, trails, location)
     _warn_of_uncommitted(reader, location, lineage)
     totals, origin = Totals(), origin_among(lineage.entries)
     changes = totals.cut("changes", lineage.entries, limit)
@@ -45,7 +45,7 @@ def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
         ref=location.ref,
         origin=origin and _hit(reader, origin),
         changes=tuple(_hit(reader, entry) for entry in changes),
-        reverted=tuple(_with_links_of_revert(reader, hit) for hit in reverted),
+        reverted=tuple(_with_links(reader, hit) for hit in reverted),
         reasons=totals.cut("reasons", found, limit),
         totals=totals,
     )
@@ -67,15 +67,18 @@ def _hit(reader: Reader, entry: Entry) -> Hit:
         change=tuple(change.value for change in step.changes),
         before=step.before or None,
         after=step.after or None,
-        came_from=step.source,
+        came_from=step.came_from,
         copies=tuple(refs.of_commit(copy.sha) for copy in entry.copies) or None,
         links=addresses_of(reader, entry.commit) or None,
     )
 
 
-def _with_links_of_revert(reader: Reader, hit: Hit) -> Hit:
-    revert = reader.index.history.with_sha(locate(reader, hit.reverted_by or "").name)
-    return replace(hit, links=(revert and addresses_of(reader, revert)) or None)
+def _with_links(reader: Reader, hit: Hit) -> Hit:
+    """Those of the revert come first, since it has the reason."""
+    shas = (locate(reader, ref).name for ref in (hit.reverted_by or "", hit.ref))
+    commits = filter(None, map(reader.index.history.with_sha, shas))
+    links = (link for commit in commits for link in addresses_of(reader, commit))
+    return replace(hit, links=tuple(dict.fromkeys(links)) or None)
 
 
 def _warn_of_uncommitted(reader: Reader, location: Location, lineage: Lineage) -> None:

@@ -12,7 +12,7 @@ from whydb.query.shared.entries import Entry
 from whydb.query.shared.hits import commit_hit, make_hit
 from whydb.query.shared.pull_requests import pull_request_of
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.trails import Trails, digest
+from whydb.query.shared.trails import Trails
 from whydb.query.why.addresses import address_of_request
 from whydb.query.why.companions import written_along
 from whydb.refs import Location, RefKind
@@ -20,6 +20,7 @@ from whydb.render.safe import one_line
 from whydb.results.hits import Hit, HitKind
 from whydb.sources.code.languages import language_of
 from whydb.sources.git import messages
+from whydb.storage.memos import digest
 
 if TYPE_CHECKING:
     from whydb.lineage import comments

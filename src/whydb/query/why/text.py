@@ -14,6 +14,7 @@ _TOKENS = 400
 _TOKENS_FOR_A_LINE = 200  # Each so many in the budget buy one line of before, and one of after.
 _LINE_WIDTH = 110
 _TITLE_WIDTH = 220
+_EXCERPT_WIDTH = 300
 _LINKS = 2
 _KIND_LABELS: dict[str, str] = {
     HitKind.PULL_REQUEST: "pull request",
@@ -50,11 +51,12 @@ def _blocks(found: Explained, tokens: int) -> list[Block]:
     def commits(listed: list[Hit]) -> list[Item]:
         return [_commit(hit, lines) for hit in listed]
 
-    return [
-        Block("tried and reverted", commits(list(found.reverted)), found.totals["reverted"], 1.0),
-        Block("changed by", commits(later), later_total, 1.6),
-        Block("written by", commits(origin), share=2.0),
-        Block("reasons", list(map(_reason, reasons)), reasons_total, 1.2),
+    reverted = [_reverted(hit, lines) for hit in found.reverted]
+    return [  # Each list gets its first item in this order, as long as there is room.
+        Block("written by", commits(origin)),
+        Block("changed by", commits(later), later_total, share=1.6),
+        Block("tried and reverted", reverted, found.totals["reverted"], share=0.6),
+        Block("reasons", list(map(_reason, reasons)), reasons_total, share=1.2),
     ]
 
 
@@ -65,28 +67,38 @@ def _adds_nothing(reason: Hit, commits: list[Hit]) -> bool:
 
 
 def _commit(hit: Hit, most_lines: int) -> Item:
-    remarks = [each for each in hit.change or () if each not in (Change.CHANGED, Change.INTRODUCED)]
-    remark = " and ".join(remarks)
-    if hit.came_from:
-        remark += f" from {name(hit.came_from)}"
-    if hit.reverted_by:
-        remark = f"reverted by {hit.reverted_by}"
-    if hit.copies:
-        remark = "; ".join(filter(None, (remark, f"also as {', '.join(hit.copies)}")))
-    head = [hit.ref, hit.date or "", quoted(hit.title, _TITLE_WIDTH), remark and f"({remark})"]
-    lines = ["  ".join(filter(None, head))]
-    if hit.before or hit.after or hit.reverted_by:
-        if hit.snippet:
-            lines.append(f"  | {one_line(hit.snippet, 300)}")
-        after = hit.after or ""
-        if (
-            Change.CHANGED in (hit.change or ())
-            or hit.reverted_by
-            or after.count("\n") < 2 * most_lines
-        ):
-            lines += _difference(hit.before or "", after, most_lines)  # Not the top of new code.
-        lines += _links(hit)
+    changes = hit.change or ()
+    moves = " and ".join(
+        each for each in changes if each not in (Change.CHANGED, Change.INTRODUCED)
+    )
+    remarks = [f"{moves} from {name(hit.came_from)}"] if hit.came_from else []
+    remarks += [f"also as {', '.join(hit.copies)}"] if hit.copies else []
+    after = hit.after or ""
+    lines = [
+        _head(hit, remarks),
+        *_excerpt(hit, _EXCERPT_WIDTH if after or hit.before else _LINE_WIDTH),
+    ]
+    if Change.CHANGED in changes or after.count("\n") < 2 * most_lines:  # Not the top of much code.
+        lines += _difference(hit.before or "", after, most_lines)
+    return Item("\n".join([*lines, *_links(hit)]))
+
+
+def _reverted(hit: Hit, most_lines: int) -> Item:
+    """What was tried on other lines than those asked about comes without them."""
+    lines = [_head(hit, [hit.via] if hit.via else [])]
+    if not hit.via:
+        lines += _difference(hit.before or "", hit.after or "", most_lines)
+    lines += [f"  reverted by {hit.reverted_by}", *_excerpt(hit, _EXCERPT_WIDTH), *_links(hit)]
     return Item("\n".join(lines))
+
+
+def _head(hit: Hit, remarks: list[str]) -> str:
+    remark = f"  ({'; '.join(remarks)})" if remarks else ""
+    return f"{hit.ref}  {hit.date}  {quoted(hit.title, _TITLE_WIDTH)}{remark}"
+
+
+def _excerpt(hit: Hit, width: int) -> list[str]:
+    return [f"  | {one_line(hit.snippet, width)}"] if hit.snippet else []
 
 
 def _difference(before: str, after: str, most: int) -> list[str]:
@@ -117,4 +129,4 @@ def _reason(hit: Hit) -> Item:
         return hits.item(hit)._replace(context=None)
     title = quoted(hit.title) if hit.kind == HitKind.PULL_REQUEST else ""
     head = "  ".join(filter(None, (name(hit.ref), _KIND_LABELS[hit.kind], title)))
-    return Item(f"{head}\n  | {one_line(hit.snippet, 300)}" if hit.snippet else head)
+    return Item("\n".join([head, *_excerpt(hit, _EXCERPT_WIDTH)]))

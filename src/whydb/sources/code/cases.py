@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whydb.patterns import pattern
+from whydb.sources.files.text import indentation
 
 _OPENINGS = (
     # Named by a string: Jest, Mocha, RSpec, minitest, Pest, Catch2, Bats.
@@ -52,17 +53,13 @@ def cases(lines: Sequence[str]) -> Iterator[Case]:
 
 def _end(lines: Sequence[str], start: int) -> int:
     """Past the last line that is indented below the start, or that closes it."""
-    own, end = _indentation(lines[start]), start + 1
+    own, end = indentation(lines[start]), start + 1
     for position in range(start + 1, len(lines)):
         line = lines[position]
         if not line.strip():
             continue
-        depth = _indentation(line)
+        depth = indentation(line)
         if depth < own or (depth == own and not (_CLOSING.match(line) or line.strip() == "{")):
             break
         end = position + 1
     return end
-
-
-def _indentation(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -78,6 +78,10 @@ def blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
+def indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def chunks(lines: Sequence[str], first: int, last: int, most: int) -> Iterator[tuple[int, int]]:
     """Cut a range of lines into ranges of at most `most`, at a blank line where there is one."""
     while first <= last:

@@ -3,30 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from whydb.query.shared import trails
 from whydb.query.shared.entries import Entry
 from whydb.query.shared.lineages import lineage_of
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.trails import open_trails
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
 _LATEST = 2
 
 
-class Author(NamedTuple):
+class CommitBehind(NamedTuple):
     entry: Entry
     of: str  # The ref of the code that it wrote or changed.
     score: float  # That of the code's hit.
 
 
-def of_hits(reader: Reader, hits: Sequence[Hit]) -> Iterator[Author]:
+def of_hits(reader: Reader, hits: Sequence[Hit]) -> Iterator[CommitBehind]:
     """For each hit, the commit that wrote its best line and those that last changed that."""
-    with trails.opened(reader) as source:
+    with open_trails(reader) as trails:
         for hit in hits:
             if location := _best_lines(reader, hit):
-                standing = lineage_of(reader, source, location).standing
+                standing = lineage_of(reader, trails, location).standing
                 for entry in dict.fromkeys([*standing[:_LATEST], *standing[-1:]]):
-                    yield Author(entry, location.ref, hit.score)
+                    yield CommitBehind(entry, location.ref, hit.score)
 
 
 def _best_lines(reader: Reader, hit: Hit) -> Location | None:

@@ -355,3 +355,10 @@ def test_each_line_keeps_exactly_the_commits_that_set_it(repo, seed):
         for ref in (name, f"{homes[name]}:{line}"):
             found = [title for title, *did in told(repo, ref) if did != ["moved"]]
             assert found == setters[name], ref
+
+
+def test_a_move_back_is_no_revert(repo):
+    repo.commit("Write", {"a.py": CHARGE})
+    repo.commit("Split", {"a.py": None, "b.py": CHARGE})
+    repo.commit("Join", {"b.py": None, "a.py": CHARGE})
+    assert not repo.memory.why("charge").reverted

@@ -39,7 +39,7 @@ class Step(NamedTuple):
     def undoes(self, earlier: "Step") -> bool:
         """Whether it puts back just what the earlier one took away."""
         own, swapped = (self.before, self.after), (earlier.after, earlier.before)
-        if earlier.is_origin or self.lines != earlier.lines:
+        if earlier.is_origin or self.lines != earlier.lines or not any(own):
             return False
         return _bare(own) == _bare(swapped) and not self.repeats(earlier)  # As two reorderings do.
 

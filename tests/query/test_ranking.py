@@ -96,3 +96,23 @@ def test_the_words_in_the_rest_of_its_file_count(repo):
 def test_a_main_file_goes_by_its_own_name(repo):
     repo.write(dict.fromkeys(("src/app.py", "src/main.py"), "def run(): ...\n"))
     assert top(repo, "run main") == "src/main.py::run"
+
+
+def test_a_higher_limit_only_adds_to_the_end(repo):
+    for n in range(170):  # The last file is the worst by its words, and the best by its size.
+        padding, gap = "x, " * (n // 17), "\n" * (2000 if n == 169 else 0)
+        code = f"def step_{n}(order):\n    run({padding}order)\n{gap}END = 1"
+        repo.write({f"part{n}.py": code, f"docs/page{n}.md": f"# Page\n\n{padding} order step\n"})
+    longest = repo.memory.search("order step", limit=1000)
+    assert len(longest.code) == len(longest.knowledge) == 170
+    assert [hit.score for hit in longest.code] == sorted(hit.score for hit in longest.code)[::-1]
+    for limit in (1, 10, 60, 160):
+        found = repo.memory.search("order step", limit=limit)
+        assert (found.code, found.knowledge) == (longest.code[:limit], longest.knowledge[:limit])
+
+
+def test_equal_documents_answer_alike_whatever_order_they_were_indexed_in(repo):
+    for numbers in (range(160, 320), range(160)):
+        repo.write({f"docs/page{n:03}.md": "# Orders\n\nThey ship.\n" for n in numbers})
+        repo.memory.refresh()
+    assert repo.memory.search("orders ship").knowledge[0].path == "docs/page000.md"

@@ -81,7 +81,8 @@ class Relevance(NamedTuple):
     matches: list[TermMatches]
 
     def best(self, most: int) -> list[int]:
-        return sorted(self.scores, key=self.scores.__getitem__, reverse=True)[:most]
+        """So many rows, and all that tie with the last of them. The caller orders equals."""
+        return sorted(best_with_ties(self.scores, most), key=self.scores.__getitem__, reverse=True)
 
     def lacking(self, row: int) -> list[TermMatches]:
         """The user's words that a row does not hold."""
@@ -110,7 +111,10 @@ class FullText(Protocol):
         """
 
     def rows_with(self, corpus: Corpus, phrases: Sequence[Phrase], limit: int = -1) -> list[int]:
-        """The rows that hold all the phrases, lowest id first."""
+        """The rows that hold all the phrases, lowest id first.
+
+        Ids follow the order of past edits, so a list that reaches its limit must not be ranked.
+        """
 
     def rarity(self, corpus: Corpus, phrase: Phrase) -> float:
         """Its inverse document frequency, which is above zero however common it is."""

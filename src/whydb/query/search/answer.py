@@ -25,7 +25,7 @@ else:
     linked = deferred("whydb.query.search.linked")
     meaning = deferred("whydb.query.search.meaning")
 
-_POOL = 120
+_POOL = 150
 _RULES = 10  # So many are listed however low the limit is.
 
 
@@ -60,7 +60,7 @@ def search(
     wanted = [one_of(track, Track, "track") for track in tracks] or list(Track)
     if not math.isfinite(min_score):
         raise InputError("The minimum score must be a number.")
-    query = check_text(query, "query")
+    query, limit = check_text(query, "query"), check_limit(limit)
     filters = Filters(
         path=path,
         collections=collections,
@@ -71,7 +71,7 @@ def search(
     )
     asked = Search(
         reader=reader,
-        pool=_POOL + 3 * check_limit(limit),
+        pool=_POOL,
         question=question.parse(query),
         selection=Selection(reader, filters),
         sections=list(sections),
@@ -83,7 +83,7 @@ def search(
     totals = Totals()
     for track in wanted:
         if track is not Track.VOCABULARY:
-            ranked = [each for each in ranker.rank(track) if each.score >= min_score]
+            ranked = [each for each in ranker.rank(track, limit) if each.score >= min_score]
             total = 0 if min_score else ranker.total(track)
             chosen = totals.cut(track.value, ranked, limit, total=total)
             hits[track] = tuple(ranker.hit(track, each, explain) for each in chosen)

@@ -61,3 +61,14 @@ class Ranking(NamedTuple):
 
 def best_first(candidates: list[Ranked]) -> list[Ranked]:
     return sorted(candidates, key=lambda candidate: (-round(candidate.score, 9), candidate.order))
+
+
+def followed_by(first: list[Ranked], more: list[Ranked]) -> list[Ranked]:
+    """`first`, and then those of `more` that it lacks, lowered so that no score rises."""
+    listed = {candidate.row for candidate in first}
+    late = [candidate for candidate in more if candidate.row not in listed]
+    if first and late and late[0].score > first[-1].score:
+        factor = first[-1].score / late[0].score
+        for candidate in late:
+            candidate.factors["late"] = factor
+    return first + late

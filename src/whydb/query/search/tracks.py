@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from whydb import terms
+from whydb import limits, terms
 from whydb.deferred import deferred
 from whydb.errors import ModelError
 from whydb.query.search import blast, history, knowledge
 from whydb.query.search.code import ranking as code
-from whydb.query.search.ranked import Ranked, Ranking, Search, Track, best_first
+from whydb.query.search.ranked import Ranked, Ranking, Search, Track, best_first, followed_by
 from whydb.query.shared.question import is_identifier
 from whydb.results.candidate import Candidate
 from whydb.results.hits import Hit
@@ -23,6 +23,7 @@ else:
     reranking = deferred("whydb.query.search.reranking")
 
 _FLOOR = 0.2  # Of the best base in a track. What is weaker is noise, and is not counted.
+_WIDER_POOLS = (1000, 6000, 4 * limits.LIST_LENGTH)
 _CONTEXT_LIFT = 0.25
 _TOP_CODE = 3  # The hits that the history and blast tracks follow up.
 _GUESSES_RESOLVED = 2
@@ -35,10 +36,24 @@ class Tracks:
         self._reranks = reranks
         self._relevance: dict[Track, Relevance] = {}
         self._totals: dict[Track, int] = {}
+        self._cut_short: set[Track] = set()  # Their pools left out some matches.
         self.is_filtered = any(search.selection.filters) or bool(search.sections)
 
-    def rank(self, track: Track) -> list[Ranked]:
-        """Its candidates, best first."""
+    def rank(self, track: Track, limit: int) -> list[Ranked]:
+        """Its candidates, best first. A higher limit only adds to the end of the list.
+
+        Where the pool gives too few, wider pools are weighed, and what is new in each comes next.
+        """
+        ranked, weighed = self._rank(track), self
+        for pool in _WIDER_POOLS:
+            if len(ranked) >= limit or track not in weighed._cut_short:
+                break
+            weighed = Tracks(self._search._replace(pool=pool), reranks=False)
+            ranked = followed_by(ranked, weighed._rank(track))
+            self._relevance[track] = weighed._relevance[track]
+        return ranked
+
+    def _rank(self, track: Track) -> list[Ranked]:
         search = self._search
         if track is Track.KNOWLEDGE:
             return self._ordered(track, knowledge.rank(search, Corpus.KNOWLEDGE))
@@ -98,6 +113,9 @@ class Tracks:
             rows = {row if ids.is_note(row) else ids.file_of(row) for row in rows}
         self._totals[track] = len(rows) if ranking.total is None else ranking.total
         self._relevance[track] = ranking.relevance
+        may_be_cut = track is Track.CODE or len(ranking.relevance.scores) > self._search.pool
+        if may_be_cut and self._totals[track] > len(ranking.candidates):
+            self._cut_short.add(track)
         if self._reader.settings.contexts:
             self._lift_by_context(ranking.relevance, kept)
         return self._reranked(track, best_first(kept))

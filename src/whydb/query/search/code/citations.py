@@ -22,6 +22,7 @@ _PLACEHOLDER = pattern(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]+|\\.|\$\
 _FRAMES_READ = 240
 _MESSAGES_READ = 4
 _LINES_READ = 400
+_COMMON = 24  # Words that stand together in more spans point at none of them.
 
 
 class Cited(NamedTuple):
@@ -93,7 +94,8 @@ def _spans_holding(reader: Reader, message: str) -> list[int]:
     last = max(len(words) - 3, 0)
     runs = dict.fromkeys(" ".join(words[n : n + 3]) for n in (0, last // 3, 2 * last // 3, last))
     phrases = (phrase for phrase in map(phrase_of, runs) if len(phrase.terms) > 1)
-    return [span for p in phrases for span in reader.index.text.rows_with(Corpus.SPANS, [p], 8)]
+    holders = (reader.index.text.rows_with(Corpus.SPANS, [p], _COMMON + 1) for p in phrases)
+    return [span for spans in holders if len(spans) <= _COMMON for span in spans]
 
 
 def _matched_lengths(lines: list[str], said: str) -> Iterator[int]:

@@ -82,7 +82,7 @@ def measure(search: Search) -> Measured:
 
     pointed_at = (*named.strengths, *cited.spans, *noted)
     candidates = {span for span in pointed_at if _passes(span, allowed, by_words)}
-    candidates.update(nlargest(pool // 3, similar, key=similar.__getitem__))
+    candidates.update(best_with_ties(similar, pool // 3))
     candidates.update(files.promising_spans())
     candidates.update(files.spans[file][0] for file in cited.files if file in files.spans)
 

@@ -116,3 +116,15 @@ def test_equal_documents_answer_alike_whatever_order_they_were_indexed_in(repo):
         repo.write({f"docs/page{n:03}.md": "# Orders\n\nThey ship.\n" for n in numbers})
         repo.memory.refresh()
     assert repo.memory.search("orders ship").knowledge[0].path == "docs/page000.md"
+
+
+def test_text_that_is_found_word_for_word_comes_first(repo):
+    rivals = "".join(f"def retry_stale_lock_{n}(lock, owner): ...\n" for n in range(8))
+    holder = """
+        def tidy():
+            # A stale lock is kept when
+            # its owner may retry.
+            pass
+    """
+    repo.write({"stale_lock.py": rivals, "misc.py": holder})
+    assert top(repo, "stale lock is kept when its owner may retry") == "misc.py::tidy"

@@ -1,4 +1,4 @@
-"""Read the places that a query cites outright: stack frames, paths and error messages."""
+"""Read the places that a query cites outright: stack frames, paths, messages and quotations."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -22,6 +22,7 @@ _PLACEHOLDER = pattern(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]+|\\.|\$\
 _FRAMES_READ = 240
 _MESSAGES_READ = 4
 _LINES_READ = 400
+_FEWEST_QUOTED_WORDS = 4
 _COMMON = 24  # Words that stand together in more spans point at none of them.
 
 
@@ -55,6 +56,14 @@ def message_origins(reader: Reader, question: ParsedQuery) -> set[int]:
     if question.whole and len(question.words) > 1:
         messages.append(question.text)
     return {span for message in messages for span in _origins_of(reader, message)}
+
+
+def verbatim_in(reader: Reader, question: ParsedQuery) -> set[int]:
+    """The spans that hold the whole query word for word. A few words may do so by chance."""
+    if question.whole is None or len(terms.words(question.text)) < _FEWEST_QUOTED_WORDS:
+        return set()
+    spans = reader.index.text.rows_with(Corpus.SPANS, [question.whole], _COMMON + 1)
+    return set(spans) if len(spans) <= _COMMON else set()
 
 
 def _origins_of(reader: Reader, message: str) -> list[int]:

@@ -49,7 +49,7 @@ class Measured(NamedTuple):
     spans: list[Span]
     signals: dict[int, dict[str, float]]  # By span.
     relevance: Relevance  # Its scores are the blended bases.
-    exact: set[int]  # The definitions of a name, or the origin of a message, that is the query.
+    exact: set[int]  # The definitions of a name, or the origin of a text, that is the query.
     total: int  # How many spans match, weighed or not.
 
 
@@ -74,10 +74,8 @@ def measure(search: Search) -> Measured:
     text = _scaled(by_words.scores)
     files = _FileSignals(search, text, _scaled(whole_files.scores))
     named, noted = named_in(reader, question), _noted(search)
-    cited, origins = (
-        citations.cited_in(reader, question.text),
-        citations.message_origins(reader, question),
-    )
+    cited = citations.cited_in(reader, question.text)
+    origins = citations.message_origins(reader, question) or citations.verbatim_in(reader, question)
     cited.spans.update(dict.fromkeys(origins, 1.0))
 
     pointed_at = (*named.strengths, *cited.spans, *noted)

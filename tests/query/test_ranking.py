@@ -128,3 +128,10 @@ def test_text_that_is_found_word_for_word_comes_first(repo):
     """
     repo.write({"stale_lock.py": rivals, "misc.py": holder})
     assert top(repo, "stale lock is kept when its owner may retry") == "misc.py::tidy"
+
+
+def test_a_function_of_c_is_listed_once(repo):
+    header = "/* Drains the queue. */\nint loop_flush(int fd);\nint loop_elsewhere(int fd);\n"
+    repo.write({"loop.h": header, "loop.c": "int loop_flush(int fd) { return fd; }\n"})
+    found = repo.memory.search("loop that drains the queue", tracks=["code"])
+    assert [hit.ref for hit in found.code] == ["loop.c::loop_flush", "loop.h::loop_elsewhere"]

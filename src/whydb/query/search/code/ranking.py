@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from whydb.kinds import FileKind, Role, SymbolKind
+from whydb.kinds import CALLABLE_KINDS, FileKind, Role, SymbolKind
 from whydb.patterns import pattern
 from whydb.query.search.code.signals import measure
 from whydb.query.search.ranked import Ranked, Ranking, Search, best_first
@@ -41,6 +41,7 @@ _KINDS = {
     SymbolKind.VARIABLE: 0.94,
     SymbolKind.CHUNK: 0.96,
 }
+_WITH_PROTOTYPES = ("c", "cpp")
 _HEADER = 0.88
 _EXACT = 10.0
 VARIETY = 0.7  # The factor for each better hit in the same file.
@@ -78,11 +79,31 @@ def rank(search: Search) -> Ranking:
             signals=measured.signals[span.id],
         )
         candidates.append(candidate)
+    candidates = _without_prototypes(candidates, measured.spans)
     earlier: Counter[str | None] = Counter()
     for candidate in best_first(candidates):
         candidate.factors["variety"] = VARIETY ** min(earlier[candidate.path], MOST_REPEATS)
         earlier[candidate.path] += 1
-    return Ranking(candidates, measured.relevance, measured.total)
+    merged = len(measured.spans) - len(candidates)
+    return Ranking(candidates, measured.relevance, measured.total - merged)
+
+
+def _without_prototypes(candidates: list[Ranked], spans: list[Span]) -> list[Ranked]:
+    """A function of C or C++ is listed once: its definition, as high as its prototype would be."""
+    in_c = {span.id: span for span in spans if span.language in _WITH_PROTOTYPES}
+    ordered = best_first([each for each in candidates if each.row in in_c])
+    definitions: dict[str, Ranked] = {}
+    for each in ordered:
+        if in_c[each.row].kind in CALLABLE_KINDS:
+            definitions.setdefault(in_c[each.row].name, each)
+    merged = set()
+    for each in ordered:
+        span = in_c[each.row]
+        if span.kind is SymbolKind.PROTOTYPE and (definition := definitions.get(span.name)):
+            merged.add(span.id)
+            if each.score > definition.score > 0:
+                definition.factors["prototype"] = each.score / definition.score
+    return [each for each in candidates if each.row not in merged]
 
 
 def _is_old_version(search: Search, words: set[str], path: str) -> bool:

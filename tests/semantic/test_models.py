@@ -40,6 +40,16 @@ def test_meaning_finds_what_shares_no_word_within_the_filters(repo):
     assert not repo.json("search", "young dog", "--no-semantic")["knowledge"]
 
 
+def test_nonsense_is_near_to_nothing(repo):
+    names = ["zx_wrap", "qwerty_layout", "xz_plug", "blur_flag", "snork_level", "fnv_word"]
+    code = "".join(f"def {name}():\n    return 1\n" for name in names)
+    memory = repo.write(DOCUMENTS | {"odd.py": code}).memory
+    memory.embed()
+    for nonsense in ("xqzzy blorp fnord", "zxqv wrtp", "kjhsdf lkjwer", "vlorp skrunk"):
+        found = memory.search(nonsense, semantic=True)
+        assert not found.code + found.knowledge, nonsense
+
+
 def test_an_edit_embeds_one_chunk_and_a_rebuild_none(repo):
     body = "".join(f"        total += weigh(parcel_{n}, scale)\n" for n in range(80))
     code = f"class Post:\n    '''Sends all the parcels.'''\n    def send(self):\n{body}"

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from whydb.deferred import deferred
+from whydb.query.shared import question
 from whydb.query.shared.reader import Reader
 from whydb.semantic import models, vector_store
 from whydb.storage import ids
-from whydb.storage.fulltext import Corpus, Relevance, RowFilter
+from whydb.storage.fulltext import Corpus, Relevance, RowFilter, whole_word
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,6 +20,18 @@ else:  # `models.embedder` explains a missing extra before these are imported.
 
 _UNRELATED = 0.2  # The cosine below which two texts have nothing to do with each other.
 _SHARE = 0.42  # Of a document's base.
+# Something is always near. So words that the project does not have must come nearer than these do.
+_NONSENSE = (
+    "qzvk jhrw mplx",
+    "snarfle gorbit wumpus",
+    "xkcv_trzq",
+    "vrumpTazzle",
+    "wqertzuiklm",
+    "velvet walrus porridge",
+    "sdfg hjkl cvbn",
+    "aaaxxxzzz",
+)
+_MARGIN = 0.05
 
 
 class Meaning:
@@ -31,6 +44,8 @@ class Meaning:
             self._query = embeddings.query(query)
             embeddings.catch_up()
             self._vectors = embeddings.load()
+            is_foreign = _has_mostly_unknown_words(reader, query)
+            self._decoys = [embeddings.query(each) for each in _NONSENSE] if is_foreign else []
         if (covered := embeddings.covered) < len(embeddings.items):
             reader.warn(
                 f"Only {covered:,} of {len(embeddings.items):,} files and notes are embedded, and "
@@ -45,7 +60,9 @@ class Meaning:
             return {}
         rows, matrix = self._vectors[corpus]
         cosines = matrix @ self._query
-        passes = (cosines > _UNRELATED) & ~_among(rows, allowed.barred)
+        by_chance = [(matrix @ decoy).max() + _MARGIN for decoy in self._decoys if len(matrix)]
+        unrelated = max([_UNRELATED, *by_chance])
+        passes = (cosines > unrelated) & ~_among(rows, allowed.barred)
         if within := allowed.within:
             passes &= _among(ids.file_of(rows), within.files) | _among(rows, within.rows)
         for each in by_words.matches:
@@ -55,7 +72,7 @@ class Meaning:
         order = np.argsort(-cosines, kind="stable")[: 2 * pool]
         if not len(order):
             return {}
-        floor = cosines[order[-1]] if len(order) == 2 * pool else _UNRELATED
+        floor = cosines[order[-1]] if len(order) == 2 * pool else unrelated
         scaled = (cosines[order] - floor) / max(cosines[order[0]] - floor, 0.1)
         # The worst first, so that a row with several chunks ends up with its best.
         return dict(zip(rows[order][::-1].tolist(), scaled[::-1].tolist(), strict=True))
@@ -74,6 +91,16 @@ class Meaning:
             for row in words.keys() | similar.keys()
         }
         return by_words._replace(scores=scores)
+
+
+def _has_mostly_unknown_words(reader: Reader, query: str) -> bool:
+    phrases = [whole_word(word) for word in question.parse(query).words]
+    known = [
+        any(reader.index.text.rows_with(corpus, [phrase], 1) for corpus in Corpus)
+        for phrase in phrases
+        if phrase.terms
+    ]
+    return 2 * sum(known) <= len(known)
 
 
 def _among(values: Any, wanted: Iterable[int]) -> Any:

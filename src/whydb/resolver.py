@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydb import refs
-from whydb.kinds import CALLABLE_KINDS, SymbolKind
+from whydb.kinds import CALLABLE_KINDS, Role, SymbolKind
 from whydb.lookups import Lookup, LookupKind
 from whydb.refs import Location, RefKind
 from whydb.storage.files import IndexedFile
@@ -60,6 +60,8 @@ class Resolver:
         if ref.startswith(refs.COMMIT_PREFIX):
             return self._commit(ref.removeprefix(refs.COMMIT_PREFIX))
         symbol = self._symbol(ref, path="")
+        if symbol.outcome is Outcome.MISSING and "#" in ref:  # As Ruby and Java name a method.
+            symbol = self._symbol(ref.replace("#", "."), path="")
         if symbol.outcome is not Outcome.MISSING:
             return symbol
         if self._spellings and (by_end := self._by_end_of_path(ref)):
@@ -148,14 +150,20 @@ class Resolver:
         return Resolution(Outcome.FOUND, spans[0].location._replace(end_line=end_line))
 
     def _preferred(self, spans: "list[Span]", keeps_prototypes: bool) -> "list[Span]":
-        """A prototype yields to its definition, a constructor to its class, a local to the rest."""
+        """A prototype yields to its definition, a constructor to its class, a local to the rest.
+
+        For a typed ref, a test's name yields to the product's too.
+        """
         defined = {span.name for span in spans if span.kind is not SymbolKind.PROTOTYPE}
         if not keeps_prototypes:
             spans = [
                 s for s in spans if s.kind is not SymbolKind.PROTOTYPE or s.name not in defined
             ]
         spans = [span for span in spans if span.parent not in defined]
-        return [span for span in spans if not self._is_local(span)] or spans
+        spans = [span for span in spans if not self._is_local(span)] or spans
+        if self._spellings:  # What a stored ref means must not depend on the role of a file.
+            spans = [span for span in spans if span.role is not Role.TEST] or spans
+        return spans
 
     def _is_local(self, span: "Span") -> bool:
         """Whether a symbol is defined inside a function."""

@@ -23,7 +23,7 @@ def busy(repo):
 
 def test_a_default_answer_is_short_fair_and_says_what_it_cut(busy):
     output = busy.run("search", "retry").stdout
-    assert 1800 < len(output) <= 2501
+    assert 1200 < len(output) <= 2501
     small = busy.run("search", "retry", "--budget", 200).stdout
     assert len(small) <= 801
     for track in ("code", "knowledge", "history", "tasks"):

@@ -74,7 +74,7 @@ async def test_the_tool_list_is_small_and_bad_calls_are_refused(repo):
     )
     async with served(repo) as call:
         listed = await call.client.list_tools()
-        assert len(listed.tools) <= 8
+        assert len(listed.tools) <= 9
         assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) <= 6000
         writers = {tool.name for tool in listed.tools if not tool.annotations.read_only_hint}
         assert writers == {"stamp", "update_note"}

@@ -195,7 +195,7 @@ def test_markers_in_fences_are_text_and_broken_ones_are_problems(repo):
 def test_restructured_text_has_sections(repo):
     repo.write({"a.rst": "=====\nGuide\n=====\n\nIntro.\n\nKeys\n----\n\ntokens\n\nEnd\n---\n"})
     hit = knowledge(repo)["a.rst"]
-    assert (hit.ref, hit.title, hit.description, hit.line) == ("a.rst#keys", "Guide", "Intro.", 7)
+    assert (hit.ref, hit.title, hit.description, hit.line) == ("a.rst#keys", "Keys", "Intro.", 7)
 
 
 CLEAN = (
@@ -220,7 +220,7 @@ def test_an_untidy_document_reads_as_a_clean_one(repo, data):
     repo.write({"a.md": CLEAN})
     clean = answers()
     repo.write({"a.md": data})
-    assert answers() == clean and clean[0].title == "Café" and clean[1]
+    assert answers() == clean and clean[0] and clean[1][0].title == "Café"
     assert (repo.root / "a.md").read_bytes() == data
 
 

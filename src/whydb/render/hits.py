@@ -33,6 +33,8 @@ def item(hit: Hit, snippet: bool = True) -> Item:
         )
     if hit.content is not None:
         lines += [f"  | {line}".rstrip() for line in hit.content.split("\n") if hit.content]
+    elif snippet and hit.lines:
+        lines += [f"  {each.number}| {one_line(each.text, _WIDTH)}" for each in hit.lines]
     elif snippet and hit.snippet and hit.snippet != hit.title:
         lines.append(f"  {hit.snippet_line or ''}| {one_line(hit.snippet, _WIDTH)}")
     return Item("\n".join(lines), hit.context)
@@ -55,6 +57,8 @@ def headline(hit: Hit) -> str:
         labels += [f"by {hit.successor}" if hit.successor else ""]
         labels += [hit.date if hit.kind == HitKind.COMMIT else ""]
         parts += [" ".join(filter(None, labels)), quoted(hit.title, _WIDTH)]
+    if hit.copies:
+        parts.append(f"(and {len(hit.copies)} more like it)")
     if hit.reverted_by:
         parts.append(f"(reverted by {hit.reverted_by})")
     if hit.via:

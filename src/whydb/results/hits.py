@@ -23,6 +23,12 @@ class HitKind(StrEnum):
     MANUAL = "manual"
 
 
+@dataclass(frozen=True)
+class Line(Record):
+    number: int
+    text: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Hit(Record):
     """`ref` opens it with `get`. A field that does not apply is None, and absent from the JSON."""
@@ -39,6 +45,8 @@ class Hit(Record):
     context: str | None = None
 
     snippet_line: int | None = field(default=None, metadata=OPTIONAL)
+    lines: tuple[Line, ...] | None = field(default=None, metadata=OPTIONAL)
+    weak: bool | None = field(default=None, metadata=OPTIONAL)
     missing: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
     via: str | None = field(default=None, metadata=OPTIONAL)
     phrases: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)

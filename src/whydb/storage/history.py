@@ -130,6 +130,20 @@ class History:
                   ) ORDER BY depth"""
         return self._db.select(Commit, rest, commit.id)
 
+    def bare_merges_with(self, text: str) -> list[Commit]:
+        """Those whose subject has this text. Full-text search does not know them."""
+        rest = "FROM commits WHERE NOT searchable AND instr(subject, ?) ORDER BY depth DESC, sha"
+        return self._db.select(Commit, rest, text)
+
+    def brought_by(self, merge: Commit) -> list[Commit]:
+        """The commits with changes on the branch that a merge brought in. The newest first."""
+        if merge.size:
+            return []
+        rest = """FROM commits WHERE size > 0 AND id IN (
+                      SELECT commit_id FROM ancestry WHERE merged_by = ?
+                  ) ORDER BY depth DESC, sha"""
+        return self._db.select(Commit, rest, merge.id)
+
     def reverts_touching(self, paths: Collection[str]) -> list[Commit]:
         """The commits to these files that have a word for reverting anywhere. The newest first."""
         rest = f"""FROM commits WHERE id IN (

@@ -1,10 +1,12 @@
 """Rank the history track."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from whydb import refs
 from whydb.deferred import deferred
+from whydb.patterns import pattern
 from whydb.policy import fading, is_sweeping
 from whydb.query.search.ranked import Ranked, Ranking, Search
 from whydb.query.search.snippets import SnippetChooser
@@ -14,9 +16,12 @@ from whydb.storage.fulltext import Corpus, RowFilter, Subset
 from whydb.storage.history import Commit
 
 if TYPE_CHECKING:
-    from whydb.query.search import origins
+    from whydb.query.search import named_commits, origins
     from whydb.query.shared import contents
+    from whydb.sources.git import messages
 else:
+    named_commits = deferred("whydb.query.search.named_commits")
+    messages = deferred("whydb.sources.git.messages")
     origins = deferred("whydb.query.search.origins")
     contents = deferred("whydb.query.shared.contents")
 
@@ -26,6 +31,8 @@ _HALF_LIFE_YEARS = 6
 _ON_CODE = 1.3
 _NEAR = 0.6  # Of the best code's score, for other code to have its lines followed too.
 _SNIPPET = 160
+_BY_HASH, _BY_NUMBER = 20.0, 10.0
+_MAY_NAME_ONE = pattern(r"\d|[a-f]{7}")  # A number, or a hash.
 
 
 def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
@@ -35,39 +42,64 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
         within = Subset(
             rows=history.touching(list(filter(selection.matches_path, history.paths())))
         )
+    allowed = RowFilter(within, selection.barred(Corpus.COMMITS))
     relevance = search.reader.index.text.score(
         Corpus.COMMITS,
         search.question.with_pairs(_PAIRS),
         field_weights=FIELD_WEIGHTS,
         pool=search.pool,
-        allowed=RowFilter(within, selection.barred(Corpus.COMMITS)),
+        allowed=allowed,
     )
     best = relevance.best(search.pool)
     on_code = set(
         history.touching([each.path or "" for each in top_code()], of=best) if best else ()
     )
     commits, snippets = history.with_ids(best), SnippetChooser(relevance)
-    candidates, subjects = [], set()
-    for commit in commits:
+    candidates = []
+    for copies in _grouped(commits):
+        commit = max(copies, key=lambda each: relevance.scores[each.id])
         factors = {
             "base": relevance.scores[commit.id],
             "recency": 0.7 + 0.3 * fading(commits[0].time - commit.time, _HALF_LIFE_YEARS),
             "focus": 0.7 if commit.size == 0 or is_sweeping(commit.size) else 1.0,
             "on_code": _ON_CODE if commit.id in on_code else 1.0,
-            "variety": 0.5 if commit.subject in subjects else 1.0,
         }
-        subjects.add(commit.subject)
-        candidate = Ranked(
-            row=commit.id,
-            path=None,
-            order=(-commit.time, commit.sha),
-            factors=factors,
-            make_hit=partial(_hit, search, snippets, commit),
-        )
-        candidates.append(candidate)
+        others = tuple(refs.of_commit(each.sha) for each in copies if each is not commit)
+        make_hit = partial(_hit, search, snippets, commit, copies=others or None)
+        candidates.append(_ranked(commit, factors, make_hit))
     if search.question.asks_why:
         candidates = _with_origins(search, candidates, top_code())
+    if _MAY_NAME_ONE.search(search.question.text):
+        candidates = _with_named(search, candidates, allowed)
     return Ranking(candidates, relevance)
+
+
+def _grouped(commits: list[Commit]) -> Iterable[list[Commit]]:
+    """Each change, then its backports, and then a merge that repeats its subject."""
+    groups: dict[str, list[Commit]] = {}
+    for commit in sorted(
+        commits, key=lambda each: (not each.size, each.time, each.depth, each.sha)
+    ):
+        is_merge = commit.subject.startswith("Merge ") and commit.body
+        subject = commit.body.partition("\n")[0] if is_merge else commit.subject
+        groups.setdefault(messages.without_backport_marks(subject).lower(), []).append(commit)
+    return groups.values()
+
+
+def _with_named(search: Search, by_words: list[Ranked], allowed: RowFilter) -> list[Ranked]:
+    """Those that the query names by hash or by number come first, and their merges after them."""
+    candidates = {each.row: each for each in by_words}
+    best_base = max((each.factors["base"] for each in by_words), default=1.0)
+    text, is_report = search.question.text, not search.question.is_short
+    for commit, via in named_commits.named_by(search.reader, text, is_report=is_report).items():
+        if commit.id in allowed.barred or (allowed.within and commit.id not in allowed.within.rows):
+            continue
+        exact = _BY_HASH if via == named_commits.BY_HASH else _BY_NUMBER
+        factors = {"base": best_base, "exact": exact, "focus": 1.0 if commit.size else 0.7}
+        candidates[commit.id] = _ranked(
+            commit, factors, partial(_hit_by_reason, search, commit, via)
+        )
+    return list(candidates.values())
 
 
 def _with_origins(search: Search, by_words: list[Ranked], code: list[Ranked]) -> list[Ranked]:
@@ -83,28 +115,27 @@ def _with_origins(search: Search, by_words: list[Ranked], code: list[Ranked]) ->
             continue
         seen.add(commit.id)
         own_base = candidates[commit.id].factors["base"] if commit.id in candidates else 0.0
-        candidates[commit.id] = Ranked(
-            row=commit.id,
-            path=None,
-            order=(-commit.time, commit.sha),
-            factors={
-                "base": best_base + own_base,
-                "wrote_it": _ON_CODE * behind.score / hits[0].score,
-            },
-            make_hit=partial(_hit_behind, search, behind),
-        )
+        factors = {
+            "base": best_base + own_base,
+            "wrote_it": _ON_CODE * behind.score / hits[0].score,
+        }
+        via = f"{'wrote' if behind.entry.step.is_origin else 'changed'} {behind.of}"
+        snippet = behind.entry.excerpt(_SNIPPET)
+        make_hit = partial(_hit_by_reason, search, commit, via, snippet=snippet)
+        candidates[commit.id] = _ranked(commit, factors, make_hit)
     return list(candidates.values())
 
 
-def _hit_behind(search: Search, behind: "origins.CommitBehind", **fields: Any) -> Hit:
-    commit = behind.entry.commit
+def _ranked(commit: Commit, factors: dict[str, float], make_hit: Callable[..., Hit]) -> Ranked:
+    order = (-commit.time, commit.sha)
+    return Ranked(row=commit.id, path=None, order=order, factors=factors, make_hit=make_hit)
+
+
+def _hit_by_reason(search: Search, commit: Commit, via: str, **fields: Any) -> Hit:
+    """It was not found by its words, so it lacks none."""
     if search.full:
         fields["content"] = contents.of_commit(search.reader, commit)
-    fields["missing"] = None  # It was not found by its words.
-    via = f"{'wrote' if behind.entry.step.is_origin else 'changed'} {behind.of}"
-    return commit_hit(
-        search.reader, commit, snippet=behind.entry.excerpt(_SNIPPET), via=via, **fields
-    )
+    return commit_hit(search.reader, commit, **fields | {"via": via, "missing": None})
 
 
 def _hit(search: Search, snippets: SnippetChooser, commit: Commit, **fields: Any) -> Hit:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from whydb import terms
+from whydb import refs, terms
 from whydb.caps import some
 from whydb.config.sources import NOTE_IMPORTANCE, TIERS, USUAL_IMPORTANCE, multiplier
 from whydb.deferred import deferred
@@ -16,7 +16,7 @@ from whydb.query.search.snippets import SnippetChooser
 from whydb.query.shared.hits import document_hit, note_hit, task_hit
 from whydb.results.hits import Hit
 from whydb.storage import ids
-from whydb.storage.documents import Document
+from whydb.storage.documents import Document, Section
 from whydb.storage.fulltext import Corpus, Relevance
 from whydb.storage.notes import StoredNote
 from whydb.storage.passages import Passage
@@ -41,6 +41,15 @@ _ASKS_FOR_THEM = frozenset({"changelog", "releas", "version", "test"})
 _CHANGELOG = pattern(
     r"(?:^|/)(?:change(?:s|logs?)|history|news|release[-_ ]?notes?|releases)(?:[./]|$)", re.I
 )
+_BOILERPLATE = 0.2
+_ASKS_FOR_LICENCE = pattern(r"(?i)licen[cs]|copyright|warrant|patent")
+_LICENCE_FILE = pattern(r"(?i)(?:^|/)(?:(?:un)?licen[cs]es?|copying|notices?)(?:[-./]|$)")
+_LICENCE_WORDS = pattern(r"(?i)licen[cs]e|copyright|warrant|SPDX|all rights reserved")
+_WORDS_OF_A_NOTICE = 3
+_NOTICE_LINES = 30
+# Their sections have a template's titles, such as "Context", and their own title says more.
+_ON_ONE_SUBJECT = frozenset({"constitutional", "decision", "memory", "spec"})
+_LONG_SECTION = 60  # Lines. A hit in a longer one opens at its passage.
 
 
 def rank(search: Search, corpus: Corpus) -> Ranking:
@@ -96,6 +105,7 @@ def _passages(
     passages = sorted(index.passages.with_ids(rows), key=lambda each: (-scores[each.id], each.id))
     documents = {d.file_id: d for d in index.documents.with_ids({p.file_id for p in passages})}
     holds_back = _ASKS_FOR_THEM.isdisjoint(terms.of_text(search.question.text).split())
+    asks_for_licence = bool(_ASKS_FOR_LICENCE.search(search.question.text.partition("\n")[0]))
     done = _without_sections(search, passages) if search.sections else set()
     for passage in passages:
         document = documents.get(passage.file_id)
@@ -113,10 +123,22 @@ def _passages(
         is_changelog = document and document.source == "doc" and _CHANGELOG.search(passage.path)
         if holds_back and (passage.role is not Role.SOURCE or is_changelog):
             factors["held_back"] = _HELD_BACK
+        if document and not asks_for_licence and _is_licence(search, passage):
+            factors["boilerplate"] = _BOILERPLATE
         order = (passage.path, passage.line)
         yield Ranked(
             row=passage.id, path=passage.path, order=order, factors=factors, make_hit=make_hit
         )
+
+
+def _is_licence(search: Search, passage: Passage) -> bool:
+    """A licence's own file, or its notice above a document's first heading."""
+    if _LICENCE_FILE.search(passage.path):
+        return True
+    if passage.section or passage.line > _NOTICE_LINES:
+        return False
+    text = search.reader.excerpt(passage.path, passage.line, passage.end_line)
+    return len(_LICENCE_WORDS.findall(text)) >= _WORDS_OF_A_NOTICE
 
 
 def _without_sections(search: Search, passages: list[Passage]) -> set[int]:
@@ -166,10 +188,34 @@ def _passage_hit(
         fields["content"] = contents.of_sections(reader, file, search.sections)
     elif search.full:
         fields["content"] = reader.excerpt(path)
-    ref = f"{path}#{passage.section}" if passage.title else path
+    sections = reader.index.documents.sections(document.file_id)
+    around = [each for each in sections if each.location.overlaps(passage.line, passage.line)]
     return document_hit(
-        reader, document, ref=ref, line=passage.line, end_line=passage.end_line, **fields
+        reader,
+        document,
+        ref=_ref_of(passage, around[-1] if around else None, document),
+        title=_title_of(document, around, sections),
+        line=passage.line,
+        end_line=passage.end_line,
+        **fields,
     )
+
+
+def _ref_of(passage: Passage, section: Section | None, document: Document) -> str:
+    """Its section or its document, unless the passage would be lost in that."""
+    line, end_line = (section.line, section.end_line) if section else (1, document.lines)
+    if end_line - line > _LONG_SECTION and passage.line > line:
+        return refs.of_lines(passage.path, passage.line, passage.end_line)
+    return f"{passage.path}#{passage.section}" if passage.title else passage.path
+
+
+def _title_of(document: Document, around: list[Section], sections: list[Section]) -> str:
+    """Its section's. One that recurs, such as "Fixed", follows that of the section around it."""
+    if not around or document.source in _ON_ONE_SUBJECT:
+        return document.title
+    title = around[-1].title
+    recurs = sum(section.title == title for section in sections) > 1
+    return f"{around[-2].title}: {title}" if recurs and len(around) > 1 else title
 
 
 def _without_markers(line: str) -> str:

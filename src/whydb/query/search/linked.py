@@ -29,7 +29,8 @@ def add(reader: Reader, tracks: dict[Track, tuple[Hit, ...]], totals: Totals, li
     for track in linked_by_track.keys() & tracks.keys():
         linked = linked_by_track[track]
         own = [
-            replace(h, via=linked.pop(h.ref).via) if h.ref in linked else h for h in tracks[track]
+            replace(h, via=linked.pop(h.ref).via, weak=None) if h.ref in linked else h
+            for h in tracks[track]
         ]
         ahead = 0 if track is Track.BLAST else _AHEAD
         merged = [*own[:ahead], *linked.values(), *own[ahead:]]

@@ -1,14 +1,17 @@
 """Rank each track of one search, with the steps that all tracks share."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whydb import limits, terms
 from whydb.deferred import deferred
 from whydb.errors import ModelError
-from whydb.query.search import blast, history, knowledge
+from whydb.query.search import bearing, blast, history, knowledge
 from whydb.query.search.code import ranking as code
 from whydb.query.search.ranked import Ranked, Ranking, Search, Track, best_first, followed_by
+from whydb.query.search.snippets import with_best_lines
 from whydb.query.shared.question import is_identifier
 from whydb.results.candidate import Candidate
 from whydb.results.hits import Hit
@@ -74,7 +77,26 @@ class Tracks:
         """How many match in a track that has been ranked, beyond its pool too."""
         return self._totals.get(track, 0)
 
-    def hit(self, track: Track, chosen: Ranked, explain: bool) -> Hit:
+    def hits(self, track: Track, chosen: Sequence[Ranked], *, explain: bool) -> tuple[Hit, ...]:
+        """Those that do not bear on the question are marked as weak."""
+        hits = [self._hit(track, each, explain) for each in chosen]
+        if not hits:
+            return ()
+        if track is Track.CODE:
+            verdicts = bearing.of_code(self._search, chosen)
+            hits = with_best_lines(self._reader, hits, self._relevance[track])
+        elif track is Track.BLAST:
+            verdicts = bearing.of_blast(
+                self._search, chosen, self._code[0], self._relevance[Track.CODE]
+            )
+        else:
+            verdicts = bearing.of_text(self._search, track, chosen, hits, self._relevance[track])
+        return tuple(
+            hit if bears else replace(hit, weak=True)
+            for hit, bears in zip(hits, verdicts, strict=True)
+        )
+
+    def _hit(self, track: Track, chosen: Ranked, explain: bool) -> Hit:
         missing = []
         if track in self._relevance and self._search.question.is_short:
             missing = [each.term.word for each in self._relevance[track].lacking(chosen.row)]

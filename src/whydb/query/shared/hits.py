@@ -46,6 +46,12 @@ def make_hit(
     )
 
 
+def indexed_path(hit: Hit) -> str:
+    """A hit's path as the index has it: with its collection, if that lies outside."""
+    path = hit.path or ""
+    return f"{refs.SCHEME}{hit.collection}/{path}" if refs.is_outside(hit.ref) else path
+
+
 def span_hit(reader: Reader, span: Span, *, full: bool = False, **fields: Any) -> Hit:
     own: dict[str, Any] = {
         "ref": span.ref,

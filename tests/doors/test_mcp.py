@@ -46,6 +46,7 @@ async def test_stamp_edit_stale_confirm(repo, mode):
         assert "+    return order.gross" in await call("notes", drift=True)
         assert "🟢 fresh" in await call("update_note", id=ref, action="confirm")
         assert await call("search", query="gross") + "\n" == repo.run("search", "gross").stdout
+        assert '"Start"' in await call("why", ref="pay.py:1")
 
 
 async def test_confirm_refuses_code_that_was_not_shown_and_shows_it(repo):

@@ -47,6 +47,7 @@ def test_the_api_gives_what_the_command_line_gives_and_describes_it(repo, link):
             ["charge", "--track", "code", "--track", "knowledge"],
         ),
         ("brief", "refs=pay.py", ["pay.py"]),
+        ("why", "ref=pay.py:1", ["pay.py:1"]),
         ("drift", "", []),
     ):
         status, result = ask(link, f"/api/{name}?{query}")

@@ -142,7 +142,8 @@ def test_a_repeated_question_runs_no_git_and_a_new_commit_is_seen(net, monkeypat
         patch.setattr(Git, "_start", lambda *_, **__: pytest.fail("git was run"))
         assert net.ask("why", {"refresh": False}, ref="net.py:4") == first
     net.commit("Wait less", {"net.py": WAIT.replace("(5)", "(20)")})
-    assert net.memory.why("net.py:4").changes[0].title == "Wait less"
+    net.commit("Wait as before", {"net.py": LONGER})
+    assert net.memory.why("net.py:4").changes[0].title == "Wait as before"
 
 
 def test_a_search_that_asks_why_gets_the_commit_behind_the_line(repo):

@@ -236,6 +236,17 @@ def test_a_files_history_leaves_out_layout_and_comments(repo):
     assert {hit.title for hit in repo.memory.brief("pay.py").history} == {"Write", "Fix a typo"}
 
 
+def test_in_a_long_file_brackets_count_only_where_they_group(repo):
+    rest = "".join(f"def part_{n}():\n    return {n}\n" for n in range(150))
+    for subject, value in (
+        ("Write", "a + b * c"),
+        ("Wrap", "a + (b * c)"),
+        ("Group", "(a + b) * c"),
+    ):
+        repo.commit(subject, {"a.py": f"{rest}def total():\n    return {value}\n"})
+    assert told(repo, "a.py") == [("Group", "changed"), ("Write", "introduced")]
+
+
 def test_an_ignored_commit_is_passed_through(repo):
     repo.commit("Write", {"a.py": "def f():\n    old_name(1)\n    b = 2\n"})
     sweep = repo.commit("Sweep", {"a.py": "def f():\n    await renamed[x]\n    c = 3\n"})

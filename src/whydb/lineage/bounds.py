@@ -1,9 +1,16 @@
 """Find some code in the version before by its text alone. Most commits need no more than that."""
 
+from itertools import chain
+from sys import maxsize
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
 from whydb.lineage.code import Code, Fragment, Node
-from whydb.lineage.edit import Edit
+from whydb.lineage.edit import Edit, differing_part
 from whydb.lineage.version import Version
 from whydb.sources.files.text import indentation
+
+_CLEARANCE = 4  # Lines. A nearer change may have taken away the code's first or last lines.
 
 
 def kept(code: Code, old: Version) -> Code | None:
@@ -11,6 +18,8 @@ def kept(code: Code, old: Version) -> Code | None:
     new = code.version
     if old.exists and old.text == new.text:
         return code.at(old, code.line)
+    if line := _beside_all_changes(code, old):
+        return code.at(old, line)
     if isinstance(code, Node) and (same := by_outline(code, old)):
         return same if same.text == code.text else None
     if not isinstance(code, Fragment) or f"\n{code.text}\n" not in old.framed:
@@ -42,6 +51,42 @@ def by_outline(code: Node, old: Version) -> Node | None:
     if _neighbours(old, line, end_line) != _neighbours(new, code.line, code.end_line):
         return None
     return code.resized(old, line, end_line)
+
+
+class _Changes(NamedTuple):
+    """All that lies from the first changed line of a file to the last. Positions count from 0."""
+
+    new: range
+    growth: int
+    margin: int  # The least indentation in it.
+    has_open_comment: bool
+
+
+# By the new version and the old. The trails of a file's functions all pass the same pairs.
+_KNOWN: WeakKeyDictionary[Version, WeakKeyDictionary[Version, _Changes]] = WeakKeyDictionary()
+
+
+def _beside_all_changes(code: Code, old: Version) -> int | None:
+    """The old first line of code that lies well above or below all that changed in its file."""
+    known = _KNOWN.setdefault(code.version, WeakKeyDictionary())
+    changes = known.get(old) or known.setdefault(old, _changes(old, code.version))
+    if code.end_line + _CLEARANCE <= changes.new.start:
+        return code.line
+    is_below = code.line - _CLEARANCE > changes.new.stop and not changes.has_open_comment
+    if is_below and changes.margin >= indentation(code.version.lines[code.line - 1]):
+        return code.line - changes.growth
+    return None
+
+
+def _changes(old: Version, new: Version) -> _Changes:
+    part = differing_part(old.lines, new.lines)
+    sides = [old.lines[part.old.start : part.old.stop], new.lines[part.new.start : part.new.stop]]
+    return _Changes(
+        new=part.new,
+        growth=len(part.new) - len(part.old),
+        margin=min((indentation(line) for line in chain(*sides) if line.strip()), default=maxsize),
+        has_open_comment=any(text.count("/*") != text.count("*/") for text in map("".join, sides)),
+    )
 
 
 def _only_place(lines: str, old: Version, new: Version) -> int | None:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from whydb.drift.alignment import Alignment
 from whydb.lineage.code import Code, Definition, Fragment
+from whydb.lineage.edit import lined_up
 from whydb.lineage.version import words_of
 from whydb.sources.code.tokens.records import Token
 
+_LONG_CODE = 200  # Lines.
 # They can turn lines that stay as they were into a comment or a string, or back into code.
 _FENCES = (("/*", "*/"), ("=begin", "=end"), ("<!--", "-->"))
 _QUOTES = ('"""', "'''")
@@ -26,7 +28,7 @@ def between(old: Code, new: Code) -> Difference | None:
     if isinstance(new, Fragment):
         return _by_all_tokens(old, new)
     before, after = (code.version.lines[code.line - 1 : code.end_line] for code in (old, new))
-    steps = [step for step in Alignment(before, after).steps if not step.is_equal]
+    steps = [step for step in lined_up(before, after) if not step.is_equal]
     changed_texts = [
         "".join(lines[positions.start : positions.stop])
         for step in steps
@@ -38,7 +40,23 @@ def between(old: Code, new: Code) -> Difference | None:
     old_words = Counter(word for hunk in hunks for word in words_of(hunk.old))
     new_words = Counter(word for hunk in hunks for word in words_of(hunk.new))
     may_be_same = _may_be_layout(old_words, new_words) or _is_renamed(old, new)
-    return None if may_be_same and old.says_the_same_as(new) else _joined(hunks)
+    return None if may_be_same and _are_the_same(old, new, hunks) else _joined(hunks)
+
+
+def _are_the_same(old: Code, new: Code, hunks: list[Difference]) -> bool:
+    """Of long code, only the definitions that hold the hunks are compared, if each has one."""
+    if old.end_line - old.line < _LONG_CODE or _is_renamed(old, new):
+        return old.says_the_same_as(new)
+    pairs = {(_holder(old, each.old), _holder(new, each.new)) for each in hunks if any(each)}
+    whole = [(was, now) for was, now in pairs if was and now and was.name == now.name]
+    if len(whole) < len(pairs):
+        return old.says_the_same_as(new)
+    return all(was.says_the_same_as(now) for was, now in whole)
+
+
+def _holder(code: Code, tokens: list[Token]) -> Definition | None:
+    owner = code.version.owner_of(tokens[0].line, tokens[-1].line) if tokens else None
+    return owner and Definition.of(code.version, owner)
 
 
 def _by_all_tokens(old: Code, new: Code) -> Difference | None:

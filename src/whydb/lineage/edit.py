@@ -79,18 +79,27 @@ class Edit:
 
     @cached_property
     def _steps(self) -> list[Step]:
-        """Only what lies between the common start and the common end is lined up."""
         old, new = self.old.unformatted, self.new.unformatted
         if self._within:
             return _lined_up(old, new, *(range(first - 1, last) for first, last in self._within))
-        start = _common_length(old, new)
-        end = _common_length(old[start:][::-1], new[start:][::-1])
-        old_end, new_end = len(old) - end, len(new) - end
-        return [
-            Step(range(start), range(start), is_equal=True),
-            *_lined_up(old, new, range(start, old_end), range(start, new_end)),
-            Step(range(old_end, len(old)), range(new_end, len(new)), is_equal=True),
-        ]
+        return lined_up(old, new)
+
+
+def lined_up(old: list[str], new: list[str]) -> list[Step]:
+    """Only what lies between the common start and the common end takes any work."""
+    middle = differing_part(old, new)
+    return [
+        Step(range(middle.old.start), range(middle.new.start), is_equal=True),
+        *_lined_up(old, new, middle.old, middle.new),
+        Step(range(middle.old.stop, len(old)), range(middle.new.stop, len(new)), is_equal=True),
+    ]
+
+
+def differing_part(old: list[str], new: list[str]) -> Step:
+    """From the first line that differs to the last."""
+    start = _common_length(old, new)
+    end = _common_length(old[start:][::-1], new[start:][::-1])
+    return Step(range(start, len(old) - end), range(start, len(new) - end), is_equal=False)
 
 
 def _lined_up(old: list[str], new: list[str], old_part: range, new_part: range) -> list[Step]:

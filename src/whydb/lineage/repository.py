@@ -13,7 +13,7 @@ from whydb.sources.git import versions
 from whydb.sources.git.command import Git, GitError
 from whydb.sources.git.versions import BlobChange, Revision
 
-_VERSIONS_KEPT = 400
+_VERSIONS_KEPT = 1000
 _LOGS_KEPT = 12
 
 

@@ -25,7 +25,7 @@ from whydb.storage.history import Commit
 _HALF_LIFE_YEARS = 10
 _NO_PROSE = pattern(r"(?m)^[\w-]+:.*|\S+://\S+")  # A rough test, since it runs on every commit.
 _SNIPPET = 160
-_LATEST_STEPS = 3
+_LATEST_STEPS = 2
 
 
 class Explaining(NamedTuple):

@@ -147,7 +147,7 @@ def test_reports_list_candidates(shop):
     found = {k: shop.memory.report(k).items for k in ("hotspots", "cycles", "unused", "untested")}
     assert found["hotspots"][0].path == "tax.py"
     assert [each.reasons for each in found["cycles"]] == [
-        ("imports pay.py → tax.py, which imports it",)
+        ("depends on pay.py → tax.py, which depends on it",)
     ]
     assert refs(found["unused"]) == ["tax.py::duty"]
     assert set(refs(found["untested"])) == {"lone.py", "pay.py"}

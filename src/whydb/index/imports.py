@@ -90,15 +90,15 @@ def _link(db: Db, project: IndexedProject, file_id: int) -> list[_Edge]:
     if unit is None:
         return []
     project.asked = set()
-    lines = {
-        target_id: line
-        for path, line in imports_of(project, unit).items()
+    targets = {
+        target_id: dependency
+        for path, dependency in imports_of(project, unit).items()
         if (target_id := project.file_id(path)) is not None
     }
-    rows = [(file_id, target_id, line) for target_id, line in lines.items()]
-    db.many("INSERT INTO imports VALUES (?, ?, ?)", rows)
+    rows = [(file_id, target_id, *dependency) for target_id, dependency in targets.items()]
+    db.many("INSERT INTO imports VALUES (?, ?, ?, ?)", rows)
     _insert(db, "probes", file_id, map(checksum, project.asked))
-    return [_Edge(file_id, target_id) for target_id in lines]
+    return [_Edge(file_id, target_id) for target_id in targets]
 
 
 def _insert(db: Db, table: str, file_id: int, values: Iterable[int | str]) -> None:

@@ -1,6 +1,7 @@
 """Work out which files one file depends on."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from whydb.linking.project import IndexedProject
 from whydb.linking.units import Unit, qualify
@@ -11,16 +12,22 @@ from whydb.sources.code.dialect import Origin
 _MOST_DECLARERS = 4
 
 
-def imports_of(project: IndexedProject, unit: Unit) -> dict[str, int]:
-    """The paths, each with the line that first leads to it."""
+class Dependency(NamedTuple):
+    line: int  # The first that leads to the other file.
+    is_stated: bool  # By an import. Else a name is taken from it through a shared package.
+
+
+def imports_of(project: IndexedProject, unit: Unit) -> dict[str, Dependency]:
+    """By the path of the other file."""
     origins = [unit.dialect.locate(project, unit.path, each) for each in unit.facts.imports]
     found: list[tuple[int, str]] = []
     for imported, origin in zip(unit.facts.imports, origins, strict=True):
         if origin and imported.edge:
             found += [(imported.line, path) for path in _files(project, unit, origin, ())]
+    stated = {path for _, path in found}
     if unit.dialect.shared_packages and unit.dialect.package_edges:
         found += _package_uses(project, unit, origins)
-    edges = {path: line for line, path in sorted(found, reverse=True)}
+    edges = {path: Dependency(line, path in stated) for line, path in sorted(found, reverse=True)}
     edges.pop(unit.path, None)
     return edges
 

@@ -18,6 +18,7 @@ class Importer(NamedTuple):
     importance: float
     line: int  # Of its first import of the target.
     target_id: int
+    is_stated: bool  # By an import. Else it takes a name from the target through a shared package.
 
 
 class PackedFacts(NamedTuple):
@@ -51,6 +52,11 @@ class Graph:
         rest = """FROM imports JOIN files ON id = target_id WHERE file_id = ?
                   ORDER BY importance DESC, path"""
         return self._db.select(IndexedFile, rest, file_id)
+
+    def stated_imports(self, file_id: int) -> list[int]:
+        """The ids of the files that an import in this one names."""
+        sql = "SELECT target_id FROM imports WHERE file_id = ? AND is_stated"
+        return self._db.column(sql, file_id)
 
     def count_importers(self, file_id: int) -> int:
         return int(self._db.value("SELECT count(*) FROM imports WHERE target_id = ?", file_id))

@@ -89,7 +89,7 @@ class FileWriter:
             flaws = [Flaw(None, outcome.reason)] if outcome.notable else []
             self._report(job.path, flaws, is_unread=outcome.status is Status.UNREADABLE)
             return
-        db.many("INSERT INTO imports VALUES (?, ?, ?)", importers)
+        db.many("INSERT INTO imports VALUES (?, ?, ?, ?)", importers)
         self._insert_rows(file_id, rows)
         db.run("INSERT INTO file_terms VALUES (?, ?)", file_id, outcome.packed_text)
         if rows.code and language:

@@ -9,6 +9,7 @@ from whydb.drift import touched
 from whydb.kinds import Role, worst_first
 from whydb.query.brief.code import companions
 from whydb.query.brief.result import About, Brief
+from whydb.query.calls import mentions
 from whydb.query.calls.sites import calls_to
 from whydb.query.drift.since import ChangeSince
 from whydb.query.impact.signals import Signal
@@ -161,11 +162,12 @@ def _users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[R
         return {importer.path for importer in index.graph.importers_of(file_ids)}
 
     for symbol in cap(removed, _MOST_REMOVED, only("removed symbols are followed up", reader.warn)):
-        users = [file.path for file in index.graph.files_using([symbol.short])]
+        users = index.graph.files_using([symbol.short])
         why = Why.NAMES_REMOVED
         if namesakes := index.symbols.named(symbol.short, any_case=True):
             moved_to = [span.path for span in namesakes if span.name == symbol.name]
             near = importers_of([symbol.path]) - importers_of(moved_to) - set(moved_to)
-            users, why = [path for path in users if path in near], Why.MAY_NAME_REMOVED
-        for path in users:
-            yield related(path, [Reason(why, short=symbol.short, name=symbol.name)])
+            users, why = [file for file in users if file.path in near], Why.MAY_NAME_REMOVED
+        for file in users:
+            if why is Why.MAY_NAME_REMOVED or mentions.names_removed(reader, file.id, symbol):
+                yield related(file.path, [Reason(why, short=symbol.short, name=symbol.name)])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from heapq import nlargest
+from itertools import islice
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
@@ -22,11 +23,14 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.refs import Location, RefKind
 from whydb.sources.code.languages import language_of
+from whydb.storage.files import IndexedFile
 from whydb.storage.fulltext import Corpus, Phrase
+from whydb.storage.symbols import Span
 
 if TYPE_CHECKING:
-    from whydb.query.calls import relatives, walk
+    from whydb.query.calls import mentions, relatives, walk
 else:
+    mentions = deferred("whydb.query.calls.mentions")
     relatives = deferred("whydb.query.calls.relatives")
     walk = deferred("whydb.query.calls.walk")
 
@@ -81,25 +85,29 @@ class _Gatherer:
             share = 1 / math.sqrt(len(importers) or 1)
             for each in importers:
                 if step == 1:
-                    self._on[each.path].add(Signal.IMPORTS_IT, share, Reason(Why.IMPORTS_IT))
+                    reason = Reason(Why.IMPORTS_IT if each.is_stated else Why.DEPENDS_ON_IT)
+                    self._on[each.path].add(Signal.IMPORTS_IT, share, reason)
                     self._on[each.path].line = each.line
                 elif each.file_id not in seen:
-                    reason = Reason(Why.IMPORTS_VIA, via=level[each.target_id])
+                    why = Why.IMPORTS_VIA if each.is_stated else Why.DEPENDS_VIA
+                    reason = Reason(why, via=level[each.target_id])
                     self._on[each.path].add(Signal.REACHES_IT, share / (step - 1), reason)
             if step < depth:
                 new = {each.file_id: each.path for each in importers if each.file_id not in seen}
                 report = only(f"files at depth {step} are followed further", self._reader.warn)
                 level = dict(cap(list(new.items()), _MOST_FOLLOWED, report))
                 seen.update(new)
+        stated = set(graph.stated_imports(self._file.id))
         for file in graph.imported_by(self._file.id):
             share = 1 / math.sqrt(graph.count_importers(file.id))
-            self._on[file.path].add(Signal.IMPORTED_BY_IT, share, Reason(Why.IMPORTED_BY_IT))
+            reason = Reason(Why.IMPORTED_BY_IT if file.id in stated else Why.IT_DEPENDS_ON)
+            self._on[file.path].add(Signal.IMPORTED_BY_IT, share, reason)
 
     def own_names(self) -> None:
         """A name that only this file defines leads here, even through a package's re-export."""
         symbols, graph = self._index.symbols, self._index.graph
         users: dict[str, int] = {}
-        used: dict[str, list[str]] = defaultdict(list)
+        used: dict[IndexedFile, list[Span]] = defaultdict(list)
         for name, span in {s.short: s for s in symbols.inside(self._file.location)}.items():
             is_distinctive = len(name) > 3 and (len(terms.parts(name)) > 1 or name[0].isupper())
             if not is_distinctive or symbols.is_defined_elsewhere(span, by_prototype=False):
@@ -108,14 +116,15 @@ class _Gatherer:
             if 0 < users[name] <= _COMMON:
                 for file in graph.files_using([name]):
                     if _family(file.path) == _family(self._file.path):
-                        used[file.path].append(name)
-        for path, names in used.items():
-            weight = sum(1 / users[name] for name in names)
-            names.sort(key=lambda name: (users[name], name))
-            shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
-            self._on[path].add(
-                Signal.NAMES_IT, weight / (weight + 1), Reason(Why.NAMES, names=shown)
-            )
+                        used[file].append(span)
+        for file, spans in used.items():
+            weight = sum(1 / users[span.short] for span in spans)
+            spans.sort(key=lambda span: (users[span.short], span.short))
+            meant = (span.short for span in spans if mentions.names(self._reader, file.id, span))
+            if names := list(islice(meant, 3)):
+                shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
+                reason = Reason(Why.NAMES, names=shown)
+                self._on[file.path].add(Signal.NAMES_IT, weight / (weight + 1), reason)
 
     def same_rare_names(self) -> None:
         """Files that use the same rare names do like work, and tend to change for like reasons."""
@@ -166,11 +175,12 @@ class _Gatherer:
     def tests_of_file(self) -> None:
         for importer in self._index.graph.importers_of([self._file.id]):
             if importer.role is Role.TEST:
-                self._on[importer.path].add(Signal.REACHES_IT, 0.5, Reason(Why.IMPORTS_ITS_FILE))
+                why = Why.IMPORTS_ITS_FILE if importer.is_stated else Why.DEPENDS_ON_ITS_FILE
+                self._on[importer.path].add(Signal.REACHES_IT, 0.5, Reason(why))
 
     def namesakes(self) -> None:
         """Tests, headers and other variants that are named after the file."""
-        path = self._file.path
+        path, is_symbol = self._file.path, bool(self._subject.symbol)
         if not (own := _stem_words(path)):
             return
         rows = self._index.text.rows_with(Corpus.FILES, [Phrase(tuple(own), fields=("path",))])
@@ -182,16 +192,19 @@ class _Gatherer:
                 continue
             if other.role is Role.TEST:
                 fit = (len(own) + len(folders.intersection(words) - set(own))) / len(words)
-                reason = Reason(Why.NAMED_AFTER_IT)
+                reason = Reason(Why.NAMED_AFTER_ITS_FILE if is_symbol else Why.NAMED_AFTER_IT)
                 self._on[other.path].add(Signal.NAMED_AFTER_IT, min(fit, 1) ** 2, reason)
             elif words == own and not other.path.endswith(suffix):
-                self._on[other.path].add(Signal.NAMED_AFTER_IT, 1.0, Reason(Why.HAS_ITS_NAME))
+                reason = Reason(Why.HAS_NAME_OF_ITS_FILE if is_symbol else Why.HAS_ITS_NAME)
+                self._on[other.path].add(Signal.NAMED_AFTER_IT, 1.0, reason)
 
     def history(self, among: Collection[int]) -> None:
         """`among` are the commits of a symbol. Without any, those of its file count."""
+        is_own = among or not self._subject.symbol
+        why = Why.CHANGED_WITH_IT if is_own else Why.CHANGED_WITH_ITS_FILE
         for path, each in cochange.together(self._index.history, self._file.path, among).items():
             evidence = self._on[path]
-            reason = Reason(Why.CHANGED_WITH_IT, together=each.commits, commits=each.of)
+            reason = Reason(why, together=each.commits, commits=each.of)
             evidence.add(Signal.COCHANGE, math.sqrt(each.share), reason)
             evidence.add(Signal.COCHANGE_LATELY, math.sqrt(each.lately))
             if each.commits >= _REPEATEDLY:

@@ -1,25 +1,34 @@
 """The blast track: the files that depend on a search's top code hits."""
 
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
+from whydb.deferred import deferred
 from whydb.kinds import Role
 from whydb.query.search.ranked import Ranked, Search
 from whydb.query.shared.hits import make_hit
-from whydb.results.hits import HitKind
-from whydb.storage.fulltext import Corpus, phrase_of
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why
+from whydb.results.hits import Hit, HitKind
+from whydb.storage.graph import Importer
+from whydb.storage.symbols import Span
+
+if TYPE_CHECKING:
+    from whydb.query.calls import mentions
+else:
+    mentions = deferred("whydb.query.calls.mentions")
 
 _IMPORTS_ONLY = 0.4
 _NOT_SOURCE = 0.7
 
 
 def rank(search: Search, top_code: list[Ranked]) -> list[Ranked]:
-    """An importer that also spells the hit's name comes before one that does not."""
+    """An importer that also uses the hit's name comes before one that does not."""
     index, wanted_files = search.reader.index, search.selection.files
     best: dict[str, Ranked] = {}
     for hit in reversed(top_code):
         span = index.symbols.get(hit.row)
-        phrase = phrase_of(span.short)
-        naming = set(index.text.rows_with(Corpus.FILES, [phrase])) if phrase.terms else set()
+        naming = {file.id for file in index.graph.files_using([span.short])}
         for importer in index.graph.importers_of([span.file_id]):
             if wanted_files is not None and importer.file_id not in wanted_files:
                 continue
@@ -30,19 +39,27 @@ def rank(search: Search, top_code: list[Ranked]) -> list[Ranked]:
                 "role": 1.0 if importer.role is Role.SOURCE else _NOT_SOURCE,
                 "importance": 1 + 0.2 * importer.importance,
             }
-            make = partial(
-                make_hit,
-                search.reader,
-                ref=path,
-                path=path,
-                kind=HitKind.FILE.value,
-                title=f"imports {span.path}" + (f" and names {span.short}" if names_it else ""),
-                line=importer.line,
-                end_line=importer.line,
-            )
+            make = partial(_hit, search.reader, importer, span, names_it)
             found = Ranked(
                 row=importer.file_id, path=path, order=(path,), factors=factors, make_hit=make
             )
             if path not in best or found.score >= best[path].score:
                 best[path] = found
     return list(best.values())
+
+
+def _hit(reader: Reader, importer: Importer, span: Span, has_name: bool, **fields: Any) -> Hit:
+    """Only a hit that is shown pays for finding out what the name means there."""
+    title = str(Reason(Why.IMPORTS_VIA if importer.is_stated else Why.DEPENDS_VIA, via=span.path))
+    if has_name and mentions.names(reader, importer.file_id, span):
+        title += f" and {Reason(Why.NAMES, names=span.short)}"
+    return make_hit(
+        reader,
+        ref=importer.path,
+        path=importer.path,
+        kind=HitKind.FILE.value,
+        title=title,
+        line=importer.line,
+        end_line=importer.line,
+        **fields,
+    )

@@ -11,16 +11,24 @@ from whydb.results.related import Related
 class Why(Enum):
     """Each kind of reason, with its wording. "It" is what was asked about."""
 
-    # Imports and names
+    # Imports
     IMPORTS_IT = "imports it"
     IMPORTS_VIA = "imports {via}"
     IMPORTS_ITS_FILE = "imports its file"
     IMPORTED_BY_IT = "is imported by it"
+    # The same, where a shared package or a header gives the names, and no import names the file
+    DEPENDS_ON_IT = "depends on it"
+    DEPENDS_VIA = "depends on {via}"
+    DEPENDS_ON_ITS_FILE = "depends on its file"
+    IT_DEPENDS_ON = "it depends on this"
+    # Names
     NAMES = "names {names}"
     USES_IT = "uses it"
     USES_SAME_NAMES = "uses the same rare names"
     NAMED_AFTER_IT = "is named after it"
     HAS_ITS_NAME = "has its name"
+    NAMED_AFTER_ITS_FILE = "is named after its file"
+    HAS_NAME_OF_ITS_FILE = "has the name of its file"
     DEPENDED_ON = "{files} files depend on it"
     # Calls and types. `caller` is empty outside any symbol.
     CALLS_IT = "{caller} calls it"
@@ -36,6 +44,7 @@ class Why(Enum):
     EDGE_TO_NOTHING = "{edge}; it has vanished"
     # History and changes
     CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"
+    CHANGED_WITH_ITS_FILE = "changed with its file in {together} of {commits} commits"
     CHANGED = "changed"
     MADE_STALE = "this change made it stale"
     GONE = "gone, or not indexed"
@@ -53,7 +62,7 @@ class Why(Enum):
     COMMIT_SAYS = "{commit} changed it: {subject!r}"
     # Reports
     CHANGES_OFTEN = "{commits} commits in three years, {lines:,} lines"
-    IN_A_CYCLE = "imports {others}, which imports it"
+    IN_A_CYCLE = "depends on {others}, which depends on it"
     NEVER_NAMED = "{lines} lines; its name is written nowhere else"
     NEVER_TESTED = "{lines:,} lines; no test imports it, names it or is named after it"
 
@@ -77,7 +86,7 @@ def related(
 ) -> Related:
     """`ref` is needed only for a place inside the file."""
     reasons = list(reasons)
-    via = (str(reason.facts["via"]) for reason in reasons if reason.why is Why.IMPORTS_VIA)
+    via = (str(reason.facts["via"]) for reason in reasons if "via" in reason.facts)
     return Related(
         ref=ref or path,
         path=path,

@@ -1,0 +1,94 @@
+"""Tell whether a name in a file means a symbol, or only is spelt like it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whydb import terms
+from whydb.kinds import SymbolKind
+from whydb.linking.units import Unit
+from whydb.query.calls import values as v
+from whydb.query.calls.graph import graph_of
+from whydb.query.calls.resolver import CallResolver
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location
+from whydb.sources.code import facts as f
+from whydb.sources.code.languages import language_of
+from whydb.storage.symbols import Span
+
+_FOREIGN = {v.LIBRARY, v.ABSENT}
+
+
+class _Mention(NamedTuple):
+    steps: list[str]  # A chain in which the name stands.
+    position: int
+    scope: int
+    at: int
+
+
+def names(reader: Reader, file_id: int, symbol: Span) -> bool:
+    """Whether a file's code has the symbol's name, and not as that of something else.
+
+    A member's name also counts after a receiver of unknown type.
+    """
+    if not (opened := _open(reader, file_id, symbol.path)):
+        return False
+    resolver, unit = opened
+    spans = {span.id for span in reader.index.symbols.named(symbol.short) if _is_same(span, symbol)}
+    if not spans.isdisjoint(v.spans(resolver.values_of(unit, _imports(unit, symbol.short)))):
+        return True
+    for steps, position, scope, at in _mentions(unit, symbol.short):
+        values = resolver.prefix(unit, steps, position + 1, scope, at)
+        meant = v.spans([each for value in values for each in resolver.unwrap_module(value)])
+        if meant & spans or (symbol.parent and position and not meant and v.UNKNOWN in values):
+            return True
+    return False
+
+
+def names_removed(reader: Reader, file_id: int, symbol: Location) -> bool:
+    """Whether a file has a removed symbol's name, other than as its own or a library's.
+
+    A module that was removed whole looks like a library, so it is known by its name.
+    """
+    if not (opened := _open(reader, file_id, symbol.path)):
+        return False
+    resolver, unit = opened
+    homes = set(terms.words(f"{symbol.path.rpartition('.')[0]} {symbol.name.rpartition('.')[0]}"))
+    for binding in _imports(unit, symbol.short):
+        module = terms.words(unit.facts.imports[binding.link].module)
+        if homes.intersection(module) or v.ABSENT not in resolver.values_of(unit, [binding]):
+            return True
+    for steps, position, scope, at in _mentions(unit, symbol.short):
+        if position == 0:
+            if not any(unit.bound(each, symbol.short) for each in unit.outward(scope)):
+                return True
+        elif steps[position - 1] in homes or not _FOREIGN.issuperset(
+            resolver.prefix(unit, steps, position, scope, at)
+        ):
+            return True
+    return False
+
+
+def _open(reader: Reader, file_id: int, defining_path: str) -> tuple[CallResolver, Unit] | None:
+    """None for a file whose language cannot use the names of the other."""
+    opened, language = graph_of(reader).open(file_id), language_of(defining_path)
+    return opened if opened and language and opened[0].handles(language.name) else None
+
+
+def _is_same(span: Span, symbol: Span) -> bool:
+    is_prototype = SymbolKind.PROTOTYPE in (span.kind, symbol.kind)
+    return span.name == symbol.name and (span.path == symbol.path or is_prototype)
+
+
+def _imports(unit: Unit, name: str) -> list[f.Binding]:
+    return [
+        binding
+        for binding in unit.facts.bindings
+        if binding.kind == f.IMPORTED and f.imported_name(unit.facts.imports[binding.link]) == name
+    ]
+
+
+def _mentions(unit: Unit, name: str) -> Iterator[_Mention]:
+    for chain, scope, at in unit.chains():
+        if name in chain:
+            steps = chain.split()
+            yield from (_Mention(steps, i, scope, at) for i, s in enumerate(steps) if s == name)

@@ -30,11 +30,15 @@ NO_CODE_BELOW = _BUILT | frozenset(
     site-packages""".split()  # noqa: SIM905
 )
 
+_TEST_FOLDER = (
+    r"(?:^|/)(?:tests?|testsuite|regress|spec|e2e|testdata|fixtures"
+    r"|__(?:tests|mocks|fixtures|snapshots)__|[^/]+\.\w*Tests?|\w+Test)/"
+)
+_IN_TEST_FOLDER = pattern(_TEST_FOLDER)
 _ROLES = (
     (
         Role.TEST,
-        r"(?:^|/)(?:tests?|__tests__|__mocks__|spec|e2e|testdata|fixtures|[^/]+\.\w*Tests?"
-        r"|\w+Test)/|(?:^|/)(?:test[_-][^/]*|conftest\.py|tests?\.\w+)$"
+        rf"{_TEST_FOLDER}|(?:^|/)(?:test[_-][^/]*|conftest\.py|tests?\.\w+)$"
         r"|[._-](?:test|tests|spec|test-d|unittest)\.\w+$|[a-z0-9]Tests?\.\w+$",
     ),
     (
@@ -72,6 +76,10 @@ def why_not_code(path: str) -> str | None:
 def role_of(path: str) -> Role:
     path = _PACKAGE_PATH.sub(r"\1", path)  # In `com/example/`, a folder's name tells nothing.
     return next((role for role, each in _ROLE_PATTERNS if each.search(path)), Role.SOURCE)
+
+
+def is_in_test_folder(path: str) -> bool:
+    return _IN_TEST_FOLDER.search(path) is not None
 
 
 def says_generated(text: str) -> bool:

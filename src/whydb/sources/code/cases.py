@@ -36,6 +36,7 @@ _CLOSING = pattern(r"\s*(?:[})\]]|end\b)")
 class Case(NamedTuple):
     name: str
     lines: range  # Positions, from the line with its name.
+    has_attribute: bool  # Such as `@Test`.
 
 
 def cases(lines: Sequence[str]) -> Iterator[Case]:
@@ -44,11 +45,14 @@ def cases(lines: Sequence[str]) -> Iterator[Case]:
         if _ATTRIBUTE.match(line):
             attribute = position
         found = next(filter(None, (opening.match(line) for opening in _OPENINGS)), None)
-        if attribute is not None and position - attribute <= _ATTRIBUTE_REACH:
+        has_attribute = attribute is not None and position - attribute <= _ATTRIBUTE_REACH
+        if has_attribute:
             found = found or _FUNCTION.search(line)
         if found:
             attribute = None
-            yield Case(found["name"].strip("`"), range(position, _end(lines, position)))
+            yield Case(
+                found["name"].strip("`"), range(position, _end(lines, position)), has_attribute
+            )
 
 
 def _end(lines: Sequence[str], start: int) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from whydb.render import hits
 from whydb.render.page import Block, Item
-from whydb.render.safe import name, one_line
+from whydb.render.safe import name, one_line, quoted
 
 if TYPE_CHECKING:
     from whydb.results.candidate import Candidate
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from whydb.results.related import Related
 
 _RULES_SHOWN = 3
+_COMMANDS_SHOWN = 3  # The best tests have their commands in the text; in JSON, all do.
 
 
 def rules(found: Iterable[Hit], total: int) -> Block:
@@ -32,6 +33,17 @@ def related(found: Sequence[Related], best_reasons: int = 3) -> list[Item]:
         return "  ".join(filter(None, (name(each.ref), hits.state(each.state), why)))
 
     return [Item(line(each)) for each in found]
+
+
+def tests(found: Sequence[Related], best_reasons: int) -> list[Item]:
+    items = related(found, best_reasons)
+    for position, test in enumerate(found[:_COMMANDS_SHOWN]):
+        if test.command:
+            items[position] = Item(f"{items[position].text}\n  $ {test.command}")
+        elif test.cases:
+            named = one_line(", ".join(quoted(case, 80) for case in test.cases), 600)
+            items[position] = Item(f"{items[position].text}\n  cases: {named}")
+    return items
 
 
 def problems(found: Iterable[Problem], total: int = 0) -> Block:

@@ -80,6 +80,9 @@ class Files:
     def named(self, name: str) -> list[IndexedFile]:
         return self._where("name = ?", name)
 
+    def with_role(self, role: Role) -> list[IndexedFile]:
+        return self._where("role = ?", role)
+
     def all(self) -> list[IndexedFile]:
         return self._where("1")
 

@@ -6,15 +6,19 @@ from typing import NamedTuple
 from whydb import refs
 from whydb.caps import Totals, cap, only, some
 from whydb.drift import touched
-from whydb.kinds import Role, worst_first
+from whydb.drift.alignment import Alignment
+from whydb.kinds import FileKind, Role, worst_first
 from whydb.query.brief.code import companions
 from whydb.query.brief.result import About, Brief
 from whydb.query.calls import mentions
 from whydb.query.calls.sites import calls_to
 from whydb.query.drift.since import ChangeSince
+from whydb.query.impact.kinds import is_library
 from whydb.query.impact.signals import Signal
-from whydb.query.impact.weighing import affected_by, is_runnable
+from whydb.query.impact.testing.ranking import Edit, tests_to_run
+from whydb.query.impact.weighing import affected_by
 from whydb.query.shared.attached import attached
+from whydb.query.shared.history import commits_of_symbols
 from whydb.query.shared.hits import note_hit, span_hit
 from whydb.query.shared.notes import load_note
 from whydb.query.shared.reader import Reader
@@ -26,7 +30,8 @@ from whydb.results.related import Related
 _MOST_FILES = 100
 _MOST_TOUCHED = 60
 _MOST_REMOVED = 300
-_TESTS_OF_WHOLE_FILES = 3  # The best of these join the tests of the touched symbols.
+# A symbol's past is slow to follow, and a few steps of a few symbols choose tests as well as all.
+_SYMBOLS_WITH_PAST, _LATEST_STEPS = 3, 6
 
 
 class _Symbols(NamedTuple):
@@ -46,24 +51,28 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     followed = cap(
         subjects, _MOST_TOUCHED, only("touched symbols and files are followed up", reader.warn)
     )
-    by_files, by_symbols = (
-        affected_by(reader, code, private=private) for code in (files, followed)
+    by_files = affected_by(reader, files, private=private)
+    by_symbols = affected_by(
+        reader, followed, private=private, own_commits=_latest_commits(reader, followed)
     )
     tied = attached(reader, subjects, by_symbols.links, private)
 
     stale = _made_stale(reader, change, private)
     notes = stale + [hit for hit in tied.notes if all(hit.ref != each.ref for each in stale)]
-    tests: dict[str, Related] = {}
-    changed_tests = [
-        related(path, [Reason(Why.CHANGED)], score=1.0) for path in indexed if is_runnable(path)
-    ]
-    for test in (*changed_tests, *by_symbols.tests, *by_files.tests[:_TESTS_OF_WHOLE_FILES]):
-        tests.setdefault(test.path, test)
+    tests = tests_to_run(
+        reader,
+        followed,
+        [by_symbols, by_files],
+        edit=_edit(reader, change, looked_into),
+        limit=limit,
+        totals=totals,
+    )
+    listed = {*paths, *(test.path for test in tests)}
     tied_by_edges = [
         file
         for file in by_symbols.files
         if file.state or by_symbols.evidence[file.path].has(Signal.EDGE)
-        if file.path not in tests and file.path not in paths
+        if file.path not in listed
     ]
     blast = [
         *_users_of_removed(reader, symbols.removed),
@@ -86,9 +95,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         companions=totals.cut(
             "companions", [f for f in companions(by_files) if f.path not in paths], limit
         ),
-        tests=totals.cut(
-            "tests", sorted(tests.values(), key=lambda t: (not t.state, -t.score, t.path)), limit
-        ),
+        tests=tests,
         totals=totals,
     )
 
@@ -107,6 +114,30 @@ def _symbols_of(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> _S
             lost = (name for name in old.definitions if not (new and name in new.definitions))
             found.removed.extend(Location(RefKind.SYMBOL, path, name) for name in lost)
     return found
+
+
+def _latest_commits(reader: Reader, subjects: Sequence[Location]) -> dict[Location, set[int]]:
+    files = reader.index.files.at_paths({subject.path for subject in subjects})
+    tests = {file.path for file in files if file.role is Role.TEST}
+    symbols = [each for each in subjects if each.symbol and each.path not in tests]
+    return commits_of_symbols(reader, symbols[:_SYMBOLS_WITH_PAST], _LATEST_STEPS)
+
+
+def _edit(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> Edit:
+    """Only the product's code gives words: a changed test would only find itself."""
+    text: list[str] = []
+    lines: dict[str, list[int]] = {path: [] for path in paths}
+    for file in reader.index.files.at_paths(paths):
+        if file.kind is FileKind.CODE:
+            source = change.before(change.old_paths.get(file.path, file.path))
+            old, new = source.lines if source else [], reader.lines(file.path)
+            for step in (step for step in Alignment(old, new).steps if not step.is_equal):
+                start, stop = step.new.start, step.new.stop
+                lines[file.path] += range(start + 1, stop + 1) or [max(start, 1)]
+                if file.role is not Role.TEST:
+                    text += old[step.old.start : step.old.stop]
+                    text += new[start:stop]
+    return Edit("\n".join(text), lines)
 
 
 def _made_stale(reader: Reader, change: ChangeSince, private: bool) -> list[Hit]:
@@ -137,7 +168,9 @@ def _untouched_callers(reader: Reader, subjects: Sequence[Location]) -> list[Rel
     found: dict[str, Related] = {}
     for site in sorted(calls_to(reader, spans).sites, key=lambda site: not site.resolved):
         file = index.files.at(site.path)
-        if site.caller in spans or (file and file.role is Role.TEST):
+        if site.caller in spans or (
+            file and file.role is Role.TEST and not is_library(reader, file)
+        ):
             continue
         if site.caller is None:
             ref = refs.of_lines(site.path, site.line, site.line)

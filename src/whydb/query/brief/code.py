@@ -1,7 +1,6 @@
 """The brief of files and symbols."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from whydb.caps import Totals
@@ -9,6 +8,7 @@ from whydb.deferred import deferred
 from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, EdgeType, SymbolKind
 from whydb.query.brief.result import About, Brief
 from whydb.query.impact.signals import Signal
+from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import Affected, affected_by
 from whydb.query.shared.attached import attached
 from whydb.query.shared.edges import Link
@@ -16,7 +16,7 @@ from whydb.query.shared.history import explaining
 from whydb.query.shared.hits import span_hit
 from whydb.query.shared.locating import file_of, locate, locate_subjects
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.reasons import Reason, Why, related
+from whydb.query.shared.reasons import related
 from whydb.refs import Location, RefKind
 from whydb.results.related import Related
 from whydb.storage.symbols import Span
@@ -41,7 +41,6 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     contexts = (reader.contexts.of(subject.path) or "" for subject in subjects)
     paragraphs = dict.fromkeys(p for context in contexts for p in context.split("\n\n") if p)
     imports = [*_stated_needs(affected.links), *_leans_on(reader, subjects)]
-    tests = affected.tests or _tests_of_files(reader, subjects, private)
     return Brief(
         about=About.REFS.value,
         refs=tuple(subject.ref for subject in subjects),
@@ -57,7 +56,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         blast=totals.cut("blast", _dependents(affected), limit),
         companions=totals.cut("companions", companions(affected), limit),
         imports=totals.cut("imports", imports, limit),
-        tests=totals.cut("tests", tests, limit),
+        tests=tests_to_run(reader, subjects, [affected], limit=limit, totals=totals),
         symbols=tuple(span_hit(reader, span) for span in totals.cut("symbols", symbols, limit)),
         totals=totals,
     )
@@ -82,16 +81,6 @@ def _with_reasons_of(affected: Affected, signals: Sequence[Signal]) -> Iterator[
         reasons = [known[signal] for signal in signals if signal in known]
         if reasons and not file.state:
             yield related(file.path, reasons, ref=file.ref, score=file.score, line=file.line)
-
-
-def _tests_of_files(reader: Reader, subjects: Sequence[Location], private: bool) -> list[Related]:
-    """Where no test reaches a symbol, those of its file are the next best."""
-    files = [file_of(reader, subject).location for subject in subjects if subject.symbol]
-    tests = affected_by(reader, files, private=private).tests if files else []
-    return [
-        replace(test, reasons=(str(Reason(Why.FOR_ITS_FILE, reason=test.reasons[0])),))
-        for test in tests
-    ]
 
 
 def _stated_needs(links: Sequence[Link]) -> Iterator[Related]:

@@ -34,7 +34,7 @@ _PARTS = {
         _Part("blast", "may break", 1.3),
         _Part("companions", "usually changes with", 0.4),
         _Part("imports", "leans on", 0.5),
-        _Part("tests", "tests", 0.9),
+        _Part("tests", "tests", 1.3),
         _Part("symbols", "symbols", 0.8),
     ),
     About.PROJECT: (
@@ -50,7 +50,7 @@ _PARTS = {
         _Part("tasks", "open tasks", 0.7),
         _Part("blast", "left untouched", 2.0),
         _Part("companions", "usually changes along, and did not", 1.0),
-        _Part("tests", "tests", 1.2),
+        _Part("tests", "tests", 2.0),
     ),
 }
 
@@ -58,7 +58,10 @@ _PARTS = {
 def brief(found: Brief) -> Page:
     blocks = [lists.rules(found.rules, found.totals["rules"])]
     for part in _PARTS[About(found.about)]:
-        items = [_item(each, part.field, found) for each in getattr(found, part.field)]
+        if part.field == "tests":
+            items = lists.tests(found.tests, best_reasons=1)
+        else:
+            items = [_item(each, part.field, found) for each in getattr(found, part.field)]
         blocks.append(Block(part.heading, items, found.totals[part.field], part.share))
     lead = one_line("  ".join([*map(name, found.refs), found.summary]), 400)
     if found.context:
@@ -72,7 +75,10 @@ def markdown(found: Brief) -> str:
     for part in (_RULES, *_PARTS[About(found.about)]):
         if items := getattr(found, part.field):
             lines += ["", f"### {part.heading.capitalize()}", ""]
-        lines += [f"- {code(each.ref)} {text(_remarks(each))}".rstrip() for each in items]
+        for each in items:
+            lines.append(f"- {code(each.ref)} {text(_remarks(each))}".rstrip())
+            if isinstance(each, Related) and each.command:
+                lines.append(f"  - {code(each.command)}")
         if more := found.totals[part.field] - len(items):
             lines.append(f"- and {more} more")
     return visible("\n".join(lines))

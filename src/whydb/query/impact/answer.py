@@ -6,6 +6,7 @@ from typing import Annotated
 from whydb.arguments import Help, check_depth, check_limit
 from whydb.caps import Totals
 from whydb.query.impact.result import Impact
+from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import affected_by
 from whydb.query.shared.locating import locate_subjects
 from whydb.query.shared.reader import Reader
@@ -25,6 +26,6 @@ def impact(
     return Impact(
         refs=tuple(subject.ref for subject in subjects),
         files=totals.cut("files", affected.files, limit),
-        tests=totals.cut("tests", affected.tests, limit),
+        tests=tests_to_run(reader, subjects, [affected], limit=limit, totals=totals),
         totals=totals,
     )

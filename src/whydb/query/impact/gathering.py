@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
@@ -17,7 +17,6 @@ from whydb.patterns import pattern
 from whydb.policy import module_name
 from whydb.query.impact import cochange
 from whydb.query.impact.signals import Evidence, Signal
-from whydb.query.shared.history import commits_of_symbols
 from whydb.query.shared.locating import file_of
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
@@ -38,7 +37,6 @@ _TEST_WORDS = pattern(
     r"(?i:^test_?|[._-](?:unit)?(?:tests?|spec)$)|(?<=[a-z0-9])(?:Tests?|Spec|IT)$"
 )
 _MOST_FOLLOWED = 200
-_FEW_SYMBOLS = 8  # To follow more through the history would take too long.
 _ALIKE_POOL = 200
 _ALIKE = 0.12
 _REPEATEDLY = 3  # Commits.
@@ -46,11 +44,14 @@ _USUALLY = 0.25
 _COMMON = 60  # A name that more files use does not point at any of them.
 
 
-def gather(reader: Reader, subjects: Sequence[Location], depth: int) -> dict[str, Evidence]:
+def gather(
+    reader: Reader,
+    subjects: Sequence[Location],
+    depth: int,
+    own_commits: Mapping[Location, Collection[int]],
+) -> dict[str, Evidence]:
     """The evidence on each other file, by its path. Asking for another path adds it."""
     evidence: dict[str, Evidence] = defaultdict(Evidence)
-    symbols = [subject for subject in subjects if subject.symbol]
-    own_commits = commits_of_symbols(reader, symbols) if len(symbols) <= _FEW_SYMBOLS else {}
     for subject in subjects:
         gatherer = _Gatherer(reader, subject, evidence)
         if subject.kind is RefKind.SYMBOL:
@@ -181,12 +182,12 @@ class _Gatherer:
     def namesakes(self) -> None:
         """Tests, headers and other variants that are named after the file."""
         path, is_symbol = self._file.path, bool(self._subject.symbol)
-        if not (own := _stem_words(path)):
+        if not (own := stem_words(path)):
             return
         rows = self._index.text.rows_with(Corpus.FILES, [Phrase(tuple(own), fields=("path",))])
         folders, suffix = set(terms.of_text(dirname(path)).split()), path[path.rfind(".") :]
         for other in self._index.files.with_ids(rows):
-            words = _stem_words(other.path)
+            words = stem_words(other.path)
             is_code_alike = other.kind is FileKind.CODE and _family(other.path) == _family(path)
             if not (is_code_alike and set(own) <= set(words)):
                 continue
@@ -207,13 +208,12 @@ class _Gatherer:
             reason = Reason(why, together=each.commits, commits=each.of)
             evidence.add(Signal.COCHANGE, math.sqrt(each.share), reason)
             evidence.add(Signal.COCHANGE_LATELY, math.sqrt(each.lately))
-            if each.commits >= _REPEATEDLY:
-                evidence.add(Signal.COCHANGE_REPEATEDLY, 1.0)
-                if each.share >= _USUALLY:
-                    evidence.add(Signal.COCHANGE_USUALLY, each.share, reason)
+            if each.commits >= _REPEATEDLY and each.share >= _USUALLY:
+                evidence.add(Signal.COCHANGE_USUALLY, each.share, reason)
 
 
-def _stem_words(path: str) -> list[str]:
+def stem_words(path: str) -> list[str]:
+    """The words of a file's name, less those that only say that it is a test."""
     stem = _TEST_WORDS.sub("", module_name(path).stem)
     return [terms.stem(part) for part in terms.parts(stem)]
 

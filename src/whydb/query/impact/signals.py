@@ -1,7 +1,6 @@
 """What can tie a file to the code that was asked about, and what each tie is worth."""
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from whydb.query.shared.reasons import Reason
 
@@ -18,45 +17,28 @@ class Signal(Enum):
     SAME_RARE_NAMES = auto()
     COCHANGE = auto()
     COCHANGE_LATELY = auto()
-    COCHANGE_REPEATEDLY = auto()
     COCHANGE_USUALLY = auto()
     IS_TEST = auto()
     SIZE = auto()
 
 
-class Weights(NamedTuple):
-    as_file: float  # Fitted to later commits; see docs/benchmarks.md.
-    as_test: float  # How directly such a test reaches the code.
-
-
+# Fitted to later commits; see docs/benchmarks.md.
 WEIGHTS = {
-    Signal.EDGE: Weights(as_file=20.0, as_test=20.0),
-    Signal.CALLS_IT: Weights(as_file=4.0, as_test=6.0),
-    Signal.MAY_CALL_IT: Weights(as_file=1.0, as_test=1.0),
-    Signal.IMPORTS_IT: Weights(as_file=0.9, as_test=4.0),
-    Signal.REACHES_IT: Weights(as_file=1.0, as_test=1.0),
-    Signal.NAMES_IT: Weights(as_file=0.4, as_test=4.0),
-    Signal.NAMED_AFTER_IT: Weights(as_file=1.7, as_test=6.0),
-    Signal.IMPORTED_BY_IT: Weights(as_file=0.6, as_test=0.0),
-    Signal.SAME_RARE_NAMES: Weights(as_file=3.9, as_test=0.0),
-    Signal.COCHANGE: Weights(as_file=4.0, as_test=1.5),
-    Signal.COCHANGE_LATELY: Weights(as_file=1.6, as_test=0.5),
-    Signal.COCHANGE_REPEATEDLY: Weights(as_file=0.0, as_test=0.0),
-    Signal.COCHANGE_USUALLY: Weights(as_file=0.0, as_test=0.0),
-    Signal.IS_TEST: Weights(as_file=0.7, as_test=0.0),
-    Signal.SIZE: Weights(as_file=2.5, as_test=0.0),
+    Signal.EDGE: 20.0,
+    Signal.CALLS_IT: 4.0,
+    Signal.MAY_CALL_IT: 1.0,
+    Signal.IMPORTS_IT: 0.9,
+    Signal.REACHES_IT: 1.0,
+    Signal.NAMES_IT: 0.4,
+    Signal.NAMED_AFTER_IT: 1.7,
+    Signal.IMPORTED_BY_IT: 0.6,
+    Signal.SAME_RARE_NAMES: 3.9,
+    Signal.COCHANGE: 4.0,
+    Signal.COCHANGE_LATELY: 1.6,
+    Signal.COCHANGE_USUALLY: 0.0,
+    Signal.IS_TEST: 0.7,
+    Signal.SIZE: 2.5,
 }
-# These may be chance, so that a test with no other signal is not listed.
-WEAK = frozenset(
-    {
-        Signal.COCHANGE,
-        Signal.COCHANGE_LATELY,
-        Signal.SAME_RARE_NAMES,
-        Signal.IMPORTED_BY_IT,
-        Signal.SIZE,
-        Signal.IS_TEST,
-    }
-)
 
 
 class Evidence:

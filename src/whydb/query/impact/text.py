@@ -8,6 +8,6 @@ from whydb.render.page import Block, Page
 def impact(found: Impact) -> Page:
     blocks = [
         Block("files", lists.related(found.files), found.totals["files"], share=2),
-        Block("tests", lists.related(found.tests), found.totals["tests"]),
+        Block("tests", lists.tests(found.tests, best_reasons=3), found.totals["tests"]),
     ]
     return Page(blocks, empty="Nothing is known to depend on it, or to change with it.")

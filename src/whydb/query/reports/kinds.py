@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from whydb import refs
-from whydb.kinds import CALLABLE_KINDS, FileKind, Role, SymbolKind
+from whydb.kinds import CALLABLE_KINDS, EdgeType, FileKind, Role, SymbolKind
 from whydb.policy import YEAR, fading, is_sweeping
 from whydb.query.calls.relatives import may_be_called_from_outside
 from whydb.query.impact.signals import Signal
@@ -117,7 +117,9 @@ def _untested(reader: Reader) -> Iterator[Related]:
         if has_own_tests or not any(span.kind in CALLABLE_KINDS for span in spans):
             continue
         affected = affected_by(reader, [file.location])
-        tests = (affected.evidence[test.path] for test in affected.tests)
+        if any(link.outward and link.type is EdgeType.GUARDED_BY for link in affected.links):
+            continue
+        tests = (each for each in affected.evidence.values() if each.has(Signal.IS_TEST))
         if not any(test.has(Signal.EDGE, Signal.NAMED_AFTER_IT, Signal.NAMES_IT) for test in tests):
             score = round(0.5 * file.importance + 0.5 * file.lines / (file.lines + 300), 4)
             yield related(file.path, [Reason(Why.NEVER_TESTED, lines=file.lines)], score=score)

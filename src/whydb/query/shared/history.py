@@ -88,13 +88,16 @@ def behind_each(reader: Reader, symbols: Sequence[Location]) -> list[Hit | None]
     return hits
 
 
-def commits_of_symbols(reader: Reader, symbols: Sequence[Location]) -> dict[Location, set[int]]:
-    """For each symbol, the ids of the commits that changed it."""
+def commits_of_symbols(
+    reader: Reader, symbols: Sequence[Location], latest: int | None = None
+) -> dict[Location, set[int]]:
+    """For each symbol, the ids of the commits that changed it; of only the `latest`, if given."""
     found = {}
     with open_trails(reader) as trails:
         for symbol in symbols:
-            own = trails.of(symbol, most_steps=limits.TRAIL_COMMITS)
-            warn_of_early_ends(reader, symbol.ref, own)
+            own = trails.of(symbol, most_steps=latest or limits.TRAIL_COMMITS)
+            if not latest:
+                warn_of_early_ends(reader, symbol.ref, own)
             found[symbol] = {entry.commit.id for entry in entries_of(reader, own)}
     return found
 

@@ -50,7 +50,15 @@ class Why(Enum):
     GONE = "gone, or not indexed"
     NAMES_REMOVED = "still names {short}, which is removed"
     MAY_NAME_REMOVED = "still names {short}, and may mean the removed {name}"
-    FOR_ITS_FILE = "for its file: {reason}"
+    # Tests
+    CALLS_A_CALLER = "calls {caller}, which leads to {name}"
+    SHARES_NAME = "shares the rare word {name}"
+    SHARES_WORDS = "shares {words} rare words"
+    CHANGED_WITH = "changed with {name} in {together} of {commits} commits"
+    IN_LAST_COMMIT = "changed in the last commit"
+    IN_LAST_COMMITS = "changed within the last {commits} commits"
+    HAS_OWN_TESTS = "holds its own tests"
+    MAY_READ = "may read {path}"
     # Guessed names
     EXACT_NAME = "exact name"
     SPELT_ALIKE = "spelt nearly the same"

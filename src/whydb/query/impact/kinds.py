@@ -1,0 +1,67 @@
+"""Tell tests from their data, from their helpers, and from a library that helps others to test."""
+
+from enum import Enum, auto
+
+from whydb.kinds import Role
+from whydb.patterns import pattern
+from whydb.query.shared.reader import Reader
+from whydb.sources.code.cases import cases
+from whydb.sources.files import roles
+from whydb.storage.files import IndexedFile
+
+_NAMED_AS_TEST = pattern(
+    r"(?i:^(?:test|spec_)|[._-](?:unit)?(?:tests?|spec|test-d)\.\w+$)|(?:Tests?|Spec|IT)\.\w+$"
+)
+_NAMED_AS_HELPER = pattern(r"(?i)util|helper|support|common|base|tools|abstract|case\.|^tests?\.")
+_NO_TEST = pattern(
+    r"(?i)conftest\.py|__init__\.py|makefile.*|cmakelists\.txt|readme.*|licen[cs]e.*|\..*"
+    r"|.*\.(?:\w\wproj|gradle|kts|am|cmake|h|hpp)|(?:package|tsconfig)\.json|cargo\.toml|pom\.xml"
+)
+_SCRIPT = pattern(r"test[_-]?\d+|.*\.(?:test|t|bats|phpt|feature|slt)")
+_DATA_FOLDER = pattern(
+    r"(?i)(?:^|/)_*(?:fixtures?|(?:test_?)?data|snapshots?|golden|expected|baselines|roots)_*/"
+)
+_SCRIPT_FOLDER = pattern(r"(?:^|/)(?:test|__tests__)/[^/]+\.(?:[cm]?[jt]sx?|sh)$|/regress/.*\.sh$")
+
+
+class Kind(Enum):
+    CODE = auto()  # A runner runs it.
+    SCRIPT = auto()  # A test in a format of its own, such as `select.test`.
+    DATA = auto()  # A fixture or a snapshot, which some test reads.
+
+
+def kind_of(reader: Reader, file: IndexedFile) -> Kind | None:
+    """None for a file that is no test: a helper, a build file, or the product's code."""
+    if file.role is not Role.TEST:
+        return Kind.CODE if file.language == "rust" and _has_cases(reader, file) else None
+    if _NO_TEST.fullmatch(file.name) or is_library(reader, file):
+        return None
+    if _SCRIPT.fullmatch(file.name):
+        return Kind.SCRIPT
+    if not file.language:
+        return Kind.DATA
+    is_named = _NAMED_AS_TEST.search(file.name)
+    if _DATA_FOLDER.search(file.path) and not (is_named and _has_cases(reader, file)):
+        return Kind.DATA
+    # A test may inherit its cases, or be a plain script.
+    looks_like_one = is_named or _SCRIPT_FOLDER.search(f"/{file.path}")
+    if looks_like_one and not _NAMED_AS_HELPER.search(file.name) and file.language != "go":
+        return Kind.CODE
+    return Kind.CODE if _has_cases(reader, file) else None
+
+
+def is_library(reader: Reader, file: IndexedFile) -> bool:
+    """Whether a file such as `shop/test_utils.py` is a part of the product, despite its name."""
+    if roles.is_in_test_folder(file.path) or not file.name.startswith("test"):
+        return False
+    if not (file.language and _NAMED_AS_HELPER.search(file.name)):
+        return False
+    importers = reader.index.graph.importers_of([file.id])
+    is_imported = file.language != "rust" and any(each.is_stated for each in importers)
+    return is_imported or not _has_cases(reader, file)
+
+
+def _has_cases(reader: Reader, file: IndexedFile) -> bool:
+    if file.role is not Role.TEST and "test]" not in (reader.text(file.path) or ""):
+        return False
+    return any(cases(reader.lines(file.path)))

@@ -1,0 +1,1 @@
+"""Choose the tests to run for some code, or for a change."""

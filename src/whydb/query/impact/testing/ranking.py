@@ -1,0 +1,155 @@
+"""Weigh the clues, and list the tests with the functions and the commands to run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whydb.caps import Totals
+from whydb.kinds import EdgeType, Role
+from whydb.query.impact.kinds import Kind, kind_of
+from whydb.query.impact.runners.table import command_for
+from whydb.query.impact.runners.target import Function, Target
+from whydb.query.impact.testing import data, functions
+from whydb.query.impact.testing.clues import Clue, Ties
+from whydb.query.impact.testing.crates import Crates
+from whydb.query.impact.testing.gathering import Gatherer
+from whydb.query.impact.weighing import Affected
+from whydb.query.shared.reader import Reader
+from whydb.query.shared.reasons import Reason, Why, related
+from whydb.refs import Location
+from whydb.results.related import Related
+
+_FLOOR = 0.5  # Of the best test's total. Below it, only a test that calls the code is listed.
+_DATA_SHARE = 0.7  # Data comes after the test that reads it.
+_HALFWAY = 6.0  # The total that gives a score of one half.
+_LINES_OF_A_SYMBOL = 60  # These stand for its words, where no change gives any.
+_CHANGED = Reason(Why.CHANGED)
+
+
+class Edit(NamedTuple):
+    """A change, as far as it tells which tests to run."""
+
+    text: str  # The lines that it added and removed.
+    lines: Mapping[str, Sequence[int]]  # Those that it wrote, for each changed file.
+
+
+def tests_to_run(
+    reader: Reader,
+    subjects: Sequence[Location],
+    affected: Sequence[Affected],
+    *,
+    edit: Edit | None = None,
+    limit: int,
+    totals: Totals,
+) -> tuple[Related, ...]:
+    """First what notes name as guards, then the changed tests, and then the best of the others."""
+    changed = [path for path in (edit.lines if edit else ()) if _kind_at(reader, path)]
+    found = _gather(reader, [each for each in subjects if each.path not in changed], affected, edit)
+    listed: dict[str, Related] = {}
+    for test in (*_guards(affected), *_changed(reader, changed), *_ranked(reader, found)):
+        listed.setdefault(test.path, test)
+    return tuple(
+        test if test.state else _with_command(reader, test, _functions(reader, test, found, edit))
+        for test in totals.cut("tests", list(listed.values()), limit)
+    )
+
+
+def _gather(
+    reader: Reader, subjects: Sequence[Location], affected: Sequence[Affected], edit: Edit | None
+) -> Gatherer:
+    gatherer = Gatherer(reader, subjects)
+    if not subjects:
+        return gatherer
+    symbols = [subject for subject in subjects if subject.symbol]
+    if edit:
+        text = edit.text
+        gatherer.latest_commits()
+    else:
+        bodies = (reader.lines(s.path, s.line, s.end_line)[:_LINES_OF_A_SYMBOL] for s in symbols)
+        text = "\n".join(line for body in bodies for line in body)
+    gatherer.words(" ".join([*(symbol.name for symbol in symbols), text]))
+    gatherer.calls()
+    gatherer.own_tests()
+    for each in affected:
+        gatherer.structure(each.evidence)
+    gatherer.history({s: ids for each in affected for s, ids in each.own_commits.items()})
+    return gatherer
+
+
+def _guards(affected: Sequence[Affected]) -> list[Related]:
+    """What has vanished comes first."""
+    guards = [
+        related(link.path, [link.reason], ref=link.ref, score=1.0, is_gone=not link.location)
+        for each in affected
+        for link in each.links
+        if link.outward and link.type is EdgeType.GUARDED_BY and not link.is_to_note_or_commit
+    ]
+    return sorted(guards, key=lambda guard: (not guard.state, guard.path))
+
+
+def _changed(reader: Reader, paths: Sequence[str]) -> Iterator[Related]:
+    for path in paths:
+        yield from _with_readers(reader, related(path, [_CHANGED], score=1.0))
+
+
+def _ranked(reader: Reader, found: Gatherer) -> list[Related]:
+    candidates = [(path, ties) for path, ties in found.ties.items() if ties.reasons]
+    candidates.sort(key=lambda each: (-round(each[1].total(), 9), each[0]))
+    listed: list[Related] = []
+    best = 0.0
+    crates = Crates(reader, found.paths)
+    for path, ties in candidates:
+        is_inline = path in found.inline
+        if ties.total() < _FLOOR * best and not (is_inline or Clue.CALLS in ties.reasons):
+            continue
+        if crates.keep_apart(path) and Clue.FILE_COMMITS not in ties.reasons:
+            continue
+        kind = Kind.CODE if is_inline else _kind_at(reader, path)
+        if kind is Kind.DATA:
+            if _DATA_SHARE * ties.total() >= _FLOOR * best:
+                listed += _with_readers(reader, _scored(path, ties, _DATA_SHARE))
+        elif kind:
+            best = best or ties.total()
+            listed.append(_scored(path, ties, 1.0))
+    return sorted(listed, key=lambda test: -test.score)
+
+
+def _scored(path: str, ties: Ties, share: float) -> Related:
+    total = share * ties.total()
+    score = round(total / (total + _HALFWAY), 4)
+    return related(path, ties.best_reasons(), score=score, line=min(ties.lines, default=None))
+
+
+def _with_readers(reader: Reader, test: Related) -> Iterator[Related]:
+    """Data is run by way of the tests that read it, so those come before it."""
+    if _kind_at(reader, test.path) is not Kind.CODE:
+        for path in data.readers_of(reader, test.path):
+            yield related(path, [Reason(Why.MAY_READ, path=test.path)], score=test.score)
+    yield test
+
+
+def _kind_at(reader: Reader, path: str) -> Kind | None:
+    file = reader.index.files.at(path)
+    if file is None:
+        return Kind.DATA if data.is_snapshot(reader, path) else None
+    return kind_of(reader, file) if file.role is Role.TEST else None
+
+
+def _functions(reader: Reader, test: Related, found: Gatherer, edit: Edit | None) -> list[Function]:
+    """Those that the change wrote, that call the code, or else that have its rare identifiers."""
+    path = test.path
+    if test.ref != path:
+        return functions.named(reader, path, test.ref)
+    if edit and path in edit.lines and path not in found.inline:
+        return functions.written_at(reader, path, edit.lines[path])
+    if lines := found.ties[path].lines:
+        return functions.at(reader, path, lines)
+    return functions.spelling(reader, path, found.identifiers.get(path, ()))
+
+
+def _with_command(reader: Reader, test: Related, chosen: list[Function]) -> Related:
+    file = reader.index.files.at(test.path)
+    if file is None or kind_of(reader, file) is not Kind.CODE:
+        return test
+    target = Target(reader, test.path, chosen)
+    return replace(test, cases=tuple(target.names) or None, command=command_for(target))

@@ -5,13 +5,14 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.corpora import show
-from benchmarks.quality import graph, history, lineage, names, retrieval, tokens
+from benchmarks.quality import graph, history, lineage, names, retrieval, tests, tokens
 
 SUITES = {
     "code": retrieval.code,
     "documents": retrieval.documents,
     "locate": history.locate,
     "impact": history.impact,
+    "tests": tests.for_a_change,
     "drift": history.drift,
     "lineage": lineage.lineage,
     "guesses": names.guesses,
@@ -26,7 +27,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suite", choices=SUITES)
 parser.add_argument("data", nargs="?", type=Path, help="The folder or file with the labels.")
 parser.add_argument(
-    "--only", nargs="+", help="Names of repositories, for `code`, `tokens` and `lineage`."
+    "--only", nargs="+", help="Names of repositories, for `code`, `tokens`, `tests` and `lineage`."
 )
 parser.add_argument("--semantic", action="store_true")
 parser.add_argument("--rerank", action="store_true")

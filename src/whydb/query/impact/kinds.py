@@ -21,7 +21,10 @@ _SCRIPT = pattern(r"test[_-]?\d+|.*\.(?:test|t|bats|phpt|feature|slt)")
 _DATA_FOLDER = pattern(
     r"(?i)(?:^|/)_*(?:fixtures?|(?:test_?)?data|snapshots?|golden|expected|baselines|roots)_*/"
 )
-_SCRIPT_FOLDER = pattern(r"(?:^|/)(?:test|__tests__)/[^/]+\.(?:[cm]?[jt]sx?|sh)$|/regress/.*\.sh$")
+_SCRIPT_FOLDER = pattern(
+    r"/(?:test|__tests__)/[^/]+\.(?:[cm]?[jt]sx?|sh)$|/regress/.*\.sh$|/tests/[^/]+\.rs$"
+)
+_RUST_TEST = pattern(r"(?m)^\s*#\[(?:\w+::)*(?:rs)?test\b")
 
 
 class Kind(Enum):
@@ -62,6 +65,6 @@ def is_library(reader: Reader, file: IndexedFile) -> bool:
 
 
 def _has_cases(reader: Reader, file: IndexedFile) -> bool:
-    if file.role is not Role.TEST and "test]" not in (reader.text(file.path) or ""):
-        return False
-    return any(cases(reader.lines(file.path)))
+    if file.language == "rust" and _RUST_TEST.search(reader.text(file.path) or ""):
+        return True  # Also where a macro writes the functions.
+    return file.role is Role.TEST and any(cases(reader.lines(file.path)))

@@ -10,7 +10,7 @@ from whydb.sources.files import roles
 from whydb.storage.files import IndexedFile
 
 _NAMED_AS_TEST = pattern(
-    r"(?i:^(?:test|spec_)|[._-](?:unit)?(?:tests?|spec|test-d)\.\w+$)|(?:Tests?|Spec|IT)\.\w+$"
+    r"(?i:^(?:(?:unit)?test|spec_)|[._-](?:unit)?(?:tests?|spec|test-d)\.\w+$)|(?:Tests?|Spec|IT)\.\w+$"
 )
 _NAMED_AS_HELPER = pattern(r"(?i)util|helper|support|common|base|tools|abstract|case\.|^tests?\.")
 _NO_TEST = pattern(
@@ -46,6 +46,8 @@ def kind_of(reader: Reader, file: IndexedFile) -> Kind | None:
     is_named = _NAMED_AS_TEST.search(file.name)
     if _DATA_FOLDER.search(file.path) and not (is_named and _has_cases(reader, file)):
         return Kind.DATA
+    if file.language == "python" and not is_named:
+        return None  # No runner collects it; at most, other tests inherit its cases.
     # A test may inherit its cases, or be a plain script.
     looks_like_one = is_named or _SCRIPT_FOLDER.search(f"/{file.path}")
     if looks_like_one and not _NAMED_AS_HELPER.search(file.name) and file.language != "go":

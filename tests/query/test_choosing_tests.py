@@ -84,7 +84,7 @@ def test_a_librarys_test_utils_is_no_test(repo):
             "shop/test_utils.py": utils,
             "shop/__init__.py": "from shop.test_utils import test_client\n",
             "tests/test_helpers.py": "from tax import vat\n\ndef make():\n    vat(1)\n",
-            "tests/bases.py": "from tax import vat\n\nclass A:\n    def test_a(self):\n        vat(1)\n",
+            "tests/bases.py": "from tax import vat\n\ndef test_inherited():\n    vat(1)\n",
             "tests/test_utils.py": "from tax import vat\n\ndef test_vat():\n    vat(1)\n",
         }
     )

@@ -102,3 +102,9 @@ def test_what_holds_for_a_symbols_file_is_said_of_the_file(repo):
         "is named after its file",
         "changed with its file in 1 of 1 commits",
     }
+
+
+def test_a_name_that_was_not_checked_is_not_stated_as_a_fact(repo):
+    users = {f"user{n:02}.py": "from law import zero_rate\n\nzero_rate()\n" for n in range(11)}
+    repo.write({"tax.py": "def zero_rate(): ...\n", **users})
+    assert reasons(repo.memory.impact("tax.py").files) == {"user10.py": ("may name zero_rate",)}

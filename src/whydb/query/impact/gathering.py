@@ -41,6 +41,7 @@ _ALIKE_POOL = 200
 _ALIKE = 0.12
 _REPEATEDLY = 3  # Commits.
 _USUALLY = 0.25
+_CHECKED_USERS = 10  # To find out what a name means in more files would take too long.
 _COMMON = 60  # A name that more files use does not point at any of them.
 
 
@@ -118,14 +119,17 @@ class _Gatherer:
                 for file in graph.files_using([name]):
                     if _family(file.path) == _family(self._file.path):
                         used[file].append(span)
-        for file, spans in used.items():
-            weight = sum(1 / users[span.short] for span in spans)
-            spans.sort(key=lambda span: (users[span.short], span.short))
-            meant = (span.short for span in spans if mentions.names(self._reader, file.id, span))
-            if names := list(islice(meant, 3)):
+        weights = {file: sum(1 / users[s.short] for s in spans) for file, spans in used.items()}
+        for rank, file in enumerate(sorted(used, key=lambda file: (-weights[file], file.path))):
+            spans = sorted(used[file], key=lambda span: (users[span.short], span.short))
+            is_checked = rank < _CHECKED_USERS
+            meant = (s for s in spans if not is_checked or mentions.names(self._reader, file.id, s))
+            if names := [span.short for span in islice(meant, 3)]:
                 shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
-                reason = Reason(Why.NAMES, names=shown)
-                self._on[file.path].add(Signal.NAMES_IT, weight / (weight + 1), reason)
+                reason = Reason(Why.NAMES if is_checked else Why.MAY_NAME, names=shown)
+                self._on[file.path].add(
+                    Signal.NAMES_IT, weights[file] / (weights[file] + 1), reason
+                )
 
     def same_rare_names(self) -> None:
         """Files that use the same rare names do like work, and tend to change for like reasons."""

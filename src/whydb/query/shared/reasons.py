@@ -23,6 +23,7 @@ class Why(Enum):
     IT_DEPENDS_ON = "it depends on this"
     # Names
     NAMES = "names {names}"
+    MAY_NAME = "may name {names}"
     USES_IT = "uses it"
     USES_SAME_NAMES = "uses the same rare names"
     NAMED_AFTER_IT = "is named after it"

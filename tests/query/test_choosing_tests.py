@@ -157,3 +157,11 @@ def test_a_helper_that_is_named_like_a_test_is_not_run(repo):
         {"pom.xml": "<a/>", "src/main/java/Tax.java": tax, "src/test/java/TaxTest.java": test}
     )
     assert repo.memory.brief("Tax.vat").tests[0].command == "mvn test -Dtest=TaxTest"
+
+
+def test_a_change_of_documents_needs_no_test(repo):
+    for number in "12":
+        repo.commit(
+            "Go", {"CHANGELOG.md": f"# {number}\n", "tests/test_a.py": f"{PLAIN}# {number}"}
+        )
+    assert not after(repo, {"CHANGELOG.md": "# 3\n"})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whydb.caps import Totals
-from whydb.kinds import EdgeType, Role
+from whydb.kinds import EdgeType, FileKind, Role
 from whydb.query.impact.kinds import Kind, kind_of
 from whydb.query.impact.runners.table import command_for
 from whydb.query.impact.runners.target import Function, Target
@@ -44,7 +44,11 @@ def tests_to_run(
 ) -> tuple[Related, ...]:
     """First what notes name as guards, then the changed tests, and then the best of the others."""
     changed = [path for path in (edit.lines if edit else ()) if _kind_at(reader, path)]
-    found = _gather(reader, [each for each in subjects if each.path not in changed], affected, edit)
+    if edit:  # A changelog changes along with every test.
+        files = reader.index.files.at_paths(edit.lines.keys() - changed)
+        product = {file.path for file in files if file.kind is not FileKind.DOCUMENT}
+        subjects = [subject for subject in subjects if subject.path in product]
+    found = _gather(reader, subjects, affected, edit)
     listed: dict[str, Related] = {}
     for test in (*_guards(affected), *_changed(reader, changed), *_ranked(reader, found)):
         listed.setdefault(test.path, test)

@@ -89,6 +89,13 @@ def written(repo, path, text, manifests):
             r"npx mocha --require env.js '--grep=adds \(1\)' test/a.js",
         ),
         ("a.test.js", SCRIPT, package(test="karma start"), None),
+        ("a.test.js", SCRIPT, package(test1="karma start ./k.js", test2="mocha e2e/*.js"), None),
+        (
+            "e2e/a.test.js",
+            SCRIPT.replace("(1)", "${n}"),
+            package(test="karma start", test2="mocha e2e/*.js"),
+            "npx mocha e2e/a.test.js",
+        ),
         ("a.test.js", SCRIPT, package(test1="jest", test2="mocha"), None),
         ("a.test.js", SCRIPT, {"package.json": '{"scripts": [1'}, None),
         ("tests/a.rs", RUST, {"Cargo.toml": CARGO}, "cargo test --test a -- adds"),

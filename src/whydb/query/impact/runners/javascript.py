@@ -13,7 +13,7 @@ from whydb.query.impact.runners.target import Manifest, Target, command
 class _Runner(NamedTuple):
     module: str  # What its tests may import.
     program: str  # As a script names it.
-    words: str
+    words: str  # Empty if it cannot be told to run one file.
     name_option: str
 
 
@@ -27,12 +27,14 @@ _RUNNERS = (
     _Runner("ava", "ava", "npx ava", ""),
     _Runner("tap", "tap", "npx tap", ""),
     _Runner("jasmine", "jasmine", "npx jasmine", ""),
+    _Runner("karma", "karma", "", ""),
 )
 # Without these, a script's tests may not load.
 _SETUP_OPTIONS = ("-c", "--config", "-r", "--require", "--import", "--loader", "--ui", "--env")
 _IMPORT = pattern(r"""(?:from\s+|require\()["']([^"']+)["']""")
 _NEXT_COMMAND = pattern(r"&&|\|\||;")
 _PLACEHOLDER = pattern(r"%\w|\$[\w{]|\\")  # A title with one is not what the runner sees.
+_WILDCARD = pattern(r"[*?{\[]")
 _VARIABLE = pattern(r"[A-Z_]+=[^$`]*")
 
 
@@ -41,8 +43,12 @@ def run(target: Target) -> str | None:
     own = [runner for runner in _RUNNERS if runner.module in imported]
     packages = list(target.manifests("package.json"))
     for package in packages:
-        if calls := list(_calls(package, own or list(_RUNNERS))):
-            chosen = {call for script, call in calls if script == "test"} or {c for _, c in calls}
+        if calls := list(_calls(package, own or list(_RUNNERS), target)):
+            chosen = (
+                {call for _, call in calls if call.names_the_test}
+                or {call for script, call in calls if script == "test"}
+                or {call for _, call in calls}
+            )
             return _command(target, package.folder, *chosen) if len(chosen) == 1 else None
     if not own or (own[0].module == "node:test" and not target.path.endswith("js")):
         return None
@@ -55,10 +61,13 @@ class _Call(NamedTuple):
     runner: _Runner
     variables: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    names_the_test: bool = False  # By a path or a glob.
 
 
-def _calls(package: Manifest, runners: list[_Runner]) -> Iterator[tuple[str, _Call]]:
-    """Each with the name of its script."""
+def _calls(
+    package: Manifest, runners: list[_Runner], target: Target
+) -> Iterator[tuple[str, _Call]]:
+    """Each with the name of its script. One that is given only other files is left out."""
     try:
         scripts = json.loads(package.text).get("scripts", {})
         commands = [
@@ -74,7 +83,17 @@ def _calls(package: Manifest, runners: list[_Runner]) -> Iterator[tuple[str, _Ca
             if runner.program and runner.program in words:
                 start = words.index(runner.program)
                 variables = tuple(filter(_VARIABLE.fullmatch, words[:start]))
-                yield name, _Call(runner, variables, tuple(_setup_options(words[start:])))
+                options = tuple(_setup_options(words[start:]))
+                starts = _starts_of_paths([word for word in words[start:] if word not in options])
+                names_it = target.path_from(package.folder).startswith(starts)
+                if names_it or not starts or not runner.words:
+                    yield name, _Call(runner, variables, options, names_it)
+
+
+def _starts_of_paths(words: list[str]) -> tuple[str, ...]:
+    """Each path or glob, up to its first wildcard."""
+    paths = (word for word in words if "/" in word and not word.startswith("-"))
+    return tuple(_WILDCARD.split(path.removeprefix("./"))[0] for path in paths)
 
 
 def _setup_options(words: list[str]) -> Iterator[str]:
@@ -85,8 +104,10 @@ def _setup_options(words: list[str]) -> Iterator[str]:
             yield word
 
 
-def _command(target: Target, folder: str, call: _Call) -> str:
+def _command(target: Target, folder: str, call: _Call) -> str | None:
     runner, chosen = call.runner, []
+    if not runner.words:
+        return None
     if runner.name_option and not any(map(_PLACEHOLDER.search, target.names)):
         chosen = ["=".join(target.filter(runner.name_option))] if target.names else []
     words = [*runner.words.split(), *call.options, *chosen, target.path_from(folder)]

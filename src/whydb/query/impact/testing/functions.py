@@ -50,13 +50,16 @@ def spelling(reader: Reader, path: str, identifiers: Sequence[str]) -> list[Func
 
 def _cases(reader: Reader, path: str) -> list[Case]:
     """Less the helpers that only are named like tests, which a runner would not find."""
-    found = list(cases(reader.lines(path)))
+    lines = reader.lines(path)
+    found = list(cases(lines))
     if any(case.has_attribute for case in found):
         return [case for case in found if case.has_attribute]
     if path.endswith(".go"):
         return [case for case in found if case.name[0].isupper()]
     if path.endswith(".py"):
         return [case for case in found if case.name.startswith("test") and case.name.isidentifier()]
+    if path.endswith(("js", "jsx", "ts", "tsx")):
+        return [case for case in found if f"function {case.name}" not in lines[case.lines.start]]
     return found
 
 

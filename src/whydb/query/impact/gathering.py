@@ -124,12 +124,12 @@ class _Gatherer:
             spans = sorted(used[file], key=lambda span: (users[span.short], span.short))
             is_checked = rank < _CHECKED_USERS
             meant = (s for s in spans if not is_checked or mentions.names(self._reader, file.id, s))
-            if names := [span.short for span in islice(meant, 3)]:
-                shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
-                reason = Reason(Why.NAMES if is_checked else Why.MAY_NAME, names=shown)
-                self._on[file.path].add(
-                    Signal.NAMES_IT, weights[file] / (weights[file] + 1), reason
-                )
+            names = [span.short for span in islice(meant, 3)]
+            shown = ", ".join(names if len(names) <= 2 else [*names[:2], "…"])
+            reason = Reason(Why.NAMES if is_checked else Why.MAY_NAME, names=shown)
+            # A namesake is no reason to list a file, but it still hints at like work.
+            strength = weights[file] / (weights[file] + 1)
+            self._on[file.path].add(Signal.NAMES_IT, strength, reason if names else None)
 
     def same_rare_names(self) -> None:
         """Files that use the same rare names do like work, and tend to change for like reasons."""

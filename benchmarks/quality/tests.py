@@ -14,6 +14,8 @@ _REPOSITORIES = {
     "clap-rs/clap": "6982fb1c98c7",
     "chartjs/Chart.js": "cb02e1d207bd",
     "FasterXML/jackson-core": "b367da1c30a2",
+    "gin-gonic/gin": "dcaa4296d111",
+    "pallets/click": "2c8cd3ac958a",
 }
 _QUESTIONS = 50
 _TEST = re.compile(r"(^|/)test(_[^/]*|\d+)$|([._](tests?|spec)|Test|Spec)\.\w+$|(^|/)tests/.*\.rs$")

@@ -16,6 +16,7 @@ _REPOSITORIES = {
     "FasterXML/jackson-core": "b367da1c30a2",
     "gin-gonic/gin": "dcaa4296d111",
     "pallets/click": "2c8cd3ac958a",
+    "axios/axios": "23a25af0688d",
 }
 _QUESTIONS = 50
 _TEST = re.compile(r"(^|/)test(_[^/]*|\d+)$|([._](tests?|spec)|Test|Spec)\.\w+$|(^|/)tests/.*\.rs$")

@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from whydb.index import refresh as refreshing
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
+    from whydb.query.calls import inheritance
     from whydb.session import outages
     from whydb.sources.files.plans import PlanFilter
 else:
     memos = deferred("whydb.index.memos")
     moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
+    inheritance = deferred("whydb.query.calls.inheritance")
     outages = deferred("whydb.session.outages")
     former_names = deferred("whydb.index.former_names")
     verdicts = deferred("whydb.index.notes.verdicts")
@@ -101,6 +103,7 @@ class Session:
             settings=settings,
             cwd=self.context.cwd,
             is_behind=self._is_behind,
+            find_inherited=lambda reader, ref: inheritance.inherited(reader, ref),
         )
 
     def surviving_damage(self, attempt: Callable[[], T]) -> T:

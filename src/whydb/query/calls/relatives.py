@@ -68,16 +68,6 @@ def overridden(reader: Reader, spans: Collection[int]) -> dict[int, int]:
     return found
 
 
-def inherited(reader: Reader, types: set[int], name: str) -> set[int]:
-    """The definitions of the member that one of these types has from a base."""
-    for resolver, unit, binding in graph_of(reader).definitions(types):
-        if binding.kind == f.DEFINED and unit.scopes[binding.link].kind in f.TYPES:
-            members = resolver.inherited(Value(v.SCOPE, unit, binding.link), name, v.ANY)
-            if found := v.spans(members):
-                return found
-    return set()
-
-
 def may_be_called_from_outside(reader: Reader, span: int) -> bool:
     """Whether a symbol is a method of a type with a library's base, which may well call it."""
     return any(

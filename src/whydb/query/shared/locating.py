@@ -10,7 +10,6 @@ from whydb.arguments import check_text
 from whydb.caps import some
 from whydb.deferred import deferred
 from whydb.errors import InputError, did_you_mean
-from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.resolver import Outcome
@@ -19,15 +18,11 @@ from whydb.storage.notes import StoredNote
 
 if TYPE_CHECKING:
     import rapidfuzz
-
-    from whydb.query.calls import relatives
 else:
     rapidfuzz = deferred("rapidfuzz")
-    relatives = deferred("whydb.query.calls.relatives")
 
 _NEAR = 70  # Of 100, for a name or a path to be suggested.
 _SUGGESTIONS = 3
-_MEMBER = pattern(r"(?P<owner>.+)(?:\.|::|#)(?P<member>[\w$]+[?!]?)(?:\(\))?")
 
 
 def locate(reader: Reader, ref: str) -> Location:
@@ -38,7 +33,7 @@ def locate(reader: Reader, ref: str) -> Location:
     if resolution.outcome is Outcome.AMBIGUOUS:
         raise ambiguous(ref, resolution.candidates)
     if resolution.outcome is Outcome.MISSING:
-        if inherited := _inherited(reader, ref):
+        if inherited := reader.find_inherited(reader, ref):
             reader.warn(f"{ref} is inherited: this is {inherited.ref}.")
             return inherited
         raise InputError(_why_missing(reader, ref, resolution.location))
@@ -87,18 +82,6 @@ def no_such_section(reader: Reader, file: IndexedFile, name: str) -> str:
     names = [section.name for section in reader.index.documents.sections(file.id)]
     has = f"It has: {some(names, 30)}." if names else "It has no sections."
     return f"{file.path} has no section {name!r}.{did_you_mean(name.strip().lower(), names)} {has}"
-
-
-def _inherited(reader: Reader, ref: str) -> Location | None:
-    """For `Type.member`, the member of the nearest base that has one."""
-    written = _MEMBER.fullmatch(ref)
-    owner = reader.resolver.resolve(written["owner"]).found if written else None
-    if not (written and owner and owner.symbol):
-        return None
-    types = {span.id for span in reader.index.symbols.definitions(owner)}
-    members = reader.index.symbols.with_ids(relatives.inherited(reader, types, written["member"]))
-    first = min(members, key=lambda span: (span.path, span.line), default=None)
-    return first and reader.index.symbols.find(first.path, first.name)
 
 
 def _why_missing(reader: Reader, ref: str, wanted: Location) -> str:

@@ -11,6 +11,7 @@ from whydb import refs
 from whydb.config.contexts import Contexts
 from whydb.config.settings import Settings
 from whydb.errors import InputError, one_of
+from whydb.refs import Location
 from whydb.resolver import Resolver
 from whydb.sources.checkout import Checkout
 from whydb.storage.content import Content
@@ -29,6 +30,7 @@ class Reader:
         settings: Settings,
         cwd: Path,
         is_behind: bool = False,
+        find_inherited: "Callable[[Reader, str], Location | None]" = lambda _reader, _ref: None,
     ) -> None:
         self.index = index
         self.content = content
@@ -36,6 +38,7 @@ class Reader:
         self.settings = settings
         self.cwd = cwd
         self.is_behind = is_behind  # The index was due an update, and did not get it.
+        self.find_inherited = find_inherited  # It needs the call graph, which builds on this.
         self.contexts = Contexts(settings)
         self.spellings = partial(_spellings, checkout.root, settings, cwd)
         self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.

@@ -27,7 +27,7 @@ from whydb.storage.fulltext import (
 
 _K1 = 1.2  # FTS5's own.
 _POSTINGS = 1500  # Scored in full, before common terms are confined to the best candidates.
-_TELLING_TERMS = 40  # Of a long query, those with the most weight are scored.
+_TELLING_TERMS = 60  # Of a long query, those with the most weight are scored.
 _ABSENT = 0.5  # A word that no row has counts against all rows, with this share of a usual weight.
 
 

@@ -95,6 +95,12 @@ def best_with_ties(scores: Mapping[int, float], most: int) -> list[int]:
     return [row for row, score in scores.items() if score >= least]
 
 
+def scaled(scores: Mapping[int, float]) -> dict[int, float]:
+    """As shares of the best."""
+    best = max(scores.values(), default=0) or 1
+    return {row: score / best for row, score in scores.items()}
+
+
 class FullText(Protocol):
     def score(
         self,

@@ -14,7 +14,7 @@ from whydb.storage.symbols import Span
 
 _FRAME = pattern(
     r"(?<![\w./\\-])([\w./\\@-]{1,300}\.[A-Za-z]\w{0,4})\b"
-    r'(?:(?:", line |:line |[:(])(\d{1,7})(?:, in (\w+))?)?'
+    r'(?:(?:", line |:line |#L|[:(])(\d{1,7})(?:, in (\w+))?)?'
 )
 _MESSAGE = pattern(r"(?i:error|exception|warning|panic\w*|fatal)\w{0,20}\]?: +(.{12,300})")
 _LITERAL = pattern(r"""(["'`])((?:\\.|(?!\1)[^\\]){8,300})\1""")
@@ -23,6 +23,9 @@ _FRAMES_READ = 240
 _MESSAGES_READ = 4
 _LINES_READ = 400
 _FEWEST_QUOTED_WORDS = 4
+_QUOTED_LINES_READ = 80
+_LONG_QUOTATION = 16  # Words.
+_FEW = 3
 _COMMON = 24  # Words that stand together in more spans point at none of them.
 
 
@@ -49,16 +52,37 @@ def cited_in(reader: Reader, text: str) -> Cited:
     return cited
 
 
-def message_origins(reader: Reader, question: ParsedQuery) -> set[int]:
+def origins_of(reader: Reader, question: ParsedQuery) -> set[int]:
+    """The spans that make a message in the query, or else those that hold all of it."""
+    return _message_origins(reader, question) or _verbatim_in(reader, question)
+
+
+def quoted_lines(reader: Reader, text: str) -> dict[int, float]:
+    """The spans that hold lines of a text word for word. The more words, the stronger."""
+    lines = [line for line in map(str.strip, text.split("\n")) if _may_be_quoted(line)]
+    found: dict[int, float] = {}
+    for line in list(dict.fromkeys(lines))[:_QUOTED_LINES_READ]:
+        spans = reader.index.text.rows_with(Corpus.SPANS, [phrase_of(line)], _FEW + 1)
+        for span in spans if len(spans) <= _FEW else ():
+            share = len(terms.words(line)) / _LONG_QUOTATION / len(spans)
+            found[span] = min(found.get(span, 0.0) + share, 1.0)
+    return found
+
+
+def _may_be_quoted(line: str) -> bool:
+    return len(line) < 300 and len(terms.words(line)) >= _FEWEST_QUOTED_WORDS
+
+
+def _message_origins(reader: Reader, question: ParsedQuery) -> set[int]:
     """The spans with a string literal that could have made a message in the query."""
     quoted = _MESSAGE.findall(question.text) if ": " in question.text else []
     messages = list(dict.fromkeys(quoted))[-_MESSAGES_READ:]
     if question.whole and len(question.words) > 1:
         messages.append(question.text)
-    return {span for message in messages for span in _origins_of(reader, message)}
+    return {span for message in messages for span in _makers_of(reader, message)}
 
 
-def verbatim_in(reader: Reader, question: ParsedQuery) -> set[int]:
+def _verbatim_in(reader: Reader, question: ParsedQuery) -> set[int]:
     """The spans that hold the whole query word for word. A few words may do so by chance."""
     if question.whole is None or len(terms.words(question.text)) < _FEWEST_QUOTED_WORDS:
         return set()
@@ -66,7 +90,7 @@ def verbatim_in(reader: Reader, question: ParsedQuery) -> set[int]:
     return set(spans) if len(spans) <= _COMMON else set()
 
 
-def _origins_of(reader: Reader, message: str) -> list[int]:
+def _makers_of(reader: Reader, message: str) -> list[int]:
     """The longest match wins, and then the shortest span."""
     said = " ".join(message.split())
     merits: dict[int, int] = {}

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from whydb import terms
+from whydb.deferred import deferred
 from whydb.kinds import CALLABLE_KINDS, FileKind, Role, SymbolKind
 from whydb.patterns import pattern
 from whydb.query.search.code.signals import measure
@@ -12,6 +14,11 @@ from whydb.query.search.snippets import SnippetChooser
 from whydb.query.shared.hits import span_hit
 from whydb.results.hits import Hit
 from whydb.storage.symbols import Span
+
+if TYPE_CHECKING:
+    from whydb.query.search.code.report import signals as report
+else:
+    report = deferred("whydb.query.search.code.report.signals")
 
 
 class _HeldBack(NamedTuple):
@@ -45,15 +52,19 @@ _WITH_PROTOTYPES = ("c", "cpp")
 _HEADER = 0.88
 _EXACT = 10.0
 VARIETY = 0.7  # The factor for each better hit in the same file.
+REPORT_VARIETY = 0.9  # A report is about one fault, so one file may well have all the best hits.
 MOST_REPEATS = 4
 _VERSIONED_PATH = pattern(r"^((?:.*/)?)v(\d{1,3})/(.*)")
 _SNIPPET_LINES = 400
 
 
 def rank(search: Search) -> Ranking:
-    measured = measure(search)
+    parts = search.question.parts
+    measured = report.measure(search, parts) if parts else measure(search)
     snippets = SnippetChooser(measured.relevance)
-    words = {word.lower() for word in search.question.words}
+    # A report's body speaks of tests and examples without asking for them.
+    asking = terms.words(parts.title) if parts else search.question.words
+    words = {word.lower() for word in asking}
     is_old_version = cache(partial(_is_old_version, search, words))
     candidates = []
     for span in measured.spans:
@@ -80,9 +91,10 @@ def rank(search: Search) -> Ranking:
         )
         candidates.append(candidate)
     candidates = _without_prototypes(candidates, measured.spans)
+    variety = REPORT_VARIETY if parts else VARIETY
     earlier: Counter[str | None] = Counter()
     for candidate in best_first(candidates):
-        candidate.factors["variety"] = VARIETY ** min(earlier[candidate.path], MOST_REPEATS)
+        candidate.factors["variety"] = variety ** min(earlier[candidate.path], MOST_REPEATS)
         earlier[candidate.path] += 1
     merged = len(measured.spans) - len(candidates)
     return Ranking(candidates, measured.relevance, measured.total - merged)

@@ -5,17 +5,15 @@ from collections import defaultdict
 from heapq import nlargest
 from typing import NamedTuple
 
-from whydb.kinds import FileKind, Role
-from whydb.policy import is_sweeping, module_name
-from whydb.query.search import history
-from whydb.query.search.code import citations
+from whydb.policy import module_name
+from whydb.query.search.code import citations, commits
 from whydb.query.search.ranked import Search
 from whydb.query.shared import vocabulary
 from whydb.query.shared.names import named_in
 from whydb.query.shared.vocabulary import NameMatcher
 from whydb.storage import ids
 from whydb.storage.files import IndexedFile
-from whydb.storage.fulltext import Corpus, Relevance, RowFilter, Subset, best_with_ties
+from whydb.storage.fulltext import Corpus, Relevance, RowFilter, Subset, best_with_ties, scaled
 from whydb.storage.symbols import Span
 
 # Each signal runs from 0 to 1, and the base is their weighted sum, scaled. docs/search.md says
@@ -36,10 +34,9 @@ SIGNALS = {
     "meaning": 3.0,
 }
 _FULL = 16.0  # The sum that gives a base of 1.
-_SPAN_FIELDS = {"name": 6, "scope": 2, "signature": 1, "doc": 2, "body": 1}
-_FILE_FIELDS = {"path": 1.6, "names": 0.4, "doc": 0.5, "body": 0.12}
-_NOTE_FIELDS = {"title": 4, "heading": 1, "anchors": 6, "body": 1}
-_COMMIT_POOL = 40
+SPAN_FIELDS = {"name": 6, "scope": 2, "signature": 1, "doc": 2, "body": 1}
+FILE_FIELDS = {"path": 1.6, "names": 0.4, "doc": 0.5, "body": 0.12}
+NOTE_FIELDS = {"title": 4, "heading": 1, "anchors": 6, "body": 1}
 _NOTE_POOL = 10
 _LEADING_FILES = 10  # They have two more of their spans weighed.
 _WEAK = 0.3  # Of the best text score. A weaker span is not counted as a match.
@@ -58,7 +55,7 @@ def measure(search: Search) -> Measured:
     fulltext, allowed = reader.index.text, search.selection.code(Corpus.SPANS)
     wanted = question.terms + vocabulary.respellings(question)
     by_words = fulltext.score(
-        Corpus.SPANS, wanted, field_weights=_SPAN_FIELDS, pool=pool, allowed=allowed
+        Corpus.SPANS, wanted, field_weights=SPAN_FIELDS, pool=pool, allowed=allowed
     )
     meaning = search.meaning()
     similar = meaning.similar(Corpus.SPANS, allowed, by_words, pool) if meaning else {}
@@ -67,19 +64,19 @@ def measure(search: Search) -> Measured:
     whole_files = fulltext.score(
         Corpus.FILES,
         wanted,
-        field_weights=_FILE_FIELDS,
+        field_weights=FILE_FIELDS,
         pool=pool // 4,
         allowed=search.selection.code(Corpus.FILES),
     )
-    text = _scaled(by_words.scores)
-    files = _FileSignals(search, text, _scaled(whole_files.scores))
-    named, noted = named_in(reader, question), _noted(search)
+    text = scaled(by_words.scores)
+    files = _FileSignals(search, text, scaled(whole_files.scores))
+    named, pinned = named_in(reader, question), noted(search)
     cited = citations.cited_in(reader, question.text)
-    origins = citations.message_origins(reader, question) or citations.verbatim_in(reader, question)
+    origins = citations.origins_of(reader, question)
     cited.spans.update(dict.fromkeys(origins, 1.0))
 
-    pointed_at = (*named.strengths, *cited.spans, *noted)
-    candidates = {span for span in pointed_at if _passes(span, allowed, by_words)}
+    pointed_at = (*named.strengths, *cited.spans, *pinned)
+    candidates = {span for span in pointed_at if passes(span, allowed, by_words)}
     candidates.update(best_with_ties(similar, pool // 3))
     candidates.update(files.promising_spans())
     candidates.update(files.spans[file][0] for file in cited.files if file in files.spans)
@@ -96,7 +93,7 @@ def measure(search: Search) -> Measured:
             **of_file[span.file_id],
             **({"meaning": similar.get(span.id, 0.0)} if meaning else {}),
             "named": named.strengths.get(span.id, 0.0),
-            "notes": noted.get(span.id, 0.0),
+            "notes": pinned.get(span.id, 0.0),
             "cited": cited.spans.get(span.id) or cited.files.get(span.file_id, 0.0) / 3,
         }
         for span in spans
@@ -104,9 +101,9 @@ def measure(search: Search) -> Measured:
     return Measured(
         spans=spans,
         signals=signals,
-        relevance=by_words._replace(scores=_blend(signals)),
+        relevance=by_words._replace(scores=blend(signals, SIGNALS)),
         exact=named.exact | origins if question.whole else named.exact,
-        total=len(candidates.union(span for span, score in text.items() if score >= _WEAK)),
+        total=count_matches(candidates, text),
     )
 
 
@@ -115,7 +112,7 @@ class _FileSignals:
 
     def __init__(self, search: Search, text: dict[int, float], by_file: dict[int, float]) -> None:
         self._search, self._text, self._by_file = search, text, by_file
-        self._commits = _committed(search)
+        self._commits = commits.changed_by(search.reader, commits.alike(search))
         self.spans: dict[int, list[int]] = {}  # Each file's matching spans, best first.
         for span in sorted(text, key=text.__getitem__, reverse=True):
             self.spans.setdefault(ids.file_of(span), []).append(span)
@@ -150,53 +147,27 @@ class _FileSignals:
         }
 
 
-def _blend(signals: dict[int, dict[str, float]]) -> dict[int, float]:
+def blend(signals: dict[int, dict[str, float]], weights: dict[str, float]) -> dict[int, float]:
     sums = {
-        span: sum(SIGNALS[name] * strength for name, strength in each.items())
+        span: sum(weights[name] * strength for name, strength in each.items())
         for span, each in signals.items()
     }
     full = max([_FULL, *sums.values()])
     return {span: value / full for span, value in sums.items()}
 
 
-def _passes(span: int, allowed: RowFilter, by_words: Relevance) -> bool:
+def passes(span: int, allowed: RowFilter, by_words: Relevance) -> bool:
     """A clue may add a span that the words did not find, but none that a filter rules out."""
     if span in allowed.barred or (allowed.within and ids.file_of(span) not in allowed.within.files):
         return False
     return all(span in each.strengths for each in by_words.matches if each.term.required)
 
 
-def _scaled(scores: dict[int, float]) -> dict[int, float]:
-    best = max(scores.values(), default=0) or 1
-    return {row: score / best for row, score in scores.items()}
+def count_matches(weighed: set[int], text: dict[int, float]) -> int:
+    return len(weighed.union(span for span, score in text.items() if score >= _WEAK))
 
 
-def _committed(search: Search) -> dict[int, float]:
-    """The source files that commits with the query's words have changed."""
-    index = search.reader.index
-    if index.history.is_empty():
-        return {}
-    scores = index.text.score(
-        Corpus.COMMITS,
-        search.question.terms,
-        field_weights=history.FIELD_WEIGHTS,
-        pool=_COMMIT_POOL,
-    ).scores
-    weights = {
-        commit.id: scores[commit.id] ** 3 / math.sqrt(commit.size)
-        for commit in index.history.with_ids(best_with_ties(scores, _COMMIT_POOL))
-        if commit.size and not is_sweeping(commit.size)
-    }
-    commits_by_file = index.history.commits_by_file(weights)
-    sums = {
-        file.id: math.fsum(weights[commit] for commit in commits_by_file[file.path])
-        for file in index.files.at_paths(commits_by_file)
-        if file.kind is FileKind.CODE and file.role is Role.SOURCE
-    }
-    return {file_id: math.sqrt(value) for file_id, value in _scaled(sums).items()}
-
-
-def _noted(search: Search) -> dict[int, float]:
+def noted(search: Search) -> dict[int, float]:
     """The symbols that notes with the query's words are pinned to."""
     index = search.reader.index
     if not index.notes.has_pins():
@@ -204,7 +175,7 @@ def _noted(search: Search) -> dict[int, float]:
     scores = index.text.score(
         Corpus.KNOWLEDGE,
         search.question.terms,
-        field_weights=_NOTE_FIELDS,
+        field_weights=NOTE_FIELDS,
         pool=_NOTE_POOL,
         allowed=RowFilter(Subset(all_notes=True)),
     ).scores

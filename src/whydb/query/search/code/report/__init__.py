@@ -1,0 +1,1 @@
+"""Rank code for a pasted report. `signals` blends what the other modules find."""

@@ -3,6 +3,8 @@
 Each question is searched once, and its candidates are kept with their signals. The weights are then
 moved one at a time while NDCG@10 improves. To show what to expect elsewhere, the fit is repeated
 with each repository left out, and scored on that one. No fit starts from the shipped weights.
+
+A report is ranked by a table of its own, which `--reports` fits to the `reports` suite.
 """
 
 import argparse
@@ -14,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 import whydb
+from benchmarks import fit_reports
 from benchmarks.corpora import checkout, show
 from benchmarks.quality import history, retrieval
 from whydb.query.search.code.ranking import MOST_REPEATS, VARIETY
@@ -117,11 +120,7 @@ def fit(questions):
     return weights
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="The folder with the labels of the `code` suite.")
-    parser.add_argument("--only", nargs="+", help="Names of that suite's repositories.")
-    questions = gather(parser.parse_args())
+def show_fit(questions):
     left_out = []
     for name in np.unique(questions.repository):
         own = questions.where(questions.repository == name)
@@ -136,6 +135,19 @@ def main():
         left_out=mean(left_out),
     )
     show("weights", **weights)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    suite = parser.add_mutually_exclusive_group(required=True)
+    suite.add_argument("data", nargs="?", type=Path, help="The folder with the labels of `code`.")
+    suite.add_argument("--reports", action="store_true", help="Fit the weights for reports.")
+    parser.add_argument("--only", nargs="+", help="Names of that suite's repositories.")
+    options = parser.parse_args()
+    if options.reports:
+        fit_reports.show_fit(list(fit_reports.gather(options)))
+    else:
+        show_fit(gather(options))
 
 
 if __name__ == "__main__":

@@ -2,15 +2,18 @@
 
 import argparse
 from pathlib import Path
-from statistics import mean
+from statistics import fmean
 
 from benchmarks.corpora import show
-from benchmarks.quality import graph, history, lineage, names, retrieval, tests, tokens
+from benchmarks.quality import graph, history, lineage, names, reports, retrieval, tests, tokens
+from whydb.query.search.code.report.signals import REPORT_SIGNALS
+from whydb.query.search.code.signals import SIGNALS
 
 SUITES = {
     "code": retrieval.code,
     "documents": retrieval.documents,
     "locate": history.locate,
+    "reports": reports.reports,
     "impact": history.impact,
     "tests": tests.for_a_change,
     "drift": history.drift,
@@ -27,7 +30,9 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suite", choices=SUITES)
 parser.add_argument("data", nargs="?", type=Path, help="The folder or file with the labels.")
 parser.add_argument(
-    "--only", nargs="+", help="Names of repositories, for `code`, `tokens`, `tests` and `lineage`."
+    "--only",
+    nargs="+",
+    help="Names of repositories, for `code`, `tokens`, `reports`, `tests` and `lineage`.",
 )
 parser.add_argument("--semantic", action="store_true")
 parser.add_argument("--rerank", action="store_true")
@@ -38,13 +43,12 @@ options = parser.parse_args()
 if options.suite in ("code", "documents", "tokens") and not options.data:
     parser.error(f"{options.suite} needs the folder of its labels.")
 if options.without:
-    from whydb.query.search.code.signals import SIGNALS
-
-    SIGNALS[options.without] = 0.0
+    (REPORT_SIGNALS if options.suite == "reports" else SIGNALS)[options.without] = 0.0
 
 rows = []
 for label, figures in SUITES[options.suite](options):
     show(label, **figures)
     rows.append(figures)
 if len(rows) > 1:
-    show("mean", **{key: float(mean(row[key] for row in rows)) for key in rows[0]})
+    weights = [row["questions"] if options.suite == "reports" else 1 for row in rows]
+    show("mean", **{key: fmean([row[key] for row in rows], weights) for key in rows[0]})

@@ -126,3 +126,31 @@ def test_filters_hold_against_every_clue(repo):
 def test_a_report_that_is_all_template_is_searched_as_it_is(repo):
     repo.write({"a.py": "def coupon(): ...\n"})
     assert refs(repo, "<!--", f"{FILLER} My coupon fails. -->") == ["a.py::coupon"]
+
+
+def test_the_first_sentence_of_one_long_paragraph_is_its_title(repo):
+    repo.write(
+        {"a.py": "def first():\n    run(refund)\n", "b.py": "def other():\n    run(coupon)\n"}
+    )
+    query = f"The coupon fails. {FILLER} {FILLER} Perhaps a refund."
+    found = repo.memory.search(query, tracks=["code"], explain=True).code
+    assert [signal(found, ref, "title") for ref in ("a.py::first", "b.py::other")] == [0, 1]
+
+
+def test_a_stack_by_itself_has_no_title(repo):
+    repo.write({"shop/a.py": "def outer():\n    inner()\n\ndef inner():\n    boom\n"})
+    frames = (
+        '  File "/srv/shop/a.py", line 2, in outer\n    inner()\n'
+        '  File "/srv/shop/a.py", line 5, in inner\n    boom\nNameError: boom'
+    )
+    found = hits(repo, "Traceback (most recent call last):", frames)
+    assert [(hit.symbol, hit.signals["title"]) for hit in found] == [("inner", 0), ("outer", 0)]
+
+
+def test_a_long_comment_is_found_word_for_word(repo):
+    words = [f"lock owner{n}" for n in range(50)]
+    comment = "".join(f"    # {pair}\n" for pair in words)
+    rival = f"def lock_owner():\n    run({', '.join(reversed(words)).replace(' o', ', o')})\n"
+    repo.write({"lock_owner.py": rival, "misc.py": f"def tidy():\n{comment}    pass\n"})
+    found = repo.memory.search(" ".join(words), tracks=["code"], explain=True).code
+    assert (found[0].ref, found[0].signals["cited"]) == ("misc.py::tidy", 1)

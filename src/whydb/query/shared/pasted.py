@@ -39,6 +39,7 @@ class Parts(NamedTuple):
 
 
 def parts_of(text: str) -> Parts:
+    """A first line is a title even if it looks like code, or like a line of a template."""
     prose: list[str] = []
     code: list[str] = []
     logs: list[str] = []
@@ -49,7 +50,7 @@ def parts_of(text: str) -> Parts:
             is_fenced = not is_fenced
         elif _LOG.match(start):
             logs.append(line)
-        elif is_fenced or (prose and _is_code(line, start)):
+        elif is_fenced or ((prose or code or logs) and _is_code(line, start)):
             code.append(line)
         elif start and not ((prose or _SECTION.match(start)) and _is_template(start)):
             prose.append(line)

@@ -23,6 +23,7 @@ _FRAMES_READ = 240
 _MESSAGES_READ = 4
 _LINES_READ = 400
 _FEWEST_QUOTED_WORDS = 4
+_MOST_QUOTED_WORDS = 64  # A longer text is judged by its start.
 _QUOTED_LINES_READ = 80
 _LONG_QUOTATION = 16  # Words.
 _FEW = 3
@@ -84,9 +85,11 @@ def _message_origins(reader: Reader, question: ParsedQuery) -> set[int]:
 
 def _verbatim_in(reader: Reader, question: ParsedQuery) -> set[int]:
     """The spans that hold the whole query word for word. A few words may do so by chance."""
-    if question.whole is None or len(terms.words(question.text)) < _FEWEST_QUOTED_WORDS:
+    words = terms.words(question.text)[:_MOST_QUOTED_WORDS]
+    phrase = phrase_of(" ".join(words))
+    if len(words) < _FEWEST_QUOTED_WORDS or not phrase.terms:
         return set()
-    spans = reader.index.text.rows_with(Corpus.SPANS, [question.whole], _COMMON + 1)
+    spans = reader.index.text.rows_with(Corpus.SPANS, [phrase], _COMMON + 1)
     return set(spans) if len(spans) <= _COMMON else set()
 
 

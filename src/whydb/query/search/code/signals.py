@@ -5,6 +5,7 @@ from collections import defaultdict
 from heapq import nlargest
 from typing import NamedTuple
 
+from whydb.kinds import FileKind, Role
 from whydb.policy import module_name
 from whydb.query.search.code import citations, commits
 from whydb.query.search.ranked import Search
@@ -39,6 +40,7 @@ FILE_FIELDS = {"path": 1.6, "names": 0.4, "doc": 0.5, "body": 0.12}
 NOTE_FIELDS = {"title": 4, "heading": 1, "anchors": 6, "body": 1}
 _NOTE_POOL = 10
 _LEADING_FILES = 10  # They have two more of their spans weighed.
+_ASIDE = 0.6  # Of the promise of a file that is not the product's code.
 _WEAK = 0.3  # Of the best text score. A weaker span is not counted as a match.
 
 
@@ -55,7 +57,11 @@ def measure(search: Search) -> Measured:
     fulltext, allowed = reader.index.text, search.selection.code(Corpus.SPANS)
     wanted = question.terms + vocabulary.respellings(question)
     by_words = fulltext.score(
-        Corpus.SPANS, wanted, field_weights=SPAN_FIELDS, pool=pool, allowed=allowed
+        Corpus.SPANS,
+        wanted,
+        field_weights=SPAN_FIELDS,
+        pool=pool * 3 // 2,  # Tests alone may fill the pool with the rarest words.
+        allowed=allowed,
     )
     meaning = search.meaning()
     similar = meaning.similar(Corpus.SPANS, allowed, by_words, pool) if meaning else {}
@@ -124,8 +130,7 @@ class _FileSignals:
             for file, spans in self.spans.items()
         }
         pool = self._search.pool // 3
-        by_path = self._search.reader.index.files.with_ids(best_with_ties(promise, pool))
-        chosen = nlargest(pool, (file.id for file in by_path), key=promise.__getitem__)
+        chosen = [file.id for file in most_promising(self._search, promise, pool)]
         each = max(pool // (len(chosen) or 1), 1)
         return [
             span
@@ -145,6 +150,17 @@ class _FileSignals:
             "size": min(math.log1p(file.lines) / 8, 1),
             "importance": file.importance,
         }
+
+
+def most_promising(search: Search, promise: dict[int, float], most: int) -> list[IndexedFile]:
+    """The best first. Tests and the like must not fill the pool, since they will be held back."""
+
+    def promise_of(file: IndexedFile) -> float:
+        is_product = file.role is Role.SOURCE and file.kind is FileKind.CODE
+        return promise[file.id] * (1 if is_product else _ASIDE)
+
+    by_path = search.reader.index.files.with_ids(best_with_ties(promise, 2 * most))
+    return nlargest(most, by_path, key=promise_of)
 
 
 def blend(signals: dict[int, dict[str, float]], weights: dict[str, float]) -> dict[int, float]:

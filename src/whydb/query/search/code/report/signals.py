@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from heapq import nlargest
 from statistics import fmean
 
-from whydb.kinds import CALLABLE_KINDS, FileKind, Role, SymbolKind
+from whydb.kinds import CALLABLE_KINDS, SymbolKind
 from whydb.policy import module_name
 from whydb.query.search.code import citations, commits
 from whydb.query.search.code import signals as shared
@@ -15,7 +15,7 @@ from whydb.query.search.ranked import Search
 from whydb.query.shared.pasted import Parts
 from whydb.storage import ids
 from whydb.storage.files import IndexedFile
-from whydb.storage.fulltext import Corpus, best_with_ties, scaled
+from whydb.storage.fulltext import Corpus, scaled
 from whydb.storage.symbols import Span
 
 Strengths = dict[str, dict[int, float]]  # By signal, and then by the id of a span or a file.
@@ -49,7 +49,6 @@ _LOAN = 0.9  # What a holder gets of the signal of a symbol in it.
 _LONGEST_HOLDER = 250  # Lines. A longer one is too much to read for a match somewhere in it.
 _LONG = 200  # Lines.
 _LEADING_FILES = 10  # They have five times as many of their spans weighed.
-_ASIDE = 0.6  # Of the promise of a file that is not the product's code.
 
 
 def measure(search: Search, parts: Parts) -> Measured:
@@ -127,13 +126,7 @@ def _promising_files(search: Search, of_spans: Strengths, of_files: Strengths) -
             promise[file_id] += REPORT_SIGNALS[name] * strength
     if within := search.selection.code(Corpus.SPANS).within:
         promise = {file_id: promise[file_id] for file_id in promise.keys() & within.files}
-
-    def promise_of(file: IndexedFile) -> float:
-        is_product = file.role is Role.SOURCE and file.kind is FileKind.CODE
-        return promise[file.id] * (1 if is_product else _ASIDE)
-
-    files = search.reader.index.files.with_ids(best_with_ties(promise, search.pool))
-    return nlargest(search.pool // 4, files, key=promise_of)
+    return shared.most_promising(search, promise, search.pool // 4)
 
 
 def _signals_of_file(

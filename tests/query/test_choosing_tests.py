@@ -165,3 +165,16 @@ def test_a_change_of_documents_needs_no_test(repo):
             "Go", {"CHANGELOG.md": f"# {number}\n", "tests/test_a.py": f"{PLAIN}# {number}"}
         )
     assert not after(repo, {"CHANGELOG.md": "# 3\n"})
+
+
+def test_a_command_runs_the_guards_the_written_cases_and_the_callers_together(repo):
+    cases = {"one": "pass", "two": "pass", "three": "vat(1)", "four": "pass", "five": "pass"}
+    tests = "".join(f"def test_{name}():\n    {body}\n\n" for name, body in cases.items())
+    tests = f"import pytest\nfrom tax import vat\n\n{tests}"
+    repo.commit("Start", {"tax.py": "def vat(n):\n    return n\n", "license_test.py": tests})
+    guards = [f"guarded_by:license_test.py::test_{name}" for name in ("one", "two")]
+    repo.memory.stamp("Guarded", pins=["vat"], edges=guards)
+    marked = tests.replace("def test_four", "@pytest.mark.slow\ndef test_four")
+    repo.write({"tax.py": "def vat(n):\n    return n + 1\n", "license_test.py": marked})
+    [test] = repo.memory.brief(diff=True).tests
+    assert set(test.cases) == {"test_one", "test_two", "test_three", "test_four"}

@@ -15,7 +15,7 @@ from whydb.query.calls.sites import calls_to
 from whydb.query.drift.since import ChangeSince
 from whydb.query.impact.kinds import is_library
 from whydb.query.impact.signals import Signal
-from whydb.query.impact.testing.ranking import Edit, tests_to_run
+from whydb.query.impact.testing.ranking import ChangedText, tests_to_run
 from whydb.query.impact.weighing import affected_by
 from whydb.query.shared.attached import attached
 from whydb.query.shared.history import commits_of_symbols
@@ -123,7 +123,7 @@ def _latest_commits(reader: Reader, subjects: Sequence[Location]) -> dict[Locati
     return commits_of_symbols(reader, symbols[:_SYMBOLS_WITH_PAST], _LATEST_STEPS)
 
 
-def _edit(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> Edit:
+def _edit(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> ChangedText:
     """Only the product's code gives words: a changed test would only find itself."""
     text: list[str] = []
     lines: dict[str, list[int]] = {path: [] for path in paths}
@@ -137,7 +137,7 @@ def _edit(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> Edit:
                 if file.role is not Role.TEST:
                     text += old[step.old.start : step.old.stop]
                     text += new[start:stop]
-    return Edit("\n".join(text), lines)
+    return ChangedText("\n".join(text), lines)
 
 
 def _made_stale(reader: Reader, change: ChangeSince, private: bool) -> list[Hit]:

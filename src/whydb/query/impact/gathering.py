@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
-from posixpath import dirname
+from posixpath import dirname, join
 from typing import TYPE_CHECKING
 
 from whydb import terms
@@ -198,10 +198,17 @@ class _Gatherer:
             if other.role is Role.TEST:
                 fit = (len(own) + len(folders.intersection(words) - set(own))) / len(words)
                 reason = Reason(Why.NAMED_AFTER_ITS_FILE if is_symbol else Why.NAMED_AFTER_IT)
+                if self._has_a_nearer_namesake(other.path):
+                    continue
                 self._on[other.path].add(Signal.NAMED_AFTER_IT, min(fit, 1) ** 2, reason)
             elif words == own and not other.path.endswith(suffix):
                 reason = Reason(Why.HAS_NAME_OF_ITS_FILE if is_symbol else Why.HAS_ITS_NAME)
                 self._on[other.path].add(Signal.NAMED_AFTER_IT, 1.0, reason)
+
+    def _has_a_nearer_namesake(self, test: str) -> bool:
+        """Whether a test lies beside another file of this one's name, and so is that file's."""
+        beside = join(dirname(test), self._file.name)
+        return beside not in (self._file.path, test) and self._index.files.at(beside) is not None
 
     def history(self, among: Collection[int]) -> None:
         """`among` are the commits of a symbol. Without any, those of its file count."""

@@ -14,9 +14,10 @@ _NAMED_AS_TEST = pattern(
 )
 _NAMED_AS_HELPER = pattern(r"(?i)util|helper|support|common|base|tools|abstract|case\.|^tests?\.")
 _NO_TEST = pattern(
-    r"(?i)conftest\.py|__init__\.py|makefile.*|cmakelists\.txt|readme.*|licen[cs]e.*|\..*"
+    r"(?i)conftest\.py|__init__\.py|cmakelists\.txt|\..*"
     r"|.*\.(?:\w\wproj|gradle|kts|am|cmake|h|hpp)|(?:package|tsconfig)\.json|cargo\.toml|pom\.xml"
 )
+_PAPERWORK = pattern(r"(?i)makefile|readme|licen[cs]e")
 _SCRIPT = pattern(r"test[_-]?\d+|.*\.(?:test|t|bats|phpt|feature|slt)")
 _DATA_FOLDER = pattern(
     r"(?i)(?:^|/)_*(?:fixtures?|(?:test_?)?data|snapshots?|golden|expected|baselines|roots)_*/"
@@ -24,7 +25,7 @@ _DATA_FOLDER = pattern(
 _SCRIPT_FOLDER = pattern(
     r"/(?:test|__tests__)/[^/]+\.(?:[cm]?[jt]sx?|sh)$|/regress/.*\.sh$|/tests/[^/]+\.rs$"
 )
-_RUST_TEST = pattern(r"(?m)^\s*#\[(?:\w+::)*(?:rs)?test\b")
+_RUST_TEST = pattern(r"(?m)^[ \t]*#\[(?:\w+::)*(?:rs)?test\b")
 
 
 class Kind(Enum):
@@ -37,7 +38,8 @@ def kind_of(reader: Reader, file: IndexedFile) -> Kind | None:
     """None for a file that is no test: a helper, a build file, or the product's code."""
     if file.role is not Role.TEST:
         return Kind.CODE if file.language == "rust" and _has_cases(reader, file) else None
-    if _NO_TEST.fullmatch(file.name) or is_library(reader, file):
+    is_paperwork = not file.language and _PAPERWORK.match(file.name)
+    if is_paperwork or _NO_TEST.fullmatch(file.name) or is_library(reader, file):
         return None
     if _SCRIPT.fullmatch(file.name):
         return Kind.SCRIPT

@@ -7,7 +7,7 @@ from posixpath import dirname
 from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
 
-_NAME = pattern(r'(?m)^\[package\]\s*$(?:\n(?!\[).*)*?\nname\s*=\s*"([^"]+)"')
+_NAME = pattern(r'(?m)^\[package\][ \t]*$(?:\n(?!\[).*)*?\nname[ \t]*=[ \t]*"([^"\n]+)"')
 
 
 class Crates:
@@ -24,12 +24,12 @@ class Crates:
         self._seeing = set(self._names if None in homes else waiting)
         while waiting:
             name = re.escape(self._names[waiting.pop()])
-            needs_it = re.compile(rf'(?m)^\s*{name}\s*[=.]|\.{name}\]|package\s*=\s*"{name}"')
+            needs_it = re.compile(rf'(?m)^[ \t]*{name}\s*[=.]|\.{name}\]|package\s*=\s*"{name}"')
             users = [f for f in self._names if f not in self._seeing and needs_it.search(texts[f])]
             self._seeing.update(users)
             waiting += users
 
-    def keep_apart(self, path: str) -> bool:
+    def cannot_see_code(self, path: str) -> bool:
         """Whether a file lies in a crate that cannot see the code."""
         home = self._home(path)
         return home is not None and home not in self._seeing

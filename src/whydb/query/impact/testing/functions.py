@@ -25,7 +25,12 @@ def named(reader: Reader, path: str, ref: str) -> list[Function]:
 
 def written_at(reader: Reader, path: str, lines: Collection[int]) -> list[Function]:
     text = reader.lines(path)
-    return at(reader, path, [n for n in lines if n <= len(text) and not _BESIDE.match(text[n - 1])])
+    written = [n for n in lines if n <= len(text) and not _BESIDE.match(text[n - 1])]
+    starts = sorted(case.lines.start + 1 for case in _cases(reader, path))
+    for line in lines:  # A decorator or an attribute belongs to the case below it.
+        if line <= len(text) and text[line - 1].lstrip().startswith(("@", "#[", "[")):
+            written += [start for start in starts if start > line][:1]
+    return at(reader, path, written)
 
 
 def at(reader: Reader, path: str, lines: Collection[int]) -> list[Function]:

@@ -23,7 +23,7 @@ else:
     sites = deferred("whydb.query.calls.sites")
 
 _FROM_IMPACT = {
-    Signal.CALLS_IT: Clue.IMPORTS,  # Also a subclass, and an override.
+    Signal.CALLS_IT: Clue.IMPORTS,  # A subclass or an override. `calls` weighs true calls.
     Signal.MAY_CALL_IT: Clue.REACHES,
     Signal.IMPORTS_IT: Clue.IMPORTS,
     Signal.NAMES_IT: Clue.IMPORTS,

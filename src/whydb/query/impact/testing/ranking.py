@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from whydb.caps import Totals
@@ -26,7 +27,7 @@ _LINES_OF_A_SYMBOL = 60  # These stand for its words, where no change gives any.
 _CHANGED = Reason(Why.CHANGED)
 
 
-class Edit(NamedTuple):
+class ChangedText(NamedTuple):
     """A change, as far as it tells which tests to run."""
 
     text: str  # The lines that it added and removed.
@@ -38,7 +39,7 @@ def tests_to_run(
     subjects: Sequence[Location],
     affected: Sequence[Affected],
     *,
-    edit: Edit | None = None,
+    edit: ChangedText | None = None,
     limit: int,
     totals: Totals,
 ) -> tuple[Related, ...]:
@@ -49,17 +50,21 @@ def tests_to_run(
         product = {file.path for file in files if file.kind is not FileKind.DOCUMENT}
         subjects = [subject for subject in subjects if subject.path in product]
     found = _gather(reader, subjects, affected, edit)
+    guards = _guards(affected)
     listed: dict[str, Related] = {}
-    for test in (*_guards(affected), *_changed(reader, changed), *_ranked(reader, found)):
+    for test in (*guards, *_changed(reader, changed), *_ranked(reader, found)):
         listed.setdefault(test.path, test)
     return tuple(
-        test if test.state else _with_command(reader, test, _functions(reader, test, found, edit))
+        test if test.state else _with_command(reader, test, guards, found, edit)
         for test in totals.cut("tests", list(listed.values()), limit)
     )
 
 
 def _gather(
-    reader: Reader, subjects: Sequence[Location], affected: Sequence[Affected], edit: Edit | None
+    reader: Reader,
+    subjects: Sequence[Location],
+    affected: Sequence[Affected],
+    edit: ChangedText | None,
 ) -> Gatherer:
     gatherer = Gatherer(reader, subjects)
     if not subjects:
@@ -106,7 +111,7 @@ def _ranked(reader: Reader, found: Gatherer) -> list[Related]:
         is_inline = path in found.inline
         if ties.total() < _FLOOR * best and not (is_inline or Clue.CALLS in ties.reasons):
             continue
-        if crates.keep_apart(path) and Clue.FILE_COMMITS not in ties.reasons:
+        if crates.cannot_see_code(path) and Clue.FILE_COMMITS not in ties.reasons:
             continue
         kind = Kind.CODE if is_inline else _kind_at(reader, path)
         if kind is Kind.DATA:
@@ -139,21 +144,35 @@ def _kind_at(reader: Reader, path: str) -> Kind | None:
     return kind_of(reader, file) if file.role is Role.TEST else None
 
 
-def _functions(reader: Reader, test: Related, found: Gatherer, edit: Edit | None) -> list[Function]:
-    """Those that the change wrote, that call the code, or else that have its rare identifiers."""
-    path = test.path
-    if test.ref != path:
-        return functions.named(reader, path, test.ref)
+def _functions(
+    reader: Reader, path: str, guards: Sequence[Related], found: Gatherer, edit: ChangedText | None
+) -> list[Function]:
+    """Those that notes name, that the change wrote, and that call the code. None for all."""
+    groups = [functions.named(reader, path, guard.ref) for guard in guards if guard.path == path]
     if edit and path in edit.lines and path not in found.inline:
-        return functions.written_at(reader, path, edit.lines[path])
+        groups.append(functions.written_at(reader, path, edit.lines[path]))
     if lines := found.ties[path].lines:
-        return functions.at(reader, path, lines)
-    return functions.spelling(reader, path, found.identifiers.get(path, ()))
+        groups.append(functions.at(reader, path, lines))
+    return list(dict.fromkeys(chain(*groups))) if all(groups) else []
 
 
-def _with_command(reader: Reader, test: Related, chosen: list[Function]) -> Related:
-    file = reader.index.files.at(test.path)
+def _with_command(
+    reader: Reader,
+    test: Related,
+    guards: Sequence[Related],
+    found: Gatherer,
+    edit: ChangedText | None,
+) -> Related:
+    """Where the cases are only likely, they are named, and yet the whole file is run."""
+    path = test.path
+    file = reader.index.files.at(path)
     if file is None or kind_of(reader, file) is not Kind.CODE:
         return test
-    target = Target(reader, test.path, chosen)
-    return replace(test, cases=tuple(target.names) or None, command=command_for(target))
+    chosen = _functions(reader, path, guards, found, edit)
+    is_named = any(guard.path == path for guard in guards) or bool(edit and path in edit.lines)
+    is_sure = is_named or Clue.CALLS in found.ties[path].reasons
+    if not (chosen or is_named or found.ties[path].lines):
+        chosen = functions.spelling(reader, path, found.identifiers.get(path, ()))
+    cases = tuple(Target(reader, path, chosen).names)
+    command = command_for(Target(reader, path, chosen if is_sure else []))
+    return replace(test, cases=cases or None, command=command)

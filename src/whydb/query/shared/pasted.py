@@ -23,10 +23,11 @@ _SETUP = pattern(
     r"[^:]{0,30}:.{0,80}$"
 )
 _LOG = pattern(
-    r"""File\ ".*",\ line\ \d | at\ \S.*:\d+ | Traceback\ \( | \S+\.\w{1,4}:\d+\b | \#\d+\s+0x
-      | \W?\d{4}-\d\d-\d\d[ T]\d | \W?(?:DEBUG|INFO|WARN|WARNING)\b""",
+    r"""File\ ".*",\ line\ \d | at\ \S.*:\d+ | Traceback\ \( | \S+\.\w{1,4}:\d+(?::|$) | \#\d+\s+0x
+      | \W?\d{4}-\d\d-\d\d[ T]\d""",
     re.X,
 )
+_MAY_BE_LOG = pattern(r"\S+\.\w{1,4}:\d+\b|\W?(?:DEBUG|INFO|WARN|WARNING)\b")  # Or a title.
 _LONGEST_TITLE = 160
 _LONGEST_LINE = 400  # A longer one is judged by its start.
 
@@ -48,7 +49,7 @@ def parts_of(text: str) -> Parts:
         start = line.strip()[:_LONGEST_LINE]
         if _FENCE.match(start):
             is_fenced = not is_fenced
-        elif _LOG.match(start):
+        elif _LOG.match(start) or ((prose or code or logs) and _MAY_BE_LOG.match(start)):
             logs.append(line)
         elif is_fenced or ((prose or code or logs) and _is_code(line, start)):
             code.append(line)

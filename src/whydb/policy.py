@@ -10,6 +10,9 @@ SWEEPING_COMMIT_FILES = 40
 FOCUSED_COMMIT_FILES = 15
 """A commit that changes no more files than this is good evidence that they belong together."""
 
+TELLING_SUBJECT_WORDS = 4
+"""Two commits seldom share so long a subject by chance."""
+
 UNREAD_COMMIT_FILES = 300
 """The diffs of a larger commit are not read. Smaller sweeps are read, to find renames."""
 

@@ -66,6 +66,17 @@ def test_backports_are_one_hit(repo):
     assert {hit.ref, *hit.copies} >= {f"commit:{original[:10]}"} and len(hit.copies) == 2
 
 
+def test_a_short_subject_may_recur_but_a_number_finds_its_change_once(repo):
+    for number in range(2):
+        repo.commit("Fix crash", {f"{number}.py": "x = 1\n"})
+    assert len(repo.memory.search("crash").history) == 2
+    repo.commit("Stop a leak (#4321)", {"a.py": "x = 1\n"}, year=2020)
+    repo.commit("[1.x] Stop a leak (#4321)", {"a.py": "x = 2\n"}, year=2021)
+    found = repo.memory.search("#4321")
+    assert [hit.title for hit in found.history] == ["Stop a leak (#4321)"]
+    assert found.totals["history"] == 1
+
+
 def test_a_hash_or_a_number_finds_its_commit(repo):
     first = repo.commit("Allow 123 rows", {"a.py": "x = 1\n"})
     repo.commit("Stop a leak\n\nFixes #123.", {"a.py": "x = 2\n"})
@@ -140,6 +151,13 @@ def test_the_products_names_come_before_those_of_tests(repo):
                 "type App struct{ Base }\n"
             },
             "App.route",
+        ),
+        (
+            {
+                "a.php": "<?php\ninterface Routes { function route(); }\n"
+                "trait Base { function route() {} }\nclass App implements Routes { use Base; }\n"
+            },
+            "App::route",
         ),
     ],
 )

@@ -86,7 +86,7 @@ def search(
             ranked = [each for each in ranker.rank(track, limit) if each.score >= min_score]
             total = 0 if min_score else ranker.total(track)
             chosen = totals.cut(track.value, ranked, limit, total=total)
-            hits[track] = ranker.hits(track, chosen, explain=explain)
+            hits[track] = ranker.hits(track, ranked, len(chosen), explain=explain)
     if not ranker.is_filtered and reader.index.notes.has_edges():
         linked.add(reader, hits, totals, limit)
     code = [

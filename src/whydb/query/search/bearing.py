@@ -38,6 +38,7 @@ _CODE_ALWAYS = 3
 _CODE_OF_BEST = 0.45
 _WHOLE = 0.9  # The share of the question that code must hold, for its users to matter.
 _MOST_USERS = 3
+_LEADING = 10  # The hits that set a track's standard, whatever the limit.
 _SHORTEST_HASH = 7
 _TITLE_WORDS = 24
 
@@ -45,7 +46,7 @@ _TITLE_WORDS = 24
 def of_code(search: Search, ranked: Sequence[Ranked]) -> list[bool]:
     if _is_a_hash(search):
         return [False] * len(ranked)
-    best = max((each.factors["base"] for each in ranked), default=0)
+    best = max((each.factors["base"] for each in ranked[:_LEADING]), default=0)
     return [
         position < _CODE_ALWAYS or each.factors["base"] >= _CODE_OF_BEST * best
         for position, each in enumerate(ranked)
@@ -53,15 +54,12 @@ def of_code(search: Search, ranked: Sequence[Ranked]) -> list[bool]:
 
 
 def of_blast(
-    search: Search, ranked: Sequence[Ranked], top: Ranked, of_code: Relevance
+    search: Search, ranked: Sequence[Ranked], top: Ranked, relevance: Relevance
 ) -> list[bool]:
     """The users of code matter only if that code is plainly what was asked for."""
     is_named = search.question.is_short and bool(top.signals and top.signals.get("named"))
-    is_plain = "exact" in top.factors or (is_named and _share(search, of_code, top.row) >= _WHOLE)
-    return [
-        is_plain and position < _MOST_USERS and each.factors["use"] == 1
-        for position, each in enumerate(ranked)
-    ]
+    is_plain = "exact" in top.factors or (is_named and _share(search, relevance, top.row) >= _WHOLE)
+    return [is_plain and position < _MOST_USERS for position, each in enumerate(ranked)]
 
 
 def of_text(
@@ -71,11 +69,12 @@ def of_text(
     hits: Sequence[Hit],
     relevance: Relevance,
 ) -> list[bool]:
-    """For knowledge, history and tasks."""
+    """For knowledge, history and tasks. `hits` are those of the first of `ranked`."""
     bar = (_FOR_A_QUESTION if search.question.is_short else _FOR_A_REPORT)[track]
-    shares = [_share(search, relevance, each.row) for each in ranked]
+    shares = [_share(search, relevance, each.row) for each in ranked[: max(len(hits), _LEADING)]]
+    most = max(shares[:_LEADING])
     verdicts: list[bool] = []
-    for each, hit, share in zip(ranked, hits, shares, strict=True):
+    for each, hit, share in zip(ranked, hits, shares, strict=False):
         if hit.via:  # It was not found by its words.
             verdicts.append(True)
         elif hit.id:
@@ -86,8 +85,8 @@ def of_text(
             is_on_code = each is ranked[0] and each.factors.get("on_code", 1) > 1
             has_enough = share >= bar.share - (_EASED_ON_CODE if is_on_code else 0)
             is_near = bool(search.meaning()) and each.factors["base"] >= _NEAR_IN_MEANING
-            has_most = share >= _OF_THE_MOST * max(shares) or each is ranked[0]
-            scores_well = each.score >= bar.of_best * ranked[0].score or share == max(shares)
+            has_most = share >= _OF_THE_MOST * most or each is ranked[0]
+            scores_well = each.score >= bar.of_best * ranked[0].score or share >= most
             verdicts.append((has_enough and has_most and scores_well) or (is_near and scores_well))
     return verdicts
 

@@ -53,6 +53,8 @@ def _hit(reader: Reader, importer: Importer, span: Span, has_name: bool, **field
     title = str(Reason(Why.IMPORTS_VIA if importer.is_stated else Why.DEPENDS_VIA, via=span.path))
     if has_name and mentions.names(reader, importer.file_id, span):
         title += f" and {Reason(Why.NAMES, names=span.short)}"
+    else:
+        fields["weak"] = True
     return make_hit(
         reader,
         ref=importer.path,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from whydb import refs
 from whydb.deferred import deferred
 from whydb.patterns import pattern
-from whydb.policy import fading, is_sweeping
+from whydb.policy import TELLING_SUBJECT_WORDS, fading, is_sweeping
 from whydb.query.search.ranked import Ranked, Ranking, Search
 from whydb.query.search.snippets import SnippetChooser
 from whydb.query.shared.hits import commit_hit, prose_of
@@ -56,22 +56,24 @@ def rank(search: Search, top_code: Callable[[], list[Ranked]]) -> Ranking:
     )
     commits, snippets = history.with_ids(best), SnippetChooser(relevance)
     candidates = []
+    folded: set[int] = set()
     for copies in _grouped(commits):
         commit = max(copies, key=lambda each: relevance.scores[each.id])
+        folded.update(each.id for each in copies if each is not commit)
         factors = {
             "base": relevance.scores[commit.id],
             "recency": 0.7 + 0.3 * fading(commits[0].time - commit.time, _HALF_LIFE_YEARS),
             "focus": 0.7 if commit.size == 0 or is_sweeping(commit.size) else 1.0,
             "on_code": _ON_CODE if commit.id in on_code else 1.0,
         }
-        others = tuple(refs.of_commit(each.sha) for each in copies if each is not commit)
-        make_hit = partial(_hit, search, snippets, commit, copies=others or None)
+        make_hit = partial(_hit, search, snippets, commit, copies=_others(copies, commit))
         candidates.append(_ranked(commit, factors, make_hit))
     if search.question.asks_why:
         candidates = _with_origins(search, candidates, top_code())
     if _MAY_NAME_ONE.search(search.question.text):
         candidates = _with_named(search, candidates, allowed)
-    return Ranking(candidates, relevance)
+    scores = {row: score for row, score in relevance.scores.items() if row not in folded}
+    return Ranking(candidates, relevance._replace(scores=scores))
 
 
 def _grouped(commits: list[Commit]) -> Iterable[list[Commit]]:
@@ -82,8 +84,16 @@ def _grouped(commits: list[Commit]) -> Iterable[list[Commit]]:
     ):
         is_merge = commit.subject.startswith("Merge ") and commit.body
         subject = commit.body.partition("\n")[0] if is_merge else commit.subject
-        groups.setdefault(messages.without_backport_marks(subject).lower(), []).append(commit)
+        bare = messages.without_backport_marks(subject)
+        is_marked = is_merge or not subject.startswith(bare) or messages.picked_from(commit.body)
+        is_copy = is_marked or len(bare.split()) >= TELLING_SUBJECT_WORDS
+        key = bare.lower() if is_copy or bare.lower() not in groups else commit.sha
+        groups.setdefault(key, []).append(commit)
     return groups.values()
+
+
+def _others(copies: list[Commit], shown: Commit) -> tuple[str, ...] | None:
+    return tuple(refs.of_commit(each.sha) for each in copies if each is not shown) or None
 
 
 def _with_named(search: Search, by_words: list[Ranked], allowed: RowFilter) -> list[Ranked]:
@@ -91,14 +101,21 @@ def _with_named(search: Search, by_words: list[Ranked], allowed: RowFilter) -> l
     candidates = {each.row: each for each in by_words}
     best_base = max((each.factors["base"] for each in by_words), default=1.0)
     text, is_report = search.question.text, not search.question.is_short
-    for commit, via in named_commits.named_by(search.reader, text, is_report=is_report).items():
-        if commit.id in allowed.barred or (allowed.within and commit.id not in allowed.within.rows):
-            continue
-        exact = _BY_HASH if via == named_commits.BY_HASH else _BY_NUMBER
+    named = {
+        commit: via
+        for commit, via in named_commits.named_by(search.reader, text, is_report=is_report).items()
+        if commit.id not in allowed.barred
+        and (not allowed.within or commit.id in allowed.within.rows)
+    }
+    for copies in _grouped(list(named)):
+        commit = next((each for each in copies if named[each] == named_commits.BY_HASH), copies[0])
+        for each in copies:
+            candidates.pop(each.id, None)
+        exact = _BY_HASH if named[commit] == named_commits.BY_HASH else _BY_NUMBER
         factors = {"base": best_base, "exact": exact, "focus": 1.0 if commit.size else 0.7}
-        candidates[commit.id] = _ranked(
-            commit, factors, partial(_hit_by_reason, search, commit, via)
-        )
+        others = _others(copies, commit)
+        make_hit = partial(_hit_by_reason, search, commit, named[commit], copies=others)
+        candidates[commit.id] = _ranked(commit, factors, make_hit)
     return list(candidates.values())
 
 

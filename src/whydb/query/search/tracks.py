@@ -77,23 +77,25 @@ class Tracks:
         """How many match in a track that has been ranked, beyond its pool too."""
         return self._totals.get(track, 0)
 
-    def hits(self, track: Track, chosen: Sequence[Ranked], *, explain: bool) -> tuple[Hit, ...]:
-        """Those that do not bear on the question are marked as weak."""
-        hits = [self._hit(track, each, explain) for each in chosen]
+    def hits(
+        self, track: Track, ranked: Sequence[Ranked], count: int, *, explain: bool
+    ) -> tuple[Hit, ...]:
+        """The first `count`. Those that do not bear on the question are marked as weak."""
+        hits = [self._hit(track, each, explain) for each in ranked[:count]]
         if not hits:
             return ()
         if track is Track.CODE:
-            verdicts = bearing.of_code(self._search, chosen)
+            verdicts = bearing.of_code(self._search, ranked)
             hits = with_best_lines(self._reader, hits, self._relevance[track])
         elif track is Track.BLAST:
             verdicts = bearing.of_blast(
-                self._search, chosen, self._code[0], self._relevance[Track.CODE]
+                self._search, ranked, self._code[0], self._relevance[Track.CODE]
             )
         else:
-            verdicts = bearing.of_text(self._search, track, chosen, hits, self._relevance[track])
+            verdicts = bearing.of_text(self._search, track, ranked, hits, self._relevance[track])
         return tuple(
             hit if bears else replace(hit, weak=True)
-            for hit, bears in zip(hits, verdicts, strict=True)
+            for hit, bears in zip(hits, verdicts, strict=False)
         )
 
     def _hit(self, track: Track, chosen: Ranked, explain: bool) -> Hit:

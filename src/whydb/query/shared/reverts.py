@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whydb import refs
 from whydb.lineage.trail import Step
+from whydb.policy import TELLING_SUBJECT_WORDS
 from whydb.query.shared.hits import commit_hit
 from whydb.query.shared.pull_requests import pull_request_of
 from whydb.query.shared.reader import Reader
@@ -14,7 +15,6 @@ from whydb.storage.history import Commit, FileChange
 
 _SOON_SECONDS = 90 * 86400  # Code that is taken out later than this has served its time.
 _REASON_CHARACTERS = 240
-_TELLING_WORDS = 4
 _FAR_BACK = 50  # How many commits before a revert are searched for a pull request's.
 
 
@@ -133,7 +133,7 @@ def _is_revert(commit: Commit) -> bool:
 def _is_redone(attempt: Commit, later: Sequence[Commit], steps: Mapping[str, Step]) -> bool:
     """By its lines where those are known, or by a subject that is too long to recur by chance."""
     subject = messages.without_backport_marks(attempt.subject)
-    is_telling = len(subject.split()) >= _TELLING_WORDS
+    is_telling = len(subject.split()) >= TELLING_SUBJECT_WORDS
     for commit in later:
         if is_telling and messages.without_backport_marks(commit.subject) == subject:
             return True

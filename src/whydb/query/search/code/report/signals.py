@@ -8,7 +8,7 @@ from statistics import fmean
 from whydb.kinds import CALLABLE_KINDS, SymbolKind
 from whydb.policy import module_name
 from whydb.query.search.code import citations, commits
-from whydb.query.search.code import signals as shared
+from whydb.query.search.code import signals as common
 from whydb.query.search.code.report import following, precedents, words
 from whydb.query.search.code.signals import Measured
 from whydb.query.search.ranked import Search
@@ -62,7 +62,7 @@ def measure(search: Search, parts: Parts) -> Measured:
         own = _with_loans(in_file, of_spans)
         weighed = nlargest(
             search.pool // (6 if rank < _LEADING_FILES else 30),
-            (s for s in in_file if s.id in own and shared.passes(s.id, allowed, matches.whole)),
+            (s for s in in_file if s.id in own and common.passes(s.id, allowed, matches.whole)),
             key=lambda span: _blended(own[span.id]),
         )
         of_file, lengths = _signals_of_file(file, of_files, matches), _lengths(in_file)
@@ -77,9 +77,9 @@ def measure(search: Search, parts: Parts) -> Measured:
     return Measured(
         spans=spans,
         signals=signals,
-        relevance=matches.whole._replace(scores=shared.blend(signals, REPORT_SIGNALS)),
+        relevance=matches.whole._replace(scores=common.blend(signals, REPORT_SIGNALS)),
         exact=origins if search.question.whole else set(),
-        total=shared.count_matches(set(signals), of_spans["text"]),
+        total=common.count_matches(set(signals), of_spans["text"]),
     )
 
 
@@ -101,7 +101,7 @@ def _evidence(
         "quoted": citations.quoted_lines(reader, f"{parts.title}\n{parts.code}\n{parts.prose}"),
         "written": precedents.written_by(reader, alike),
         "manual": precedents.documented(search),
-        "notes": shared.noted(search),
+        "notes": common.noted(search),
     }
     if meaning := search.meaning():
         allowed = search.selection.code(Corpus.SPANS)
@@ -126,7 +126,7 @@ def _promising_files(search: Search, of_spans: Strengths, of_files: Strengths) -
             promise[file_id] += REPORT_SIGNALS[name] * strength
     if within := search.selection.code(Corpus.SPANS).within:
         promise = {file_id: promise[file_id] for file_id in promise.keys() & within.files}
-    return shared.most_promising(search, promise, search.pool // 4)
+    return common.most_promising(search, promise, search.pool // 4)
 
 
 def _signals_of_file(

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import whydb
 from benchmarks.corpora import checkout, clone, git
+from whydb.query.search import text as search_text
+from whydb.render import page
 
 REPOSITORIES = ("sympy/sympy", "sphinx-doc/sphinx", "chartjs/Chart.js", "bpmn-io/bpmn-js")
 _LITE = "gersteinlab/LocAgent"
@@ -44,9 +46,18 @@ def reports(options):
             times.append(time.perf_counter() - start)
             files = list(dict.fromkeys(hit.path for hit in hits))
             row = {f"file@{k}": any(path in report.fixed for path in files[:k]) for k in (1, 5)}
-            rows.append(row | {"lines@10": any(map(report.is_fixed_in, hits[:10]))})
+            row["lines@10"] = any(map(report.is_fixed_in, hits[:10]))
+            rows.append(row | {"characters": _characters_read(memory.search(report.text), report)})
         figures = {key: float(mean(row[key] for row in rows)) for key in rows[0]}
         yield name, {"questions": len(rows), **figures, "ms": 1000 * median(times)}
+
+
+def _characters_read(found, report):
+    """Of the default text, those before the first hit with a fixed line; all if it has none."""
+    text = page.text(search_text.search(found))
+    refs = [re.escape(hit.ref) for hit in found.code if report.is_fixed_in(hit)]
+    first = re.search(rf"(?m)^  (?:{'|'.join(refs)})(?:  |$)", text) if refs else None
+    return first.start() if first else len(text)
 
 
 def chosen(options):

@@ -1,5 +1,6 @@
 """The commits that best explain some code."""
 
+import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -121,12 +122,27 @@ def _of_file(reader: Reader, trails: Trails, path: str) -> Iterator[_Candidate]:
 
 
 def _reverted_in_file(reader: Reader, path: str) -> list[Hit]:
+    """Finding them reads the message of every commit to the file, so they are remembered."""
+    key = ("reverted", path)
+    if (stored := reader.index.memos.get(key)) is None:
+        found = _find_reverted(reader, path)
+        stored = json.dumps([(each.attempts[-1].sha, each.revert.sha) for each in found])
+        reader.index.memos.offer(key, stored)
+    pairs = (map(reader.index.history.with_sha, shas) for shas in json.loads(stored))
+    return [
+        reverts.hit_of(reader, reverts.Reverted([attempt], revert), {})
+        for attempt, revert in pairs
+        if attempt and revert
+    ]
+
+
+def _find_reverted(reader: Reader, path: str) -> list[reverts.Reverted]:
     history = reader.index.history
     if not reverts.changes_to(reader, path):
         return []
     commits = history.with_ids([change.commit_id for change in history.changes_of(path)])
     commits.sort(key=lambda commit: -commit.depth)
-    return [reverts.hit_of(reader, each, {}) for each in reverts.among(reader, commits, {})]
+    return reverts.among(reader, commits, {})
 
 
 def _best_of_each_change(candidates: list[_Candidate]) -> list[_Candidate]:

@@ -34,10 +34,12 @@ def among(reader: Reader, commits: Sequence[Commit], steps: Mapping[str, Step]) 
         if revert in undone:
             continue
         attempts = list(_undone_by(reader, revert, commits[position + 1 :], steps))
+        if not attempts:
+            continue
         undone.update(attempts)
         later = [commit for commit in commits[:position] if commit not in undone]
         is_moot = any(_is_revert(each) or _is_redone(each, later, steps) for each in attempts)
-        if attempts and not is_moot:
+        if not is_moot:
             found.append(Reverted(attempts, revert))
     return found
 

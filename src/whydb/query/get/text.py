@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from whydb import refs
 from whydb.query.get import diff_text
 from whydb.query.get.result import Items
+from whydb.query.shared.hits import indexed_path
 from whydb.refs import RefKind
 from whydb.render import hits
 from whydb.render.page import CHARACTERS_PER_TOKEN, ROOMY, Block, Item, Page
@@ -49,7 +49,6 @@ def _item(hit: Hit, room: int) -> Item:
     shown, length = whole_lines.count("\n") + 1 if whole_lines else 0, content.count("\n") + 1
     rest = "raise the budget for the rest"
     if shown and hit.line and hit.end_line == hit.line + length - 1 and not hit.id:
-        file = f"{refs.SCHEME}{hit.collection}/{hit.path}" if refs.is_outside(hit.ref) else hit.path
-        rest = f"the rest is {name(file or '')}:{hit.line + shown}-{hit.end_line}"
+        rest = f"the rest is {name(indexed_path(hit))}:{hit.line + shown}-{hit.end_line}"
     lines = [head, marks, whole_lines or start, marks, f"({shown} of {length} lines; {rest})"]
     return Item("\n".join(lines), hit.context)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from whydb import terms
+from whydb.query.search.knowledge import ANCHORED
 from whydb.query.search.ranked import Ranked, Search, Track
 from whydb.query.shared.question import is_identifier
 from whydb.results.hits import Hit
@@ -32,7 +33,6 @@ _FOR_A_REPORT = {
 _SHARE_FOR_A_NOTE = 0.3  # Someone wrote it for whoever asks, so less will do.
 _EASED_ON_CODE = 0.15  # For the best commit, if it changed the best code's file.
 _OF_THE_MOST = 0.75  # Of the largest share in its track.
-_ANCHORED = 0.7  # The least base of a note whose anchor is in the question.
 _NEAR_IN_MEANING = 0.4  # The base of what is nearest in meaning, with none of the words.
 _CODE_ALWAYS = 3
 _CODE_OF_BEST = 0.45
@@ -78,7 +78,7 @@ def of_text(
         if hit.via:  # It was not found by its words.
             verdicts.append(True)
         elif hit.id:
-            verdicts.append(share >= _SHARE_FOR_A_NOTE or each.factors["base"] >= _ANCHORED)
+            verdicts.append(share >= _SHARE_FOR_A_NOTE or each.factors["base"] >= ANCHORED)
         elif "boilerplate" in each.factors or sum(verdicts) >= bar.most:
             verdicts.append(False)
         else:

@@ -28,7 +28,7 @@ else:
 
 _FIELD_WEIGHTS = {"title": 2.0, "heading": 2.5, "anchors": 6.0, "body": 1.0}
 _PAIRS = 12
-_ANCHORED = 0.7  # The least base of a note whose anchor is in the query.
+ANCHORED = 0.7  # The least base of a note whose anchor is in the query.
 _DRIFT = {
     State.BROKEN: 0.6,
     State.GONE: 0.6,
@@ -77,7 +77,7 @@ def _match(search: Search, corpus: Corpus) -> Relevance:
     if any(map(ids.is_note, scores)):
         for row in map(ids.row_of_note, index.phrases.anchors_in(search.question.text)):
             if row in scores:
-                scores[row] = _ANCHORED + (1 - _ANCHORED) * scores[row]
+                scores[row] = ANCHORED + (1 - ANCHORED) * scores[row]
     return relevance
 
 

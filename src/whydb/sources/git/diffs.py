@@ -15,7 +15,6 @@ _LOG_ARGUMENTS = (
     "--stdin",
     "--no-walk=unsorted",
     "--format=%x01%H",
-    "--no-notes",
     "--relative",
     "-p",
     "-U0",
@@ -23,9 +22,6 @@ _LOG_ARGUMENTS = (
     "-M",
     "--full-index",
     "--no-prefix",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--diff-algorithm=myers",
 )
 
 

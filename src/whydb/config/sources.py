@@ -20,6 +20,23 @@ class Source(NamedTuple):
 
 SKILL_FOLDERS = (".opencode/skill", ".claude/skills", ".agents/skills")
 SPEC_FOLDERS = ("specs", ".opencode/specs", ".kiro/specs", "openspec", ".specify/memory")
+MARKDOWN_SUFFIXES = (".md", ".mdx", ".mdc", ".markdown", ".qmd", ".rmd")
+DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".rst", ".adoc", ".asciidoc", ".org")
+INSTRUCTIONS = "instructions"  # The source of the files that are written for coding agents.
+
+_MARKUP = rf"\.(?:{'|'.join(suffix[1:] for suffix in DOCUMENT_SUFFIXES)})"
+_INSTRUCTION_FILES = (
+    # Below the root, only in capitals: `docs/agents.md` is a page of a manual.
+    r"(?:agents|claude|gemini)\.md",
+    r"(?:.*/)?(?-i:AGENTS|CLAUDE|GEMINI)(?:\.override|\.local)?\.md",
+    r"(?:.*/)?(?:\.claude/rules|\.cursor/rules|\.kiro/steering)/.+\.mdc?",
+    r"(?:.*/)?\.github/copilot-instructions\.md",
+    r".+\.instructions\.md",
+)
+_DECISION_FOLDER = (
+    r"(?:.*/)?(?:adrs?|(?:architectur(?:e|al)[-_])?decision(?:s|[-_]records?|[-_]log))"
+)
+_RECORD_AS_FOLDER = rf"{_DECISION_FOLDER}/(?:adr[-_]?)?\d{{3,}}[-_][^/]+/readme{_MARKUP}"
 _SKILLS = r"(?:\.opencode/skill|\.claude/skills|\.agents/skills)"
 _SPEC_ROOT = pattern(r"(?:\./)?(?:\.opencode/|\.kiro/|openspec/)?specs/")
 
@@ -32,7 +49,14 @@ SOURCES = (
         "skill:{folder}",
         despite_git=True,
     ),
-    Source("project-readme", r"(?:.*/)?readme\.(?:md|txt|rst)", 0.4, "semantic", "project-readmes"),
+    Source(
+        "project-readme",
+        rf"(?!{_RECORD_AS_FOLDER})(?:.*/)?readme(?:\.txt|{_MARKUP})",
+        0.4,
+        "semantic",
+        "project-readmes",
+    ),
+    Source(INSTRUCTIONS, "|".join(_INSTRUCTION_FILES), 0.5, "meta-cognitive"),
     Source(
         "constitutional",
         rf"{_SKILLS}/[^/]+/constitutional/[^/]+\.md|\.specify/memory/constitution\.md",
@@ -56,9 +80,14 @@ SOURCES = (
         "{folder}",
         despite_git=True,
     ),
-    Source("decision", r"(?:.*/)?(?:adrs?|decisions)/.+\.(?:mdx?|rst)", 0.9, "semantic"),
+    Source(
+        "decision",
+        rf"(?:{_DECISION_FOLDER}/.+|(?:.*/)?adr[-_]?\d+[^/]*){_MARKUP}",
+        0.9,
+        "semantic",
+    ),
     Source("note", r"(?!)", 0.5, "semantic"),
-    Source("doc", r".+\.(?:mdx?|markdown|rst)|(?:.*/)?docs?/.+\.txt", 0.4, "semantic"),
+    Source("doc", rf".+{_MARKUP}|(?:.*/)?docs?/.+\.txt", 0.4, "semantic"),
 )
 BUILT_IN = {source.name: source for source in SOURCES}
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from whydb.config.sources import DOCUMENT_SUFFIXES
 from whydb.deferred import deferred
 from whydb.drift import checks
 from whydb.drift.verdicts import Doubt, Verdict, judge
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from whydb.sources.code import syntax
 else:
     syntax = deferred("whydb.sources.code.syntax")
-
-_DOCUMENT_SUFFIXES = (".md", ".mdx", ".rst")
 
 
 class JudgedPin(NamedTuple):
@@ -49,7 +48,7 @@ def judge_document(tree: WorkTree, file: IndexedFile) -> list[JudgedPin]:
     for ref, explicit in tree.index.documents.refs(file.id):
         if explicit:
             judged.append(_judge_from_commit(tree, ref, sha))
-        elif not tree.resolver.parse(ref).path.lower().endswith(_DOCUMENT_SUFFIXES):
+        elif not tree.resolver.parse(ref).path.lower().endswith(DOCUMENT_SUFFIXES):
             link = _judge_from_commit(tree, ref, sha)
             # A link that led nowhere when it was written is no claim on code.
             if link.baseline or link.verdict.location:

@@ -9,6 +9,8 @@ from whydb.config.globs import matcher
 from whydb.config.settings import Collection, Settings
 from whydb.config.sources import (
     BUILT_IN,
+    DOCUMENT_SUFFIXES,
+    INSTRUCTIONS,
     SKILL_FOLDERS,
     SOURCES,
     SPEC_IMPORTANCE,
@@ -22,8 +24,9 @@ from whydb.sources.code.languages import language_of
 from whydb.sources.files import roles
 
 _PATTERNS = [(source, pattern(source.pattern, re.I | re.S)) for source in SOURCES]
-_PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt")
-_TRANSCRIPTS = (".vtt", ".srt", ".org", ".adoc", ".text")
+_PROSE = (*DOCUMENT_SUFFIXES, ".txt")
+_TRANSCRIPTS = (".vtt", ".srt", ".text")
+_RULE_SOURCES = ("constitutional", INSTRUCTIONS)  # Another project's rules are not this one's.
 _BUILD_TEXT = pattern(r"(?:.*/)?(?:cmakelists|(?:[^/]*-)?requirements[^/]*)\.txt")
 
 
@@ -139,7 +142,7 @@ class Planner:
             return (BUILT_IN["doc"] if collected and lower.endswith(_TRANSCRIPTS) else None), None
         for source, paths in _PATTERNS:
             found = paths.fullmatch(path)
-            if found and not (outside and source.name == "constitutional"):
+            if found and not (outside and source.name in _RULE_SOURCES):
                 if source.name == "doc" and path.startswith(self._decision_folders):
                     return BUILT_IN["decision"], None
                 folder, template = found.groupdict().get("folder"), source.spec_folder or ""

@@ -165,18 +165,22 @@ class Workspace:
         result: Impact = self._run("impact", refs=as_list(refs), depth=depth, limit=limit)
         return result
 
-    def callers(self, ref: str, *, depth: int = 1, limit: int = 10) -> Callers:
+    def callers(
+        self, ref: str, *, depth: int = 1, limit: int = 10, guesses: bool = False
+    ) -> Callers:
         """List the calls of a symbol, or those from other files into a file.
 
-        The surest come first. A call is resolved on evidence, and only possible if just a method's
-        name matches.
+        The surest come first. A call is resolved on evidence. It is possible if it goes through an
+        interface or a base, or if just a method's name matches. Common names are only counted.
         """
-        result: Callers = self._run("callers", ref=ref, depth=depth, limit=limit)
+        result: Callers = self._run("callers", ref=ref, depth=depth, limit=limit, guesses=guesses)
         return result
 
-    def callees(self, ref: str, *, depth: int = 1, limit: int = 10) -> Callees:
+    def callees(
+        self, ref: str, *, depth: int = 1, limit: int = 10, guesses: bool = False
+    ) -> Callees:
         """List what a symbol or a file calls in the project's own code."""
-        result: Callees = self._run("callees", ref=ref, depth=depth, limit=limit)
+        result: Callees = self._run("callees", ref=ref, depth=depth, limit=limit, guesses=guesses)
         return result
 
     def report(self, kind: str, *, limit: int = 10) -> Report:

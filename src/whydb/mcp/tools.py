@@ -12,6 +12,8 @@ from whydb.mcp.tool import BUDGET, Call, Tool, taken_from
 def _impact(ref: str, show: str = "files", **arguments: Any) -> Call:
     if show == "files":
         return Call("impact", {"refs": [ref], **arguments})
+    if show == "guesses":
+        return Call("callers", {"ref": ref, "guesses": True, **arguments})
     return Call(show, {"ref": ref, **arguments})
 
 
@@ -81,7 +83,7 @@ TOOLS = (
         operation="impact",
         parameters=(
             *taken_from("callers", ref=""),
-            Parameter("show", str, help=Help(choices=("files", "callers", "callees"))),
+            Parameter("show", str, help=Help(choices=("files", "callers", "callees", "guesses"))),
             *taken_from("impact", depth="", limit=""),
             BUDGET,
         ),

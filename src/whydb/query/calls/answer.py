@@ -6,37 +6,48 @@ from whydb.arguments import Help, check_depth, check_limit
 from whydb.caps import Totals
 from whydb.query.calls import walk
 from whydb.query.calls.result import Callees, Callers, CallSite, Confidence
-from whydb.query.calls.walk import Step
+from whydb.query.calls.walk import Step, Walk
 from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
 
 _TEXT_CHARACTERS = 160
 
 Depth = Annotated[int, Help("Follow resolved calls this many steps.", "N")]
+Guesses = Annotated[bool, Help("Also list the calls that match only a common name.")]
 
 
-def callers(reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10) -> Callers:
+def callers(
+    reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10, guesses: Guesses = False
+) -> Callers:
     """List the calls of a symbol, or those from other files into a file.
 
-    The surest come first. A call is resolved on evidence, and only possible if just a method's
-    name matches.
+    The surest come first. A call is resolved on evidence. It is possible if it goes through an
+    interface or a base, or if just a method's name matches. Common names are only counted.
     """
     check_limit(limit)
     subject, totals = locate_code(reader, ref), Totals()
     found = walk.to_callers(reader, subject, check_depth(depth))
+    found = _with_guesses(found) if guesses else found
     sites = tuple(_site(reader, step) for step in totals.cut("callers", found.steps, limit))
-    totals.update(_count_by_confidence(found.steps))
+    totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
     return Callers(ref=subject.ref, callers=sites, unresolved=found.unresolved, totals=totals)
 
 
-def callees(reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10) -> Callees:
+def callees(
+    reader: Reader, ref: str, *, depth: Depth = 1, limit: int = 10, guesses: Guesses = False
+) -> Callees:
     """List what a symbol or a file calls in the project's own code."""
     check_limit(limit)
     subject, totals = locate_code(reader, ref), Totals()
     found = walk.to_callees(reader, subject, check_depth(depth))
+    found = _with_guesses(found) if guesses else found
     sites = tuple(_site(reader, step) for step in totals.cut("callees", found.steps, limit))
-    totals.update(_count_by_confidence(found.steps))
+    totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
     return Callees(ref=subject.ref, callees=sites, unresolved=found.unresolved, totals=totals)
+
+
+def _with_guesses(found: Walk) -> Walk:
+    return found._replace(steps=found.steps + found.guesses, guesses=[])
 
 
 def _count_by_confidence(steps: list[Step]) -> dict[str, int]:
@@ -55,4 +66,5 @@ def _site(reader: Reader, step: Step) -> CallSite:
         confidence=(Confidence.RESOLVED if site.resolved else Confidence.POSSIBLE).value,
         via=step.near_end.ref,
         text=reader.excerpt(site.path, site.line, site.line).strip()[:_TEXT_CHARACTERS],
+        through=None if site.through is None else reader.index.symbols.get(site.through).ref,
     )

@@ -1,9 +1,9 @@
 """The calls to or from a symbol."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from whydb.results.base import Record, Result
+from whydb.results.base import OPTIONAL, Record, Result
 
 
 class Confidence(StrEnum):
@@ -16,7 +16,8 @@ class CallSite(Record):
     """`path` and `line` tell where the called name is written.
 
     `symbol` is the other end: the caller in a list of callers (None outside any symbol), and the
-    callee in a list of callees. `ref` opens it.
+    callee in a list of callees. `ref` opens it. A possible call has `through` if it is written on
+    an interface or a base: that is the ref of its method, or else of the type.
     """
 
     ref: str
@@ -27,6 +28,7 @@ class CallSite(Record):
     confidence: str  # resolved or possible.
     via: str  # The ref of the nearer end: the subject, or what was found one level before.
     text: str  # The line of the call.
+    through: str | None = field(default=None, metadata=OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True)

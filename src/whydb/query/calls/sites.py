@@ -28,6 +28,8 @@ class Site(NamedTuple):
     caller: int | None  # None outside any symbol.
     callee: int
     resolved: bool  # Else only possible.
+    through: int | None = None  # The method or the type that a dispatched call is written on.
+    is_guess: bool = False  # Only a common name matches, so it is counted and not listed.
 
 
 class Sites(NamedTuple):

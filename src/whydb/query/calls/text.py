@@ -16,18 +16,28 @@ def callers(result: Callers) -> Page:
         lead += f", and {possible} possible"
     if result.unresolved:
         lead += f"; {_count(result.unresolved)} by that name could not be traced"
-    return Page(_blocks(result.callers, result.totals, _caller), lead)
+    return Page(_blocks(result.callers, result.totals, _caller), lead + _guesses(result.totals))
 
 
 def callees(result: Callees) -> Page:
     lead = f"{_count(result.totals['callees'])} from {name(result.ref)} to the project's code"
     if result.unresolved:
         lead += f"; {_count(result.unresolved)} could not be traced"
-    return Page(_blocks(result.callees, result.totals, _callee), lead)
+    return Page(_blocks(result.callees, result.totals, _callee), lead + _guesses(result.totals))
 
 
 def _count(calls: int) -> str:
     return "1 call" if calls == 1 else f"{calls} calls"
+
+
+def _guesses(totals: Mapping[str, int]) -> str:
+    if not totals["guesses"]:
+        return ""
+    return f"\nnot listed: {totals['guesses']} matching only a common name; --guesses lists them"
+
+
+def _through(site: CallSite) -> str:
+    return f"  (through {_short(site.through)})" if site.through else ""
 
 
 def _blocks(
@@ -41,15 +51,17 @@ def _blocks(
 
 def _caller(site: CallSite) -> str:
     place = f"{name(site.path)}:{site.line}" + (f" {site.symbol}" if site.symbol else "")
+    place += _through(site)
     if site.depth > 1:
         return f"{place}  (depth {site.depth}, calls {_short(site.via)})"
     return f"{place}  {one_line(site.text, _TEXT_WIDTH)}"
 
 
 def _callee(site: CallSite) -> str:
+    callee = name(site.ref) + _through(site)
     if site.depth > 1:
-        return f"{name(site.ref)}  (depth {site.depth}, line {site.line} in {_short(site.via)})"
-    return f"{name(site.ref)}  line {site.line}"
+        return f"{callee}  (depth {site.depth}, line {site.line} in {_short(site.via)})"
+    return f"{callee}  line {site.line}"
 
 
 def _short(ref: str) -> str:

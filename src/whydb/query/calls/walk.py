@@ -28,12 +28,13 @@ class Step(NamedTuple):
 class Walk(NamedTuple):
     steps: list[Step]  # The nearest and the surest first, and the product's before its tests'.
     unresolved: int
+    guesses: list[Step]  # Left out of `steps`, since only a common name matches.
 
 
 def to_callers(reader: Reader, subject: Location, depth: int) -> Walk:
     """For a file, the calls from other files to any of its symbols."""
     walk = _walk(reader, subject, depth, _callers_of, far_end_of=lambda site: site.caller)
-    if subject.kind is RefKind.SYMBOL and not walk.steps:
+    if subject.kind is RefKind.SYMBOL and not (walk.steps or walk.guesses):
         _warn_of_other_uses(reader, subject)
     return walk
 
@@ -87,19 +88,24 @@ def _walk(
                 else:
                     far_end = symbols[span] = symbols.get(span) or _symbol_of(reader, span)
                 key = (site.path, site.line, far_end.ref, near_end.ref)
-                if site.resolved or key not in steps:
+                if site.resolved or key not in steps or steps[key].site.is_guess:
                     steps[key] = Step(number, site, far_end=far_end, near_end=near_end)
                 if site.resolved and far_end.symbol and far_end.ref not in seen:
                     seen.add(far_end.ref)
                     next_level.append(far_end)
         level = next_level
-    return Walk(sorted(steps.values(), key=lambda step: _order(reader, step)), unresolved)
+    ordered = sorted(steps.values(), key=lambda step: _order(reader, step))
+    return Walk(
+        steps=[step for step in ordered if not step.site.is_guess],
+        unresolved=unresolved,
+        guesses=[step for step in ordered if step.site.is_guess],
+    )
 
 
-def _order(reader: Reader, step: Step) -> tuple[int, bool, bool, str, int]:
+def _order(reader: Reader, step: Step) -> tuple[int, bool, bool, bool, str, int]:
     site, file = step.site, reader.index.files.at(step.site.path)
     is_product = file is not None and file.role is Role.SOURCE
-    return step.depth, not site.resolved, not is_product, site.path, site.line
+    return step.depth, not site.resolved, site.through is None, not is_product, site.path, site.line
 
 
 def _symbol_of(reader: Reader, span_id: int) -> Location:

@@ -15,6 +15,7 @@ from whydb.patterns import pattern
 from whydb.sources.code import chains
 from whydb.sources.code.facts import ANY_ARITY, Chain, Import
 from whydb.sources.code.languages import LANGUAGES
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -159,6 +160,8 @@ class Dialect:
     """A bare name may be a member of the enclosing type."""
     overloads = False
     """A base's method stays visible beside one of the same name that takes other arguments."""
+    overriding = Overriding()
+    """Which methods may take the place of which, when a call is dispatched."""
     methods_apart = False
     """Calling a name never means a variable of that name."""
     defaults = False

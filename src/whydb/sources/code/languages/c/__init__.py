@@ -13,6 +13,7 @@ from whydb.sources.code.chains import blanked, child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.c import declarations, macros, shapes
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,6 +24,7 @@ _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(if\w*|el\w+|endif)(?:\\\n|(?!/\*).)*", 
 
 class C(Dialect):
     family = "c"
+    overriding = Overriding(virtual=pattern(r"\b(?:virtual|override|final)\b"))
     shared_packages = True
     nested_packages = True
     implicit_self = True

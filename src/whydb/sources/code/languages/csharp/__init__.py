@@ -13,6 +13,7 @@ from whydb.sources.code.chains import blanked, child, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Import
 from whydb.sources.code.languages.csharp import shapes
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,6 +33,11 @@ _USING_FILES = ("GlobalUsings.cs", "Usings.cs", "_Usings.cs", "Globals.cs")
 
 class CSharp(Dialect):
     family = "csharp"
+    overriding = Overriding(
+        virtual=pattern(r"\b(?:virtual|abstract|override) "),
+        fixed=pattern(r"^[^(]*\bprivate (?!protected)"),
+        hiding=pattern(r"^[^(]*\bnew "),
+    )
     shared_packages = True
     nested_packages = True
     qualified_names = True

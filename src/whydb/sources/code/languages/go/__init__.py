@@ -24,6 +24,8 @@ from whydb.sources.code.chains import (
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
+from whydb.sources.code.languages.go import signatures
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -86,6 +88,12 @@ _VALUES: Shapes = {
 
 class Go(Dialect):
     family = "go"
+    overriding = Overriding(
+        structural=pattern(r"^\w+(?:\[.*\])? (?:= )?interface\b"),
+        embeds=True,
+        lower_case_is_private=True,
+        signatures_agree=signatures.agree,
+    )
     shared_packages = True
     redeclares = True
     value_shapes = _VALUES

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import (
     ANONYMOUS,
@@ -23,6 +24,7 @@ from whydb.sources.code.chains import (
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -110,6 +112,7 @@ class Jvm(Dialect):
 
 
 class Java(Jvm):
+    overriding = Overriding(fixed=pattern(r"\b(?:private|static) "))
     methods_apart = True
     value_shapes = _VALUES
     type_shapes = _TYPES

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import child, first_child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.javascript import definitions, modules, shapes
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,6 +25,11 @@ _CONTAINERS: dict[str, Chain] = {
 
 class JavaScript(Dialect):
     family = "javascript"
+    overriding = Overriding(
+        fixed=pattern(r"^(?:\w+ )*#"),
+        structural=pattern(r"^(?:interface|type) "),
+        usually_declared=True,
+    )
     hoists = True
     defaults = True
     value_shapes = shapes.VALUES

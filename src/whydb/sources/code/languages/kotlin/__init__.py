@@ -25,6 +25,7 @@ from whydb.sources.code.chains import (
 from whydb.sources.code.dialect import Captured
 from whydb.sources.code.facts import Import
 from whydb.sources.code.languages.java import GENERIC_TYPES, Jvm
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -84,6 +85,9 @@ _VALUES: Shapes = {
 
 
 class Kotlin(Jvm):
+    overriding = Overriding(
+        virtual=pattern(r"\b(?:open|abstract|override) "), fixed=pattern(r"\bprivate (?:\w+ )*fun ")
+    )
     value_shapes = _VALUES
     type_shapes = _TYPES
     reports_errors = False

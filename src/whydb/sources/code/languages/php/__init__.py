@@ -24,6 +24,7 @@ from whydb.sources.code.chains import (
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Import
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -102,6 +103,7 @@ _VALUES: Shapes = {
 
 class Php(Dialect):
     family = "php"
+    overriding = Overriding(fixed=pattern(r"\bprivate (?:\w+ )*function "))
     shared_packages = True
     methods_apart = True
     hoists = True

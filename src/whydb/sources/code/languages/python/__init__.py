@@ -12,6 +12,7 @@ from whydb.sources.code.dialect import Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.python import modules, shapes
 from whydb.sources.code.languages.python.annotations import read_annotation
+from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,6 +36,9 @@ _PROTOCOLS: dict[str, Chain] = {
 
 class Python(Dialect):
     family = "python"
+    overriding = Overriding(
+        fixed=pattern(r"\bdef __\w+(?<!__)\("), structural=pattern(r"[(,] ?(?:\w+\.)?Protocol\b")
+    )
     hoists = True
     wrappers = frozenset({"decorated_definition"})
     constructors = frozenset({"__init__"})

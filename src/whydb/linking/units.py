@@ -41,6 +41,13 @@ class Unit:
         """The id of a symbol's row in `spans`."""
         return ids.part_id(self.id, symbol)
 
+    def scope_at(self, offset: int) -> int:
+        """The innermost scope around a byte."""
+        for index in reversed(range(len(self.scopes))):
+            if self.scopes[index].start <= offset < self.scopes[index].end:
+                return index
+        return f.FILE_SCOPE
+
     def outward(self, scope: int) -> Iterator[int]:
         while scope >= 0:
             yield scope

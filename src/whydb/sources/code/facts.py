@@ -87,6 +87,7 @@ class Scope(NamedTuple):
     symbol: int = NO_SYMBOL  # A position in `Code.symbols`.
     least: int = 0  # The fewest arguments that a function takes.
     most: int = UNLIMITED
+    end: int = 0  # 0 for the file, and for an extension, whose parts may lie far apart.
 
 
 class Binding(NamedTuple):

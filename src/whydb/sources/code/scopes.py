@@ -100,6 +100,7 @@ class Scopes:
             symbol=symbol,
             least=least,
             most=most,
+            end=node.end_byte,
         )
         self.all.append(scope)
         self._enter_scope(len(self.all) - 1, node, self.prefix)

@@ -1,1 +1,1 @@
-"""Parse Markdown, reStructuredText and plain text into sections, passages and metadata."""
+"""Parse documents into sections, passages and metadata."""

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from whydb.patterns import pattern
 from whydb.sources.documents import frontmatter
+from whydb.sources.documents.markups.records import Outline
 from whydb.sources.documents.metadata import Metadata, metadata
-from whydb.sources.documents.outline import Outline, outline
+from whydb.sources.documents.outline import outline
 from whydb.sources.documents.sections import TAG, Section, sections
 from whydb.sources.files.text import Flaw, chunks
 

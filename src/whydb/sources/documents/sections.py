@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources.documents.outline import Heading, Outline
+from whydb.sources.documents.markups.records import Heading, Outline
 from whydb.sources.files.text import Flaw
 
 TAG = pattern(r"<!--\s*(/?)\s*ANCHOR\s*:\s*([^\s<>]{1,200}?)\s*-->", re.IGNORECASE)

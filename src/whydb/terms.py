@@ -75,6 +75,12 @@ def of_text(text: str) -> str:
     return " ".join(map(_known.__getitem__, words(text)))
 
 
+def meaningful(text: str) -> set[str]:
+    """The terms of a text, without those of stop words."""
+    kept = (word for word in words(text) if word.casefold() not in STOP_WORDS)
+    return {term for word in kept for term in of_word(word)}
+
+
 def _split(word: str) -> list[str]:
     if is_cjk(word):
         pairs = (word[i : i + size] for i in range(len(word)) for size in (1, 2))

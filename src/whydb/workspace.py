@@ -284,6 +284,7 @@ class Workspace:
         check: bool = False,
         since: str | None = None,
         diff: bool = False,
+        notes: str | Iterable[str] = (),
         private: bool = True,
     ) -> Drift:
         """Show the notes whose code no longer says what it said.
@@ -291,7 +292,9 @@ class Workspace:
         The result has every active note with its state, worst first. A check looks only at what the
         whole team has and can mend in a note file, tasks aside, and sets `passed`.
         """
-        result: Drift = self._run("drift", check=check, since=since, diff=diff, private=private)
+        result: Drift = self._run(
+            "drift", check=check, since=since, diff=diff, notes=as_list(notes), private=private
+        )
         return result
 
     def refresh(

@@ -17,12 +17,15 @@ def _impact(ref: str, show: str = "files", **arguments: Any) -> Call:
     return Call(show, {"ref": ref, **arguments})
 
 
-def _notes(drift: bool = False, limit: int | None = None, **filters: Any) -> Call:
-    if not drift:
+def _notes(
+    drift: bool = False, limit: int | None = None, note: str | None = None, **filters: Any
+) -> Call:
+    if not (drift or note):
         return Call("notes", {"limit": 20 if limit is None else limit, **filters})
     if filters:
         raise InputError(f"drift covers every active note, so it takes no {min(filters)}.")
-    return Call("drift", {"diff": True}, listed=10 if limit is None else check_limit(limit))
+    arguments = {"diff": True, "notes": [note] if note else []}
+    return Call("drift", arguments, listed=10 if limit is None else check_limit(limit))
 
 
 def _update_note(id: str, action: str, if_revision: str | None = None, **changes: Any) -> Call:
@@ -119,6 +122,7 @@ TOOLS = (
         operation="notes",
         parameters=(
             Parameter("drift", bool),
+            Parameter("note", str, help=Help("Only this id's drift")),
             *taken_from("notes", kind="", status="Default: active", limit=""),
             BUDGET,
         ),

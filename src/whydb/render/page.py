@@ -1,5 +1,6 @@
 """A text answer as blocks of items, and its cutting to a budget by whole items."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _CONTEXT_WIDTH = 240
 class Item(NamedTuple):
     text: str  # May have several lines.
     context: str | None = None
+    # The text with up to so many lines of detail. Such items share the room that is left over.
+    in_detail: Callable[[int], str] | None = None
 
 
 class Block(NamedTuple):
@@ -37,6 +40,7 @@ class Page(NamedTuple):
     budget: int = 625  # Tokens, unless the caller gives another figure.
     # In place of `blocks`, for items that shorten themselves to fit a number of tokens.
     blocks_within: Callable[[int], Sequence[Block]] | None = None
+    remedy: str = ""  # How to see what was cut, if there is a better way than the door's own.
 
     def cut(self, most: int) -> "Page":
         return self._replace(blocks=[block.cut(most) for block in self.blocks])
@@ -44,13 +48,15 @@ class Page(NamedTuple):
 
 def text(page: Page, budget: int | None = None, remedy: str = "raise the budget for more") -> str:
     tokens = budget or page.budget
-    notice = f"(Cut to about {tokens} tokens; {remedy}.)"
+    notice = f"(Cut to about {tokens} tokens; {page.remedy or remedy}.)"
     blocks = list(page.blocks_within(tokens) if page.blocks_within else page.blocks)
     blocks = [block for block in blocks if block.items or block.total]
     room = tokens * CHARACTERS_PER_TOKEN
     counts = [len(block.items) for block in blocks]
-    if len(whole := _written(page, blocks, counts)) <= room:
+    if len(whole := _written(page, _in_detail(blocks, room), counts)) <= room:
         return whole
+    if shortened := _with_less_detail(page, blocks, room - len(notice) - 1):
+        return f"{shortened}\n{notice}"
     room -= len(_written(page, blocks, [0] * len(blocks))) + len(notice) + 8
     counts = allot([_sizes(block) for block in blocks], [block.share for block in blocks], room)
     while len(cut := f"{_written(page, blocks, counts)}\n{notice}") > (
@@ -74,6 +80,26 @@ def allot(sizes: Sequence[Sequence[int]], shares: Sequence[float], room: int) ->
         if turn in waiting and counts[turn] == len(sizes[turn]):
             waiting.remove(turn)
     return counts
+
+
+def _with_less_detail(page: Page, blocks: list[Block], room: int) -> str | None:
+    """Every item, each with as many lines of detail as fit. None if even the fewest do not."""
+    if not any(item.in_detail for block in blocks for item in block.items):
+        return None
+    counts = [len(block.items) for block in blocks]
+
+    def written(lines: int) -> str:
+        return _written(page, _in_detail(blocks, lines), counts)
+
+    too_many = bisect_right(range(room), room, key=lambda lines: len(written(lines)))
+    return written(too_many - 1) if too_many else None
+
+
+def _in_detail(blocks: list[Block], lines: int) -> list[Block]:
+    def grown(item: Item) -> Item:
+        return item._replace(text=item.in_detail(lines)) if item.in_detail else item
+
+    return [block._replace(items=list(map(grown, block.items))) for block in blocks]
 
 
 def _sizes(block: Block) -> list[int]:

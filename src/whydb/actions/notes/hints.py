@@ -71,7 +71,7 @@ def pins_for(index: IndexReader, anchors: Sequence[str]) -> tuple[str, ...]:
 
 def similar_to(reader: Reader, note: Note) -> tuple[Hit, ...]:
     """Active notes with nearly the same title, or nearly the same text."""
-    title, text = _stems(note.title), _stems(f"{note.title} {note.body}")
+    title, text = terms.meaningful(note.title), terms.meaningful(f"{note.title} {note.body}")
     corpus = Corpus.TASKS if note.kind == NoteKind.TASK else Corpus.KNOWLEDGE
     shared_terms: Counter[int] = Counter()
     for term in [*sorted(title), *sorted(text - title, key=lambda t: (-len(t), t))][:24]:
@@ -79,8 +79,8 @@ def similar_to(reader: Reader, note: Note) -> tuple[Hit, ...]:
         shared_terms.update(ids.note_of_row(row) for row in rows if ids.is_note(row))
     scores = {}
     for other in reader.index.notes.with_keys([key for key, _ in shared_terms.most_common(20)]):
-        of_title = _overlap(title, _stems(other.title))
-        score = max(of_title, _overlap(text, _stems(f"{other.title} {other.body}")))
+        of_title = _overlap(title, terms.meaningful(other.title))
+        score = max(of_title, _overlap(text, terms.meaningful(f"{other.title} {other.body}")))
         if score >= _SIMILAR and other.id != note.id:
             scores[other.key] = score
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:_SIMILAR_NOTES]
@@ -92,11 +92,6 @@ def _likeliest(spans: Iterable[Span]) -> list[str]:
     symbols = [span for span in spans if span.name and not refs.is_outside(span.path)]
     symbols.sort(key=lambda s: (s.role is not Role.SOURCE, -s.importance, s.path, s.line))
     return [span.ref for span in symbols[:3]]
-
-
-def _stems(text: str) -> set[str]:
-    words = (word for word in terms.words(text) if word.casefold() not in terms.STOP_WORDS)
-    return {term for word in words for term in terms.of_word(word)}
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

@@ -1,13 +1,15 @@
 """Report the state of every note, and decide `drift --check`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from whydb.arguments import Help
 from whydb.deferred import deferred
+from whydb.errors import InputError
 from whydb.kinds import STALE, NoteKind, NoteStatus, State, worst_first
 from whydb.query.drift.result import Drift, PinnedDocument
+from whydb.query.shared.locating import locate_note
 from whydb.query.shared.notes import load_note, pin_states
 from whydb.query.shared.reader import Reader
 from whydb.refs import TEAM_NOTES
@@ -35,6 +37,7 @@ def drift(
     check: Annotated[bool, Help("Exit 1 if a team note is stale or cannot be checked.")] = False,
     since: Annotated[str | None, Help("Only what the change from REV made stale.", "REV")] = None,
     diff: Annotated[bool, Help("Show what changed, and which commits did it.")] = False,
+    notes: Annotated[Sequence[str], Help("Only this note.", "ID")] = (),
     private: bool = True,
 ) -> Drift:
     """Show the notes whose code no longer says what it said.
@@ -43,30 +46,33 @@ def drift(
     whole team has and can mend in a note file, tasks aside, and sets `passed`.
     """
     for_team = check or not private
-    notes = _notes(reader, check, for_team)
-    documents = [] if check else _documents(reader)
+    named = {locate_note(reader, ref).id for ref in notes}
+    judged = [note for note in _notes(reader, check, for_team) if not named or note.id in named]
+    if left_out := named.difference(note.id for note in judged):
+        raise InputError(f"note:{min(left_out)} is not one of the notes that this drift judges.")
+    documents = [] if check or named else _documents(reader)
     change = None if since is None else blaming.ChangeSince(reader, since)
     problems = _problems(reader, _OF_WHAT_IS_WRITTEN, for_team)
     unseen = _problems(reader, _OF_READING, for_team)
     if check:
-        unseen += blind_spots.problems(reader, notes, change.changed if change else None)
+        unseen += blind_spots.problems(reader, judged, change.changed if change else None)
     if change:
-        notes = [note for note in notes if change.made_stale(note)]
+        judged = [note for note in judged if change.made_stale(note)]
         documents = [document for document in documents if change.made_stale(document)]
         problems = [problem for problem in problems if change.changed.may_hold(problem.path)]
     problems += unseen
     if diff:
         differ = diffs.Differ(reader)
-        notes = [replace(note, pins=differ.explained(note)) for note in notes]
+        judged = [replace(note, pins=differ.explained(note)) for note in judged]
         documents = [replace(each, pins=differ.explained(each)) for each in documents]
-    passed = not (problems or any(note.state in STALE for note in notes)) if check else None
-    _warn_of_unknown(reader, notes, passed)
+    passed = not (problems or any(note.state in STALE for note in judged)) if check else None
+    _warn_of_unknown(reader, judged, passed)
     return Drift(
-        notes=tuple(sorted(notes, key=lambda note: worst_first(note.state))),
+        notes=tuple(sorted(judged, key=lambda note: worst_first(note.state))),
         documents=tuple(sorted(documents, key=lambda document: worst_first(document.state))),
         problems=tuple(problems),
         passed=passed,
-        totals={"notes": len(notes), "documents": len(documents)},
+        totals={"notes": len(judged), "documents": len(documents)},
     )
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from whydb.kinds import STALE, State
-from whydb.query.drift.result import Drift, PinnedDocument
+from whydb.query.drift.owners import Owner
+from whydb.query.drift.result import Drift
 from whydb.render import hits, lists
-from whydb.render.notes import describe, details
+from whydb.render.notes import Details, headline
 from whydb.render.page import ROOMY, Block, Item, Page
 from whydb.render.safe import name, quoted, visible
 from whydb.results.notes import Note
@@ -15,28 +17,32 @@ _SOUND = (State.FRESH, State.UNPINNED)
 _REMEDY = (
     "If a note still holds: `whydb note confirm ID`. If not: `whydb note edit` or `note retire`."
 )
+_TOKENS_WITH_DIFFS = 2000
+_FEWEST_CHANGED_LINES = 2  # Of each note, where there are too many notes to show them all.
+_FOR_MORE = "for more, raise the budget or take one note: `whydb drift --diff --note ID`"
 
 
 def drift(found: Drift) -> Page:
     """What needs attention; the rest is only counted."""
+    owners: list[Owner] = [*found.notes, *found.documents]
+    has_diffs = any(pin.commits is not None for owner in owners for pin in owner.pins)
     counts = Counter(note.state for note in found.notes)
     lead = ", ".join(f"{counts[state]} {state}" for state in State if counts[state])
     lead = f"Notes: {lead}." if lead else "No notes to report."
     if found.passed is not None:
         lead = f"The check {'passed' if found.passed else 'failed'}. {lead}"
     if any(note.state in STALE for note in found.notes):
-        has_diffs = any(pin.commits is not None for note in found.notes for pin in note.pins)
         lead += "" if has_diffs else " `whydb drift --diff` shows what changed."
         lead += f"\n{_REMEDY}"
     if any(document.state in STALE for document in found.documents):
         lead += "\nA document is judged from its last commit: correct it, or commit a line to it."
     blocks = [
         lists.problems(found.problems),
-        Block("notes", [Item(describe(note)) for note in found.notes if note.state not in _SOUND]),
-        Block(
-            "documents", [_document(each) for each in found.documents if each.state not in _SOUND]
-        ),
+        Block("notes", [_item(note) for note in found.notes if note.state not in _SOUND]),
+        Block("documents", [_item(each) for each in found.documents if each.state not in _SOUND]),
     ]
+    if has_diffs:
+        return Page(blocks, lead, budget=_TOKENS_WITH_DIFFS, remedy=_FOR_MORE)
     return Page(blocks, lead, budget=ROOMY)
 
 
@@ -48,24 +54,31 @@ def annotations(found: Drift, folder: str = "") -> str:
         )
         for each in found.problems
     ]
-    owners: list[Note | PinnedDocument] = [*found.notes, *found.documents]
+    owners: list[Owner] = [*found.notes, *found.documents]
     for owner in owners:
         level = "error" if found.passed is False and owner.state in STALE else "warning"
         lines += _annotations_of(owner, level, folder)
     return "\n".join(lines)
 
 
-def _document(document: PinnedDocument) -> Item:
-    first = f"{name(document.ref)}  {hits.state(document.state)}  {quoted(document.title)}"
-    return Item("\n  ".join([first, *details(document.pins)]))
+def _item(owner: Owner) -> Item:
+    if isinstance(owner, Note):
+        first = headline(owner)
+    else:
+        first = f"{name(owner.ref)}  {hits.state(owner.state)}  {quoted(owner.title)}"
+    in_detail = partial(_details(owner).under, first)
+    return Item(in_detail(_FEWEST_CHANGED_LINES), in_detail=in_detail)
 
 
-def _annotations_of(owner: Note | PinnedDocument, level: str, folder: str) -> Iterator[str]:
+def _details(owner: Owner) -> Details:
+    return Details.of_note(owner) if isinstance(owner, Note) else Details(owner.title, owner.pins)
+
+
+def _annotations_of(owner: Owner, level: str, folder: str) -> Iterator[str]:
     """One at each pin that is not fresh; for a check that fails, at the first pin."""
     is_broken = owner.state == State.BROKEN
-    checks = owner.checks if isinstance(owner, Note) else ()
     own_file = (owner.path if isinstance(owner, Note) else None) or owner.ref
-    message = "\n".join([owner.title, *details(owner.pins, checks, every_pin=is_broken), _REMEDY])
+    message = "\n".join([owner.title, *_details(owner).lines(), _REMEDY])
     for pin in owner.pins:
         if pin.state != State.FRESH or (is_broken and pin is owner.pins[0]):
             yield _annotation(

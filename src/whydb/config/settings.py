@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whydb import limits
-from whydb.config.shape import LOCAL_ONLY, SHAPE, checked
+from whydb.config.shape import LANGUAGE_NAMES, LOCAL_ONLY, SHAPE, checked
 from whydb.config.sources import BUILT_IN, MEMORY_TYPES
 from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError, one_of
@@ -34,6 +34,7 @@ class Collection(NamedTuple):
 class Settings(NamedTuple):
     indexing: dict[str, Any]
     sources: dict[str, dict[str, Any]]
+    languages: dict[str, str]
     weights: dict[str, float]
     contexts: dict[str, str]
     collections: dict[str, Collection]
@@ -48,7 +49,7 @@ class Settings(NamedTuple):
             (c.name, c.prefix, c.masks, c.ignore, c.local) for c in self.collections.values()
         ]
         outside = [c.folder for c in self.collections.values() if c.prefix.startswith(SCHEME)]
-        return repr((self.indexing, self.sources, self.weights, folders, outside))
+        return repr((self.indexing, self.sources, self.languages, self.weights, folders, outside))
 
     @property
     def default_collections(self) -> set[str]:
@@ -116,6 +117,8 @@ def _check_names(values: dict[str, Any]) -> None:
         if not fields.get("masks"):
             one_of(name, BUILT_IN, "source (a new one needs `masks`)")
         one_of(fields.get("memory_type", "semantic"), MEMORY_TYPES, "memory_type")
+    for glob, language in values.get("languages", {}).items():
+        one_of(language, LANGUAGE_NAMES, f"language (for {glob!r})")
     for name, fields in values.get("collections", {}).items():
         check_collection_name(name)
         if "\0" in fields.get("path", "\0"):

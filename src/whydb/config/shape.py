@@ -5,12 +5,19 @@ from typing import Any
 from whydb.errors import InputError, did_you_mean
 
 ANY_NAME = "*"  # In a table of SHAPE, it stands for keys that the user chooses.
+NO_LANGUAGE = "text"
+# The values of [languages].
+LANGUAGE_NAMES = (
+    *("python", "javascript", "typescript", "tsx", "go", "rust", "java", "c", "cpp", "csharp"),
+    *("ruby", "php", "kotlin", "shell", "sql", NO_LANGUAGE),
+)
 _MAX_WEIGHT = 1.5
 _MODEL = {"enabled": bool, "model": str, "url": str, "key_env": str, "timeout": int}
 
 SHAPE: dict[str, Any] = {
     "index": {"exclude": list, "include": list, "readmes": bool, "spec_docs": bool},
     "sources": {ANY_NAME: {"masks": list, "importance_weight": float, "memory_type": str}},
+    "languages": {ANY_NAME: str},
     "weights": {ANY_NAME: float},
     "contexts": {ANY_NAME: str},
     "collections": {ANY_NAME: {"path": str, "masks": list, "ignore": list, "default": bool}},

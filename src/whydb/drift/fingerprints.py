@@ -32,6 +32,8 @@ class Fingerprint(NamedTuple):
     @property
     def scheme(self) -> Scheme:
         """The one in which to read code that is to be compared with this."""
+        if self.version == f"{Scheme.CURRENT}.text":
+            return Scheme.AS_TEXT
         return Scheme.FIRST if self.version.startswith(f"{Scheme.FIRST}.") else Scheme.CURRENT
 
     @property

@@ -10,11 +10,11 @@ from whydb.drift.fingerprints import Fingerprint
 from whydb.drift.lookups import Lookups
 from whydb.drift.streams import TokenStream
 from whydb.refs import Location, RefKind
-from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens import readers
 from whydb.sources.code.tokens.readers import Reader, Scheme
 from whydb.sources.code.tokens.records import Token, Tokens, mark
+from whydb.sources.code.views.choosing import USUAL, Languages
 
 if TYPE_CHECKING:
     from whydb.sources.documents import parse as document_parser
@@ -23,21 +23,33 @@ else:
 
 
 class Source:
-    def __init__(self, path: str, text: str, blob: str, scheme: Scheme = Scheme.CURRENT) -> None:
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        blob: str,
+        scheme: Scheme = Scheme.CURRENT,
+        languages: Languages = USUAL,
+    ) -> None:
+        self._view = readers.seen_in(scheme, languages.view(path, text))
         self.path = path
-        self.text = text
+        self.text = self._view.readable
         self.blob = blob
-        self.language = language_of(path)
+        self.language = self._view.language
+        self._languages = languages
         self._scheme = scheme
         self._fingerprints: dict[Location, Fingerprint] = {}
         self._in_other_schemes: dict[Scheme, Source] = {}
 
     def in_scheme(self, scheme: Scheme) -> "Source":
         """The same file, read so that its fingerprints can be compared with those of a scheme."""
-        if scheme is self._scheme:
+        is_plain_text = self._scheme is Scheme.CURRENT and self._view.is_plain_text
+        if scheme is self._scheme or (scheme is Scheme.AS_TEXT and is_plain_text):
             return self
         if scheme not in self._in_other_schemes:
-            self._in_other_schemes[scheme] = Source(self.path, self.text, self.blob, scheme)
+            self._in_other_schemes[scheme] = Source(
+                self.path, self._view.raw, self.blob, scheme, self._languages
+            )
         return self._in_other_schemes[scheme]
 
     @cached_property
@@ -51,7 +63,8 @@ class Source:
     @property
     def version(self) -> str:
         """That of its fingerprints."""
-        return f"{self._scheme}.{self.edition}"
+        scheme = Scheme.CURRENT if self._scheme is Scheme.AS_TEXT else self._scheme
+        return f"{scheme}.{self.edition}"
 
     @cached_property
     def definitions(self) -> dict[str, list[Symbol]]:
@@ -180,7 +193,7 @@ class Source:
 
     @cached_property
     def _reader(self) -> Reader:
-        return readers.of_file(self.path, self.text, self._scheme)
+        return readers.of_file(self._view, self._scheme)
 
     def _parts_of(self, location: Location) -> Sequence[Symbol | Location]:
         """The definitions of one symbol need not stand together."""

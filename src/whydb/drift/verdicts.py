@@ -10,6 +10,7 @@ from whydb.drift.source import Source
 from whydb.drift.tree import Tree
 from whydb.kinds import State
 from whydb.refs import Location, RefKind
+from whydb.sources.code.tokens.readers import Scheme
 from whydb.sources.notes.records import Pin
 
 
@@ -63,9 +64,11 @@ def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
     """A fingerprint from another scheme or grammar is made again from the old text.
 
     Where git has lost that, the pin stays as it is, and code is read in the pin's own scheme.
+    So does a pin on plain text, even if its file has come to be read as code.
     """
     wanted = fingerprints.read(pin.fingerprint)
-    if wanted and wanted.version == Source(was.path, text="", blob="").version:
+    home = tree.source(was.path) or Source(was.path, text="", blob="")
+    if wanted and (wanted.scheme is Scheme.AS_TEXT or wanted.version == home.version):
         return pin
     old = tree.original(pin, was)
     location = old.find(was) if old else None

@@ -1,5 +1,6 @@
 """Work out which files a refresh has to read, and which it has to forget."""
 
+import json
 import os
 from collections.abc import Collection
 from functools import cached_property
@@ -36,6 +37,8 @@ class Survey:
         self._decision_folders = (db.meta("decision_folders") or "").split("\0")[:-1]
         self._rules = watch.rules_of(checkout, settings)
         self._new_rules = db.meta("rules") != self._rules
+        if self._new_rules:
+            db.set_meta("languages", json.dumps(settings.languages))
         self.relisted = bool(self._new_rules or only or self._moved("markers"))
         self.jobs: list[Job] = []
         self.gone: list[str] = []

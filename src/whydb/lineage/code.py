@@ -77,7 +77,7 @@ class File(Code):
 
     def _read(self) -> list[Token]:
         if not self.version.language:
-            return readers.of_file(self.version.path, self.version.text, Scheme.CURRENT).whole()
+            return readers.of_file(self.version.view, Scheme.CURRENT).whole()
         whole = self.version.reader.bytes_of(self.line, self.end_line)
         return self.version.reader.tokens_between(whole.start, whole.stop)
 

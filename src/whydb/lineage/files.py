@@ -8,7 +8,6 @@ from typing import NamedTuple
 from whydb.lineage.edit import Edit
 from whydb.lineage.repository import Repository, UnreadableError
 from whydb.lineage.version import Version, words_in
-from whydb.sources.code.languages import language_of
 from whydb.sources.git.versions import BlobChange
 
 # Shares of a file's lines, by their length.
@@ -52,7 +51,7 @@ class OtherFiles:
             deleted_or_alike = [
                 each
                 for each in self._changes
-                if not each.blob or bool(language_of(each.path)) == bool(new.language)
+                if not each.blob or self._is_alike(each.path, new.path)
             ]
             holding = self._edits(self._holding(deleted_or_alike, words_in(new.text)))
             best = self._best_predecessor(new, [*self._edits(namesakes), *holding])
@@ -62,8 +61,7 @@ class OtherFiles:
         """The few edits whose removed lines hold most of these words. Code comes only from code."""
         wanted = set(words)
         ranked = []
-        is_code = language_of(self._path) is not None
-        alike = [each for each in self._changes if (language_of(each.path) is not None) == is_code]
+        alike = [each for each in self._changes if self._is_alike(each.path, self._path)]
         for edit in self._edits(self._holding(alike, wanted)):
             removed = set(edit.old.stripped).difference(edit.new.stripped)
             held = wanted.intersection(words_in("\n".join(removed)))
@@ -99,6 +97,12 @@ class OtherFiles:
             elif sum(probe in data for probe in probes) >= _IN_ITS_TEXT * len(probes):
                 holding.append(change)
         return holding
+
+    def _is_alike(self, path: str, other: str) -> bool:
+        """Whether both may be code, or both text. A name without a suffix may be either."""
+        by_name = self._repository.languages.by_name
+        is_untold = any("." not in posixpath.basename(each) for each in (path, other))
+        return is_untold or (by_name(path) is None) == (by_name(other) is None)
 
     def _edits(self, changes: list[BlobChange]) -> list[Edit]:
         edits = []

@@ -8,6 +8,7 @@ from functools import lru_cache
 from whydb.lineage.version import Version
 from whydb.sources.checkout import Checkout
 from whydb.sources.code.syntax import TooSlowError
+from whydb.sources.code.views.choosing import USUAL, Languages
 from whydb.sources.files.text import decode
 from whydb.sources.git import versions
 from whydb.sources.git.command import Git, GitError
@@ -65,8 +66,14 @@ class Repository:
     """
 
     def __init__(
-        self, git: Git, prefix: str, processes: ExitStack, may_read: Callable[[str], bool]
+        self,
+        git: Git,
+        prefix: str,
+        processes: ExitStack,
+        may_read: Callable[[str], bool],
+        languages: Languages,
     ) -> None:
+        self.languages = languages
         self.may_read = may_read
         self.version = lru_cache(_VERSIONS_KEPT)(self._version)
         self._git = git
@@ -118,11 +125,11 @@ class Repository:
 
     def _version(self, path: str, blob: str | None) -> Version:
         if blob is None:
-            return Version(path, None)
+            return Version(path, None, self.languages)
         data = self._read_blob(blob)
         if data is None or (decoded := decode(data)) is None:
             raise UnreadableError(path)
-        return Version(path, decoded.text)
+        return Version(path, decoded.text, self.languages)
 
     def _revisions(self, start: str, path: str) -> Generator[Revision, None, None]:
         with closing(versions.revisions(self._git, start, self._from_top(path))) as revisions:
@@ -139,9 +146,11 @@ class Repository:
 
 
 @contextmanager
-def opened(checkout: Checkout, may_read: Callable[[str], bool]) -> Iterator[Repository]:
+def opened(
+    checkout: Checkout, may_read: Callable[[str], bool], languages: Languages = USUAL
+) -> Iterator[Repository]:
     """Git is started only when something is read, and stopped at the end."""
     top = checkout.top
     prefix = "/".join(checkout.root.relative_to(top).parts)
     with ExitStack() as processes:
-        yield Repository(checkout.git.at(top), prefix, processes, may_read)
+        yield Repository(checkout.git.at(top), prefix, processes, may_read, languages)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from whydb.patterns import pattern
-from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens import partial
 from whydb.sources.code.tokens.records import Token
+from whydb.sources.code.views.choosing import USUAL, Languages
 from whydb.sources.files.text import indentation
 
 _WORD = pattern(r"\w+")
@@ -25,11 +25,12 @@ _NO_HEAD = ("{", "}", ")", "]", "#", "/", "*", "@", "public:", "private:", "prot
 class Version:
     """Lines count from 1. Give no text for a file that does not exist."""
 
-    def __init__(self, path: str, text: str | None) -> None:
+    def __init__(self, path: str, text: str | None, languages: Languages = USUAL) -> None:
+        self.view = languages.view(path, text or "")
         self.path = path
         self.exists = text is not None
-        self.text = text or ""
-        self.language = language_of(path)
+        self.text = self.view.readable
+        self.language = self.view.language
         self._heads: dict[int, list[str]] = {}
 
     @cached_property
@@ -58,7 +59,7 @@ class Version:
     @cached_property
     def reader(self) -> partial.PartialReader:
         assert self.language, "Only code has a reader."
-        return partial.of_file(self.language, self.text)
+        return partial.of_file(self.language, self.view.comparable)
 
     @cached_property
     def symbols(self) -> list[Symbol]:

@@ -51,7 +51,7 @@ def committed(
         repository,
         path,
         changes=partial(repository.uncommitted_changes, head),
-        version_after=lambda change: Version(change.path, read(change.path)),
+        version_after=lambda change: Version(change.path, read(change.path), repository.languages),
     )
     return matching.descent(code, repository.version_at(head, path), others)
 

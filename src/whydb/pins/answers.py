@@ -52,7 +52,7 @@ class Answers:
                 return str(index.files.at(subject) is not None)
             case LookupKind.CONTENT:
                 file = index.files.at(subject)
-                return f"{file.kind} {file.blob}" if file else ""
+                return f"{file.kind} {file.language} {file.blob}" if file else ""
             case LookupKind.SYMBOLS_NAMED:
                 return _digest(sorted((s.ref, s.kind) for s in index.symbols.named(subject)))
             case LookupKind.SECTIONS_NAMED:

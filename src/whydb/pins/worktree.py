@@ -174,13 +174,18 @@ class WorkTree:
 
     def _from_disk(self, path: str) -> Source | None:
         try:
-            return _source(path, read_bytes(self.checkout.root, path)) if self._file(path) else None
+            data = read_bytes(self.checkout.root, path) if self._file(path) else None
         except OSError:
             return None
+        return self._source(path, data)
 
     def _from_git(self, wanted: GitObject | None, path: str) -> Source | None:
-        data = self.revisions.read(wanted)
-        return None if data is None else _source(path, data)
+        return self._source(path, self.revisions.read(wanted))
+
+    def _source(self, path: str, data: bytes | None) -> Source | None:
+        if data is None or (decoded := decode(data)) is None:
+            return None
+        return Source(path, decoded.text, blob_id(data), languages=self.index.files.languages)
 
     def _files_holding(self, words: tuple[str, ...], in_symbol: bool) -> list[str] | None:
         candidates = self.answers.candidates(words, in_documents=not in_symbol)
@@ -208,8 +213,3 @@ def _has(source: Source, was: Location, pin: Pin) -> bool:
     source = source.in_scheme(wanted.scheme)
     location = source.find(was)
     return location is not None and source.fingerprint(location).digest == wanted.digest
-
-
-def _source(path: str, data: bytes) -> Source | None:
-    decoded = decode(data)
-    return decoded and Source(path, decoded.text, blob_id(data))

@@ -1,11 +1,15 @@
 """Read the indexed files, and the problems found in files."""
 
+import json
 from collections.abc import Collection
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from whydb.kinds import FileKind, Role
 from whydb.refs import Location, RefKind
+from whydb.sources.code.languages import BY_NAME, Language
+from whydb.sources.code.views.choosing import Languages
 from whydb.storage.connection import Db, among
 
 _INDEXED = "FROM files WHERE kind != 'skipped'"
@@ -67,6 +71,17 @@ class Files:
         if path not in self._by_path:
             self._by_path[path] = self._db.select_one(IndexedFile, f"{_INDEXED} AND path = ?", path)
         return self._by_path[path]
+
+    @cached_property
+    def languages(self) -> Languages:
+        """As the settings had them when the files were indexed."""
+        return Languages(json.loads(self._db.meta("languages") or "{}"))
+
+    def language_of(self, path: str) -> Language | None:
+        """Of a file that is not indexed, or is there no more, only its name can tell."""
+        if file := self.at(path):
+            return BY_NAME.get(file.language or "")
+        return self.languages.by_name(path)
 
     def with_id(self, file_id: int) -> IndexedFile | None:
         return self._db.select_one(IndexedFile, f"{_INDEXED} AND id = ?", file_id)

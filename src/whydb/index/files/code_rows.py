@@ -2,23 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from whydb import limits
 from whydb.caps import cap, only
-from whydb.deferred import deferred
 from whydb.index.files.records import FileRows, Job, SpanRow, Task
 from whydb.kinds import PassageKind, SymbolKind
 from whydb.patterns import pattern
-from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Comment, Symbol
+from whydb.sources.code.views.view import FileView
 from whydb.sources.files.text import chunks
 from whydb.storage.fulltext import Corpus
-
-if TYPE_CHECKING:
-    from whydb.sources.code import parse
-else:
-    parse = deferred("whydb.sources.code.parse")
 
 _CHUNK_LINES = 40
 _SUMMARY_CHARACTERS = 200
@@ -27,9 +20,11 @@ _TODO = pattern(r"\b(?:TODO|FIXME)\b.*")
 _TODO_COMMENT = pattern(r"(?:^|\s)(?:#|//|/\*|--|;|<!--)\s*(?:TODO|FIXME)\b")
 
 
-def add_code(rows: FileRows, job: Job, text: str, lines: list[str]) -> None:
-    if language := language_of(job.inner_path):
-        rows.code = parse.parse_code(language, text)
+def add_code(rows: FileRows, job: Job, view: FileView) -> None:
+    text = view.readable
+    lines = text.removesuffix("\n").split("\n")
+    if view.language:
+        rows.language, rows.code = view.language.name, view.parse()
         rows.flaws += rows.code.flaws
     parsed = rows.code.symbols if rows.code else ()
     symbols = cap(parsed, _MOST_OF_A_KIND, only("symbols are searched", rows.report))

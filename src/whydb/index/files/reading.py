@@ -7,6 +7,8 @@ from whydb.deferred import deferred
 from whydb.index.files.code_rows import add_code
 from whydb.index.files.records import FileOutcome, FileRows, Job, Status, pack_text
 from whydb.kinds import FileKind
+from whydb.sources.code.views.choosing import view_of
+from whydb.sources.code.views.view import FileView
 from whydb.sources.files import roles
 from whydb.sources.files.disk import NotReadError, read_bytes
 from whydb.sources.files.plans import Plan
@@ -43,8 +45,9 @@ def read(job: Job) -> FileOutcome:
     decoded, is_expected = decode(data), job.plan.kind is not FileKind.TEXT
     if decoded is None:
         return FileOutcome(Status.SKIPPED, "It is binary.", notable=is_expected, blob=blob)
-    if refusal := _refusal(job.plan, decoded.text):
-        notable = is_expected and refusal.is_surprising
+    view = view_of(job.inner_path, decoded.text, job.plan.language)
+    if refusal := _refusal(job.plan, view):
+        notable = (is_expected or view.language is not None) and refusal.is_surprising
         return FileOutcome(Status.SKIPPED, refusal.reason, notable=notable, blob=blob)
     rows, lines = FileRows(), decoded.text.removesuffix("\n").split("\n")
     if decoded.guessed:
@@ -53,7 +56,7 @@ def read(job: Job) -> FileOutcome:
         if job.plan.kind is FileKind.DOCUMENT:
             document_rows.add_document(rows, job, decoded.text)
         else:
-            add_code(rows, job, decoded.text, lines)
+            add_code(rows, job, view)
     except (RecursionError, MemoryError):  # In a worker, too, this costs only the one file.
         return PARSER_DIED
     return FileOutcome(
@@ -61,9 +64,10 @@ def read(job: Job) -> FileOutcome:
     )
 
 
-def _refusal(plan: Plan, text: str) -> _Refusal | None:
+def _refusal(plan: Plan, view: FileView) -> _Refusal | None:
     if plan.kind is FileKind.DOCUMENT or plan.included:
         return None
+    text = view.readable
     longest = max(map(len, text.split("\n")))
     if longest > limits.LINE_CHARACTERS:
         reason = f"It has a line of over {limits.LINE_CHARACTERS:,} characters."
@@ -72,7 +76,7 @@ def _refusal(plan: Plan, text: str) -> _Refusal | None:
         return _Refusal("Its header says that it is generated.", is_surprising=False)
     if longest > _MINIFIED_LINE and len(text) > _MINIFIED_AVERAGE * (text.count("\n") + 1):
         return _Refusal("Its long lines show it to be minified or generated.", is_surprising=False)
-    if plan.kind is FileKind.TEXT and len(text) > limits.PLAIN_TEXT_BYTES:
+    if view.language is None and len(text) > limits.PLAIN_TEXT_BYTES:
         reason = "It is too large for configuration, so it counts as data."
         return _Refusal(reason, is_surprising=True)
     return None

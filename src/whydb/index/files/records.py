@@ -109,6 +109,7 @@ class FileRows:
         self.refs: list[RefRow] = []
         self.triggers: list[TriggerRow] = []
         self.text: list[TextRow] = []
+        self.language: str | None = None
         self.code: Code | None = None
         self.flaws: list[Flaw] = []
 

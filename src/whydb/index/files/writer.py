@@ -6,7 +6,7 @@ from whydb.index import fulltext, imports, problems
 from whydb.index.files.records import FileOutcome, FileRows, Job, Status, unpack_text
 from whydb.index.fulltext import TextRow
 from whydb.kinds import FileKind
-from whydb.sources.code.languages import language_of
+from whydb.sources.files.plans import Plan
 from whydb.sources.files.text import Flaw
 from whydb.storage import ids
 from whydb.storage.connection import Db
@@ -67,7 +67,7 @@ class FileWriter:
         if file_id is not None:
             importers = db.rows("SELECT * FROM imports WHERE target_id = ?", file_id)
             self._delete(file_id)
-        language = language_of(job.inner_path) if rows and plan.kind is FileKind.CODE else None
+        language = rows.language if rows else None
         file_id = db.value(
             """INSERT INTO files VALUES (:id, :path, :name, :kind, :language, :role, :collection,
                                          :plan, :reason, :blob, :lines, :importance)
@@ -75,8 +75,8 @@ class FileWriter:
             id=file_id,
             path=job.path,
             name=job.path.rpartition("/")[2],
-            kind=plan.kind if rows else FileKind.SKIPPED,
-            language=language and language.name,
+            kind=_kind_of(plan, rows),
+            language=language,
             role=plan.role,
             collection=plan.collection,
             plan=plan.key,
@@ -93,7 +93,7 @@ class FileWriter:
         self._insert_rows(file_id, rows)
         db.run("INSERT INTO file_terms VALUES (?, ?)", file_id, outcome.packed_text)
         if rows.code and language:
-            imports.store_facts(db, file_id, job.path, language.name, rows.code.facts)
+            imports.store_facts(db, file_id, job.path, language, rows.code.facts)
         self._report(job.path, rows.flaws)
 
     def _insert_rows(self, file_id: int, rows: FileRows) -> None:
@@ -121,6 +121,15 @@ class FileWriter:
     def _report(self, path: str, flaws: Sequence[Flaw], is_unread: bool = False) -> None:
         problems.replace(self._db, ProblemOrigin.FILE, path, () if is_unread else flaws)
         problems.replace(self._db, ProblemOrigin.UNREAD_FILE, path, flaws if is_unread else ())
+
+
+def _kind_of(plan: Plan, rows: FileRows | None) -> FileKind:
+    """Only its text tells for sure whether a file is code."""
+    if rows is None:
+        return FileKind.SKIPPED
+    if plan.kind is FileKind.DOCUMENT:
+        return plan.kind
+    return FileKind.CODE if rows.language else FileKind.TEXT
 
 
 def _with_ids(file_id: int, rows: Sequence[TextRow]) -> Iterator[TextRow]:

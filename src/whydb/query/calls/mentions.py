@@ -12,7 +12,6 @@ from whydb.query.calls.resolver import CallResolver
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
 from whydb.sources.code import facts as f
-from whydb.sources.code.languages import language_of
 from whydb.storage.symbols import Span
 
 _FOREIGN = {v.LIBRARY, v.ABSENT}
@@ -70,7 +69,7 @@ def names_removed(reader: Reader, file_id: int, symbol: Location) -> bool:
 
 def _open(reader: Reader, file_id: int, defining_path: str) -> tuple[CallResolver, Unit] | None:
     """None for a file whose language cannot use the names of the other."""
-    opened, language = graph_of(reader).open(file_id), language_of(defining_path)
+    opened, language = graph_of(reader).open(file_id), reader.index.files.language_of(defining_path)
     return opened if opened and language and opened[0].handles(language.name) else None
 
 

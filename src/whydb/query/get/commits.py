@@ -12,7 +12,6 @@ from whydb.query.get.unified import Omission
 from whydb.query.shared import contents
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.withheld import withheld
-from whydb.sources.code.languages import language_of
 from whydb.sources.files import roles
 from whydb.sources.files.listing import ignored_among
 from whydb.sources.git import patches
@@ -137,7 +136,9 @@ def _is_generated(reader: Reader, change: FileChange) -> bool:
 def _rank(reader: Reader, change: FileChange) -> int:
     """Source code comes first, then tests and examples, and then all else."""
     file = reader.index.files.at(change.path_now)
-    is_code = file.kind is FileKind.CODE if file else bool(language_of(change.path))
+    is_code = (
+        file.kind is FileKind.CODE if file else bool(reader.index.files.language_of(change.path))
+    )
     if not is_code:
         return 2
     return 0 if roles.role_of(change.path) is Role.SOURCE else 1

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 from posixpath import dirname, join
@@ -21,7 +20,7 @@ from whydb.query.shared.locating import file_of
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.refs import Location, RefKind
-from whydb.sources.code.languages import language_of
+from whydb.sources.code.languages import BY_NAME
 from whydb.storage.files import IndexedFile
 from whydb.storage.fulltext import Corpus, Phrase
 from whydb.storage.symbols import Span
@@ -117,7 +116,7 @@ class _Gatherer:
             users[name] = graph.count_users(name, at_most=_COMMON + 1)
             if 0 < users[name] <= _COMMON:
                 for file in graph.files_using([name]):
-                    if _family(file.path) == _family(self._file.path):
+                    if _family(file.language) == _family(self._file.language):
                         used[file].append(span)
         weights = {file: sum(1 / users[s.short] for s in spans) for file, spans in used.items()}
         for rank, file in enumerate(sorted(used, key=lambda file: (-weights[file], file.path))):
@@ -190,9 +189,11 @@ class _Gatherer:
             return
         rows = self._index.text.rows_with(Corpus.FILES, [Phrase(tuple(own), fields=("path",))])
         folders, suffix = set(terms.of_text(dirname(path)).split()), path[path.rfind(".") :]
+        language = self._index.files.language_of(path)
+        family = _family(language.name if language else None)
         for other in self._index.files.with_ids(rows):
             words = stem_words(other.path)
-            is_code_alike = other.kind is FileKind.CODE and _family(other.path) == _family(path)
+            is_code_alike = other.kind is FileKind.CODE and _family(other.language) == family
             if not (is_code_alike and set(own) <= set(words)):
                 continue
             if other.role is Role.TEST:
@@ -229,9 +230,7 @@ def stem_words(path: str) -> list[str]:
     return [terms.stem(part) for part in terms.parts(stem)]
 
 
-@lru_cache(maxsize=4096)
-def _family(path: str) -> str:
+def _family(language: str | None) -> str:
     """Languages of one family can use each other's names."""
-    language = language_of(path)
-    name = language.folder if language else ""
+    name = BY_NAME[language].folder if language else ""
     return {"typescript": "javascript", "cpp": "c", "kotlin": "java"}.get(name, name)

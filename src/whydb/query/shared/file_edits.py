@@ -8,7 +8,6 @@ from whydb.deferred import deferred
 from whydb.kinds import ChangeKind
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.trails import Trails
-from whydb.sources.code.languages import language_of
 from whydb.storage.history import FileChange
 
 if TYPE_CHECKING:
@@ -24,7 +23,8 @@ T = TypeVar("T")
 
 def changes_meaning(reader: Reader, trails: Trails, change: FileChange) -> bool:
     """Whether it changed more than the file's place, layout and comments, as far as is known."""
-    if change.status in (ChangeKind.ADDED, ChangeKind.DELETED) or not language_of(change.path):
+    is_code = reader.index.files.language_of(change.path_now) is not None
+    if change.status in (ChangeKind.ADDED, ChangeKind.DELETED) or not is_code:
         return True
     return _found(reader, trails, change, _says_something_else) is not False
 

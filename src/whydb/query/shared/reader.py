@@ -14,6 +14,7 @@ from whydb.errors import InputError, one_of
 from whydb.refs import Location
 from whydb.resolver import Resolver
 from whydb.sources.checkout import Checkout
+from whydb.sources.code.views.view import FileView
 from whydb.storage.content import Content
 from whydb.storage.reader import IndexReader
 
@@ -43,7 +44,7 @@ class Reader:
         self.spellings = partial(_spellings, checkout.root, settings, cwd)
         self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.
         self.warnings: list[str] = []
-        self._texts: dict[str, str | None] = {}
+        self._views: dict[str, FileView | None] = {}
         self._made: dict[object, Any] = {}
 
     def warn(self, message: str) -> None:
@@ -55,11 +56,17 @@ class Reader:
             self._made[make] = make(self)
         return cast(T, self._made[make])
 
+    def view(self, path: str) -> FileView | None:
+        """An indexed file's language and texts; None if it cannot be read now."""
+        if path not in self._views:
+            raw = self.content.text(path)
+            self._views[path] = None if raw is None else self.index.files.languages.view(path, raw)
+        return self._views[path]
+
     def text(self, path: str) -> str | None:
-        """An indexed file's text."""
-        if path not in self._texts:
-            self._texts[path] = self.content.text(path)
-        return self._texts[path]
+        """An indexed file's text, as it is searched and shown."""
+        view = self.view(path)
+        return view.readable if view else None
 
     def lines(self, path: str, line: int = 1, end_line: int | None = None) -> list[str]:
         text = (self.text(path) or "").removesuffix("\n")

@@ -74,7 +74,8 @@ class Trails:
 
     def in_work_tree(self, path: str) -> "version.Version":
         if path not in self._versions:
-            self._versions[path] = version.Version(path, self._reader.text(path) or "")
+            text, languages = self._working_text(path), self._reader.index.files.languages
+            self._versions[path] = version.Version(path, text or "", languages)
         return self._versions[path]
 
     @cached_property
@@ -118,11 +119,13 @@ class Trails:
             self._memos.offer(key, trail.to_json())
 
     def _working_text(self, path: str) -> str | None:
-        return self._reader.text(path) if self._reader.index.files.at(path) else None
+        view = self._reader.view(path) if self._reader.index.files.at(path) else None
+        return view.raw if view else None
 
     @cached_property
     def _circumstances(self) -> str:
-        return digest(repr((sorted(self.ignored), self._reader.settings.indexing)))
+        settings = self._reader.settings
+        return digest(repr((sorted(self.ignored), settings.indexing, settings.languages)))
 
     @cached_property
     def _landmarks(self) -> "walk.Landmarks":
@@ -141,5 +144,9 @@ class Trails:
     @cached_property
     def repository(self) -> "repository.Repository":
         planner = plans.Planner(self._reader.settings)
-        opening = repository.opened(self._reader.checkout, lambda p: not planner.is_withheld(p))
+        opening = repository.opened(
+            self._reader.checkout,
+            may_read=lambda path: not planner.is_withheld(path),
+            languages=self._reader.index.files.languages,
+        )
         return self._processes.enter_context(opening)

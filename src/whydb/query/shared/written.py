@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
-from whydb.sources.code.languages import language_of
 from whydb.sources.git.command import GitError
 from whydb.sources.git.diffs import FileDiff, diffs
 from whydb.storage.symbols import Span
@@ -19,7 +18,7 @@ def spans_written_by(reader: Reader, commit_ids: Collection[int]) -> dict[int, s
         (change.sha, change.path): change
         for commit_id in commit_ids
         for change in reader.index.history.changes_in(commit_id)
-        if language_of(change.path) and reader.index.files.at(change.path_now)
+        if (file := reader.index.files.at(change.path_now)) and file.language
     }
     paths: dict[str, set[str]] = defaultdict(set)
     for each in changes.values():

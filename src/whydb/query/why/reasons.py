@@ -18,7 +18,6 @@ from whydb.query.why.companions import written_along
 from whydb.refs import Location, RefKind
 from whydb.render.safe import one_line
 from whydb.results.hits import Hit, HitKind
-from whydb.sources.code.languages import language_of
 from whydb.sources.git import messages
 from whydb.storage.memos import digest
 
@@ -69,7 +68,7 @@ def _is_pinned_on(reader: Reader, hit: Hit, location: Location) -> bool:
 
 
 def _comment(reader: Reader, trails: Trails, location: Location) -> Iterator[Hit]:
-    if location.kind is RefKind.FILE or not language_of(location.path):
+    if location.kind is RefKind.FILE or not reader.index.files.language_of(location.path):
         return
     key = ("comment", tuple(location), digest(reader.text(location.path) or ""))
     if (stored := reader.index.memos.get(key)) is None:

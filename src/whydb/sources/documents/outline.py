@@ -1,6 +1,5 @@
 """Find a document's headings, its code blocks and its first paragraph, whatever its markup."""
 
-
 from whydb.patterns import pattern
 from whydb.sources.documents.markups import asciidoc, markdown, org, restructured
 from whydb.sources.documents.markups.records import Outline

@@ -20,7 +20,7 @@ from whydb.config.sources import (
 from whydb.kinds import FileKind, Role
 from whydb.patterns import pattern
 from whydb.refs import PROJECT, SCHEME, split_address
-from whydb.sources.code.languages import language_of
+from whydb.sources.code.views.choosing import Languages
 from whydb.sources.files import roles
 
 _PATTERNS = [(source, pattern(source.pattern, re.I | re.S)) for source in SOURCES]
@@ -41,6 +41,7 @@ class Plan(NamedTuple):
     spec_folder: str | None = None
     document_type: str | None = None
     importance: float = 0.0
+    language: str | None = None  # The one that a setting gives it.
 
     @property
     def key(self) -> str:
@@ -57,6 +58,7 @@ class Planner:
         self._decision_folders = tuple(decision_folders)
         self._excluded = matcher(settings.indexing["exclude"])
         self._included = matcher(settings.indexing["include"])
+        self._languages = Languages(settings.languages)
         self._weights = [(matcher([glob]), weight) for glob, weight in settings.weights.items()]
         self._custom = [
             (BUILT_IN.get(name) or Source(name, "", USUAL_IMPORTANCE, ""), matcher(fields["masks"]))
@@ -82,11 +84,12 @@ class Planner:
         ):
             return "Git ignores it."
         name = collection.name if collection else PROJECT
-        if source is None:
+        language = self._languages.chosen_for(path)
+        if source is None or (language and self._languages.by_name(path)):
             if not included and (reason := roles.why_not_code(inner)):
                 return reason
-            kind = FileKind.CODE if language_of(inner) else FileKind.TEXT
-            return Plan(kind, roles.role_of(inner), name, included)
+            kind = FileKind.CODE if self._languages.by_name(path) else FileKind.TEXT
+            return Plan(kind, roles.role_of(inner), name, included, language=language)
         if reason := self._why_not_document(inner, source, included):
             return reason
         stem = inner.rpartition("/")[2].rpartition(".")[0].lower().replace("_", "-")

@@ -8,6 +8,7 @@ from whydb.deferred import deferred
 from whydb.sources.code.languages import language_of
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens.records import Token, Tokens
+from whydb.sources.code.views.view import FileView
 
 if TYPE_CHECKING:
     from whydb.sources.code.tokens import text_reader, tree_reader
@@ -21,12 +22,20 @@ else:
     first_code = deferred("whydb.sources.code.tokens.first_scheme.code")
     first_text = deferred("whydb.sources.code.tokens.first_scheme.text")
 
+# The files that the first scheme read with a grammar.
+_FIRST_SUFFIXES = tuple(
+    """.py .pyi .pyw .js .jsx .mjs .cjs .ts .mts .cts .tsx .go .rs .java .c .h .cc .cpp .cxx .hh
+    .hpp .hxx .cs .rb .rake .php .kt .kts .sh .bash .sql""".split()  # noqa: SIM905
+)
+
 
 class Scheme(IntEnum):
     """Any change outside a `tokens.scm` that gives the same code other tokens needs a new one."""
 
     FIRST = 1
     CURRENT = 2
+    # Not written in a fingerprint: the current scheme, for a file that was pinned as plain text.
+    AS_TEXT = 0
 
 
 class Reader(Protocol):
@@ -60,8 +69,17 @@ class Reader(Protocol):
         """Whether a word stands in code that does not parse, as in the middle of an edit."""
 
 
-def of_file(path: str, text: str, scheme: Scheme) -> Reader:
-    language = language_of(path)
+def seen_in(scheme: Scheme, view: FileView) -> FileView:
+    """A file that had no grammar when it was pinned stays plain text for that pin."""
+    if scheme is Scheme.CURRENT:
+        return view
+    had_grammar = scheme is Scheme.FIRST and view.path.lower().endswith(_FIRST_SUFFIXES)
+    return FileView(view.path, view.raw, language_of(view.path) if had_grammar else None)
+
+
+def of_file(view: FileView, scheme: Scheme) -> Reader:
+    """`view` is as `seen_in` gives it."""
+    path, language, text = view.path, view.language, view.comparable
     if scheme is Scheme.FIRST:
         if language is None:
             return first_text.FirstTextReader(path, text)

@@ -1,0 +1,47 @@
+"""Choose how a file is read: by the settings, else by its name, else by how it opens."""
+
+from collections.abc import Mapping
+
+from whydb.config.globs import matcher
+from whydb.config.shape import NO_LANGUAGE
+from whydb.sources.code.languages import BY_NAME, Language, language_of
+from whydb.sources.code.views.openings import language_by_opening
+from whydb.sources.code.views.view import FileView
+
+# These may open with an example of code.
+_NEVER_BY_OPENING = (".md", ".mdx", ".markdown", ".rst", ".txt", ".patch", ".diff")
+
+
+class Languages:
+    """`setting` maps globs to the names of languages. The last glob that matches decides."""
+
+    def __init__(self, setting: Mapping[str, str]) -> None:
+        self._chosen = [(matcher([glob]), name) for glob, name in setting.items()]
+
+    def view(self, path: str, text: str) -> FileView:
+        return view_of(path, text, self.chosen_for(path))
+
+    def by_name(self, path: str) -> Language | None:
+        """What can be said without the file's text."""
+        return _by_name(path, self.chosen_for(path))
+
+    def chosen_for(self, path: str) -> str | None:
+        """The name that the setting gives a file."""
+        return next((name for matches, name in reversed(self._chosen) if matches(path)), None)
+
+
+USUAL = Languages({})
+
+
+def view_of(path: str, text: str, chosen: str | None) -> FileView:
+    """`chosen` is the name that the setting gives the file."""
+    language = _by_name(path, chosen)
+    if not (language or chosen or path.lower().endswith(_NEVER_BY_OPENING)):
+        language = language_by_opening(text)
+    return FileView(path, text, language)
+
+
+def _by_name(path: str, chosen: str | None) -> Language | None:
+    if chosen is None:
+        return language_of(path)
+    return None if chosen == NO_LANGUAGE else BY_NAME[chosen]

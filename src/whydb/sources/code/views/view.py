@@ -1,0 +1,45 @@
+"""The texts that one file stands for."""
+
+from typing import TYPE_CHECKING
+
+from whydb.deferred import deferred
+from whydb.sources.code.languages import Language
+from whydb.sources.code.records import Code
+
+if TYPE_CHECKING:
+    from whydb.sources.code import parse
+else:
+    parse = deferred("whydb.sources.code.parse")
+
+
+class FileView:
+    """A file that is all code, or all text. Subclasses stand for files that hold code in parts."""
+
+    def __init__(self, path: str, raw: str, language: Language | None) -> None:
+        self.path = path
+        self.raw = raw  # As it is written.
+        self.language = language
+
+    @property
+    def is_plain_text(self) -> bool:
+        return self.language is None
+
+    @property
+    def readable(self) -> str:
+        """What is searched and shown."""
+        return self.raw
+
+    @property
+    def parsable(self) -> str:
+        """What the code map is made from. Its byte offsets need not be those of the file."""
+        return self.raw
+
+    @property
+    def comparable(self) -> str:
+        """What two versions are compared by: all that the file says, spelt in its language."""
+        return self.raw
+
+    def parse(self) -> Code:
+        """The symbols and facts of `parsable`. The file must have a language."""
+        assert self.language
+        return parse.parse_code(self.language, self.parsable)

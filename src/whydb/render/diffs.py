@@ -21,8 +21,7 @@ _WHOLE_WIDTH = 400
 # What a shared word counts for, beside 1 for a word of the title that came or went.
 _OF_THE_BODY = 0.3
 _ON_BOTH_SIDES = 0.5
-_IN_COMMENT = pattern(r"#[ #:]|//|/\*|\* |-- |\"\"\"|'''|:(?:param|return|raises)|.*(?:``|:`)")
-_SENTENCE = pattern(r"(?:[^\s=(){};]+ ){3,}[^\s=(){};]*[^\s=(){};:]")
+_IN_PROSE = 0.1  # A comment has many of a note's words, and cannot have made it false.
 
 
 class Topic:

@@ -73,3 +73,17 @@ def test_code_comes_before_a_comment_with_the_same_words(repo):
     new = functions(1, factor=3, timeout=5).replace(":\n", ":\n    # The socket timeout.\n", 1)
     repo.write({"jobs.py": new})
     assert changed_lines(repo.run("drift", "--diff").stdout)[0] == "- socket_timeout = 30"
+
+
+def test_the_commits_named_are_those_that_altered_the_code_at_its_edges_too(repo):
+    def version(above="", last="", other=0):
+        return f"A = 1\n\n{above}def f():\n    run()\n{last}\nB = 2\nC = {other}\n"
+
+    repo.commit("Start", {"a.py": version(above="@cached\n", last="    close()\n")})
+    repo.memory.stamp("Runs once", pins=["f"])
+    repo.commit("Drop the end", {"a.py": version(above="@cached\n")})
+    repo.commit("Elsewhere", {"a.py": version(above="@cached\n", other=1)})
+    repo.commit("Drop the decorator", {"a.py": version(other=1)})
+    repo.commit("Elsewhere again", {"a.py": version(other=2)})
+    [pin] = repo.memory.drift(diff=True).notes[0].pins
+    assert [commit.title for commit in pin.commits] == ["Drop the decorator", "Drop the end"]

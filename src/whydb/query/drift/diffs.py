@@ -86,16 +86,21 @@ class Differ:
         ]
         unfinished: list[str] = []
         report = only(f"commits of {now.path} were searched for the change", unfinished.append)
+        last_seen = ""
         for change in cap(changes, _COMMITS_READ, report):
-            after = _match_in(tree.at(change.sha, change.path), finder, names)
+            source = tree.at(change.sha, change.path)
+            parent = tree.at(f"{change.sha}^", change.path_before) if change.path_before else None
+            if last_seen and all(each and last_seen in each.text for each in (source, parent)):
+                continue  # Most commits change other parts of the file, which need not be parsed.
+            after = _match_in(source, finder, names)
             if after and after.same:
                 return
-            parent = tree.at(f"{change.sha}^", change.path_before) if change.path_before else None
             before = _match_in(parent, finder, names)
             if (before and before.digest) != (after and after.digest):
                 yield history.get(change.commit_id)
             if before and before.same:
                 return
+            last_seen = _with_neighbours(before) if before else ""
         self._reader.warnings += unfinished
 
 
@@ -108,6 +113,15 @@ def _match_in(source: Source | None, finder: Finder, names: list[str]) -> Match 
     if source is None:
         return None
     return next(filter(None, (finder.in_place(source, name) for name in names)), None)
+
+
+def _with_neighbours(found: Match) -> str:
+    """With a line on each side, so that what was added there shows. Empty at a file's edge."""
+    lines = found.source.lines
+    above = (n for n in reversed(range(found.location.line - 1)) if lines[n].strip())
+    below = (n for n in range(found.location.end_line, len(lines)) if lines[n].strip())
+    first, last = next(above, None), next(below, None)
+    return "" if first is None or last is None else "\n".join(lines[first : last + 1])
 
 
 def _diff(old: _Code, new: _Code | None) -> str:

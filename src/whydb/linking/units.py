@@ -37,6 +37,15 @@ class Unit:
     def bound(self, scope: int, name: str) -> list[Binding]:
         return self._names.get((scope, name), [])
 
+    @cached_property
+    def parameters(self) -> dict[int, list[Binding]]:
+        """Those with a declared type, by the scope of their function."""
+        found: dict[int, list[Binding]] = {}
+        for binding in self.facts.bindings:
+            if binding.position != f.NO_POSITION and binding.kind == f.DECLARED:
+                found.setdefault(binding.scope, []).append(binding)
+        return found
+
     def span(self, symbol: int) -> int:
         """The id of a symbol's row in `spans`."""
         return ids.part_id(self.id, symbol)
@@ -96,7 +105,7 @@ class Unit:
         private = set(() if self.path.endswith(self.dialect.headers) else self.facts.private)
         found = set()
         for binding in self.facts.bindings:
-            if binding.kind == f.IMPORTED:
+            if binding.kind == f.IMPORTED or binding.name.startswith(f.GIVEN):
                 continue
             scope, name = binding.scope, binding.name
             if scope in packages:
@@ -120,10 +129,15 @@ class Unit:
 
     def value_of(self, binding: Binding) -> ChainUse:
         """A value is read just before its binding holds, and a base outside its own type."""
-        if binding.name == f.BASE:
+        if binding.name == f.BASE and not self._is_type_parameter(binding):
             scope = self.scopes[binding.scope]
             return ChainUse(binding.value, scope.parent, scope.start - 1)
         return ChainUse(binding.value, binding.link, binding.at - 1)
+
+    def _is_type_parameter(self, base: Binding) -> bool:
+        """As in `type Maybe<T> = T | null`."""
+        first_step = base.value.partition(" ")[0]
+        return any(each.is_type_parameter for each in self.bound(base.scope, first_step))
 
     def used_names(self) -> set[str]:
         facts = self.facts

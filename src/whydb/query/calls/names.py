@@ -8,7 +8,7 @@ from whydb.linking import keys
 from whydb.linking.project import IndexedProject
 from whydb.linking.units import Unit, qualify
 from whydb.query.calls import values as v
-from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Value, Values
+from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Given, Value, Values
 from whydb.sources.code import facts as f
 from whydb.sources.code.dialect import Dialect, Origin, dialect_of
 from whydb.sources.code.facts import Binding
@@ -27,7 +27,7 @@ class Names(ABC):
         self._depth = 0
 
     @abstractmethod
-    def evaluate(self, unit: Unit, chain: str, scope: int, at: int) -> Values:
+    def evaluate(self, unit: Unit, chain: str, scope: int, at: int, given: Given = ()) -> Values:
         """What a chain stands for at a place."""
 
     @abstractmethod
@@ -59,16 +59,18 @@ class Names(ABC):
             self._depth -= 1
         return self._known[key]
 
-    def values_of(self, unit: Unit, bindings: list[Binding]) -> Values:
-        return v.distinct(
-            value
-            for each in bindings
-            for value in self._once((unit, each), partial(self._values_of, unit, each))
-        )
+    def values_of(self, unit: Unit, bindings: list[Binding], given: Given = ()) -> Values:
+        found: Values = []
+        for each in bindings:
+            seen = () if each.kind == f.IMPORTED else v.seen_in(unit, each.link, given)
+            found += self._once((unit, each, seen), partial(self._values_of, unit, each, seen))
+        return v.distinct(found)
 
-    def _values_of(self, unit: Unit, binding: Binding) -> Values:
+    def _values_of(self, unit: Unit, binding: Binding, given: Given) -> Values:
         if binding.kind == f.DEFINED:
-            return [Value(v.SCOPE, unit, binding.link)]
+            return [Value(v.SCOPE, unit, binding.link, given=given)]
+        if given and (argument := self._argument_for(binding, given)):
+            return argument
         if binding.kind == f.IMPORTED:
             imported = unit.facts.imports[binding.link]
             return self._values_at(unit.dialect.locate(self._project, unit.path, imported)) or [
@@ -79,8 +81,20 @@ class Names(ABC):
             found.append(Value(v.OBJECT, unit, extension))  # `app.listen = function` adds to it.
         if binding.value:
             use = unit.value_of(binding)
-            return found + self.evaluate(unit, use.chain, use.scope, use.at)
+            return found + self.evaluate(unit, use.chain, use.scope, use.at, given)
         return [*found, UNKNOWN] if binding.kind == f.OPAQUE else found
+
+    def _argument_for(self, parameter: Binding, given: Given) -> Values:
+        """The project's types that a type parameter is given. Without any, its bound holds."""
+        if not parameter.is_type_parameter:
+            return []
+        for each in given:
+            if each.generic_scope == parameter.scope:
+                written = each.unit.bound(f.FILE_SCOPE, each.step)
+                argument = [one for one in written if one.position == parameter.position]
+                found = self.values_of(each.unit, argument, each.outer)
+                return found if any(value.unit for value in found) else []
+        return []
 
     def _values_at(self, origin: Origin | None) -> Values:
         if origin is None:
@@ -94,28 +108,34 @@ class Names(ABC):
         modules = [Value(v.SCOPE, unit) for unit in self._units_at([origin.path])]
         return self.follow(modules or [LIBRARY], list(origin.steps))
 
-    def look_up(self, unit: Unit, name: str, start: int, at: int, want: int) -> Values:
+    def look_up(
+        self, unit: Unit, name: str, start: int, at: int, want: int, given: Given = ()
+    ) -> Values:
         """Find a bare name, searching outward from the scope in which it is written."""
         dialect, in_same_function = unit.dialect, True
         for scope in unit.outward(start):
             kind, found = unit.scopes[scope].kind, []
             if kind not in f.TYPES:
                 bindings = v.fitting_use(unit, unit.bound(scope, name), want)
+                if not in_same_function:
+                    if narrowed := v.narrowed_at(bindings, at):
+                        return self.values_of(unit, narrowed, given)
+                    bindings = [each for each in bindings if each.kind != f.NARROWED]
                 if bindings and (
-                    bound := self._bound(unit, bindings, at if in_same_function else None)
+                    bound := self._bound(unit, bindings, at if in_same_function else None, given)
                 ):
                     return bound
                 found = self._from_outside(unit, scope, name, want)
             elif kind == f.OBJECT:
                 continue
             elif dialect.implicit_self:
-                found = [
-                    x for t in self.type_at(unit, scope) for x in self.inherited(t, name, want)
-                ]
+                seen = v.seen_in(unit, scope, given)
+                for owner in self.type_at(unit, scope):
+                    found += self.inherited(owner._replace(given=seen), name, want)
             elif scope == start or want == v.TYPE:
                 bindings = v.fitting_use(unit, unit.bound(scope, name), want)
                 own = [each for each in bindings if each.kind == f.DEFINED or each.link == scope]
-                found = self.values_of(unit, v.in_effect_at(own, at))
+                found = self.values_of(unit, v.in_effect_at(own, at), given)
             if found:
                 return found
             in_same_function = in_same_function and kind not in f.FUNCTIONS
@@ -123,16 +143,16 @@ class Names(ABC):
             return [Value(v.PACKAGE, package=name)]
         return self._values_at(dialect.unbound(self._project, unit.path, name))
 
-    def _bound(self, unit: Unit, bindings: list[Binding], at: int | None) -> Values:
+    def _bound(self, unit: Unit, bindings: list[Binding], at: int | None, given: Given) -> Values:
         """The values of a name that a scope binds; `at` is None from inside another function."""
         local = unit.scopes[bindings[0].scope].kind in f.FUNCTIONS | {f.BLOCK}
         if at is None or not (local or unit.dialect.hoists):
-            found = self.values_of(unit, v.seen_from_other_scopes(bindings))
+            found = self.values_of(unit, v.seen_from_other_scopes(bindings), given)
             if bindings[0].scope in unit.packages and bindings[0].kind != f.IMPORTED:
                 found = found + self._namesakes(unit, bindings[0])
             return found or [UNKNOWN]
         if holding := v.in_effect_at(bindings, at):
-            found = self.values_of(unit, holding)
+            found = self.values_of(unit, holding, given)
             if v.are_unknown(found) and not unit.dialect.redeclares:
                 found = self.values_of(unit, [b for b in bindings if b.kind == f.DECLARED]) or found
             return found or [UNKNOWN]
@@ -208,9 +228,11 @@ class Names(ABC):
     def inherited(self, value: Value, name: str, want: int, arguments: int = -1) -> Values:
         """A member of the first type in the lineage that has it."""
         fallback: Values = []
-        lineage = self.lineage(value)
-        for each in lineage[1:] if value.kind == v.PARENT else lineage:
-            if each.unit and (found := self.own(each, name, want)):
+        ancestors = self.ancestors(value)
+        for each in ancestors[1:] if value.kind == v.PARENT else ancestors:
+            is_spread_module = each.scope_kind() in (f.FILE, f.MODULE) and each != ancestors[0]
+            look = self.member if is_spread_module else self.own
+            if each.unit and (found := look(each, name, want)):
                 overloaded = each.unit.dialect.overloads and arguments >= 0
                 fits = not overloaded or any(v.accepts(x, arguments) for x in found)
                 if fits and not v.are_unknown(found):
@@ -226,18 +248,17 @@ class Names(ABC):
 
         def work() -> Values:
             bindings = unit.bound(scope, name) if value.scope_kind() in f.TYPES else []
-            found = self.values_of(unit, _members(unit, bindings, want))
+            found = self.values_of(unit, _members(unit, bindings, want), value.given)
             if scope in unit.packages:
                 found += self.in_package(unit.packages[scope], name, want)
             for other, extension in self._extensions(unit.scopes[scope].name, name):
                 owners = self.values_of(other, other.bound(extension, f.OWNER))
                 if any((each.unit, each.scope) == (unit, scope) for each in owners):
-                    found += self.values_of(
-                        other, _members(other, other.bound(extension, name), want)
-                    )
+                    members = _members(other, other.bound(extension, name), want)
+                    found += self.values_of(other, members)
             return found
 
-        return self._once((unit, scope, name, want), work)
+        return self._once((unit, scope, name, want, value.given), work)
 
     def _extensions(self, owner: str, name: str) -> Iterator[tuple[Unit, int]]:
         for unit in self._units_at(
@@ -248,20 +269,27 @@ class Names(ABC):
                     yield unit, index
 
     def bases(self, value: Value) -> Values:
-        found = self.own(value, f.BASE, v.ANY)
+        found = [each for each in self.own(value, f.BASE, v.ANY) if each.kind != v.VARIABLE]
+        if value.scope_kind() == f.OBJECT:  # Of the objects spread into it, the last one wins.
+            found.reverse()
         return [x._replace(kind=v.SCOPE) if x.unit and not x.wraps else x for x in found]
 
     def lineage(self, value: Value) -> Values:
         """A type, then its bases, each after all that derive from it."""
-        start = Value(v.SCOPE, value.unit, value.scope)
+        return v.distinct(map(v.bare, self.ancestors(v.bare(value))))
+
+    def ancestors(self, value: Value) -> Values:
+        """The lineage, each type with the arguments that it is given."""
+        start = Value(v.SCOPE, value.unit, value.scope, given=value.given)
 
         def work() -> Values:
             found = [start]
             for base in self.bases(start):
-                found += [LIBRARY] if base.wraps else self.lineage(base) if base.unit else [base]
-            return [start, *reversed(dict.fromkeys(reversed(found)))]
+                found += [LIBRARY] if base.wraps else self.ancestors(base) if base.unit else [base]
+            last_places = {v.bare(each): place for place, each in enumerate(found)}
+            return [start, *(found[place] for place in sorted(last_places.values()))]
 
-        return self._once(("lineage", start), work)
+        return self._once(("ancestors", start), work)
 
     def type_at(self, unit: Unit, scope: int) -> Values:
         """The type whose members a scope holds."""

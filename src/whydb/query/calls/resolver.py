@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whydb.linking.units import Unit
 from whydb.query.calls import values as v
 from whydb.query.calls.names import Names
-from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Value, Values
+from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Given, Value, Values
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Call
 from whydb.storage import ids
@@ -19,6 +19,15 @@ class CallTargets(NamedTuple):
     spans: set[int]  # The symbols that are called, on evidence.
     unknown: bool  # No target was found, and nothing rules out the project's own code.
     absent: bool  # The called name is imported from a module that is not in the project.
+
+
+class _Place(NamedTuple):
+    """Where a chain is read."""
+
+    unit: Unit
+    scope: int
+    at: int
+    given: Given
 
 
 class CallResolver(Names):
@@ -51,9 +60,9 @@ class CallResolver(Names):
                         return True
         return False
 
-    def evaluate(self, unit: Unit, chain: str, scope: int, at: int) -> Values:
+    def evaluate(self, unit: Unit, chain: str, scope: int, at: int, given: Given = ()) -> Values:
         steps = chain.split()
-        return self._walk(unit, steps, len(steps), scope, at)
+        return self._walk(unit, steps, len(steps), scope, at, given=given)
 
     def prefix(self, unit: Unit, steps: list[str], length: int, scope: int, at: int) -> Values:
         """What the first steps of a chain stand for."""
@@ -63,27 +72,34 @@ class CallResolver(Names):
         return self._steps(values, steps, 0, len(steps), -1)
 
     def _walk(
-        self, unit: Unit, steps: list[str], end: int, scope: int, at: int, arguments: int = -1
+        self,
+        unit: Unit,
+        steps: list[str],
+        end: int,
+        scope: int,
+        at: int,
+        arguments: int = -1,
+        given: Given = (),
     ) -> Values:
-        head = steps[0]
+        head, place = steps[0], _Place(unit, scope, at, given)
         if head == f.LITERAL:
             index = unit.literals.get(steps[1])
-            values = [UNKNOWN if index is None else Value(v.SCOPE, unit, index)]
-            return self._steps(values, steps, 2, end, arguments)
+            values = [UNKNOWN if index is None else Value(v.SCOPE, unit, index, given=given)]
+            return self._steps(values, steps, 2, end, arguments, place)
         if head in (f.SELF, f.SUPER):
             values = self._self(unit, scope, v.OBJECT if head == f.SELF else v.PARENT)
+            values = [each._replace(given=given) if each.unit else each for each in values]
         elif f.is_name(head):
-            values = self._name(
-                unit, head, scope, at, v.wanted(steps, 0), arguments if end == 1 else -1
-            )
+            values = self._name(place, head, v.wanted(steps, 0), arguments if end == 1 else -1)
         else:
             values = [{f.LIBRARY: LIBRARY, f.ROOT: Value(v.PACKAGE)}.get(head, UNKNOWN)]
-        return self._steps(values, steps, 1, end, arguments)
+        return self._steps(values, steps, 1, end, arguments, place)
 
-    def _name(self, unit: Unit, name: str, scope: int, at: int, want: int, count: int) -> Values:
-        found = self.look_up(unit, name, scope, at, want)
+    def _name(self, place: _Place, name: str, want: int, count: int) -> Values:
+        unit, scope, at, given = place
+        found = self.look_up(unit, name, scope, at, want, given)
         if not found and want == v.TYPE:
-            found = self.look_up(unit, name, scope, at, v.ANY)
+            found = self.look_up(unit, name, scope, at, v.ANY, given)
         if unit.dialect.overloads and count >= 0 and not any(v.accepts(x, count) for x in found):
             owners = self._self(unit, scope, v.OBJECT)
             found = [x for each in owners for x in self.member(each, name, want, count)] or found
@@ -100,7 +116,15 @@ class CallResolver(Names):
             inner = here
         return [UNKNOWN]
 
-    def _steps(self, values: Values, steps: list[str], start: int, end: int, count: int) -> Values:
+    def _steps(
+        self,
+        values: Values,
+        steps: list[str],
+        start: int,
+        end: int,
+        count: int,
+        place: _Place | None = None,
+    ) -> Values:
         receivers: Values = []
         for position in range(start, end):
             step = steps[position]
@@ -110,6 +134,11 @@ class CallResolver(Names):
                 found = [x for each in values for x in self._member(each, step, want, arguments)]
             elif step == f.CALL:
                 found = [x for each in values for x in self._result(each, receivers)]
+            elif step.startswith(f.GIVEN) and place:
+                values = [v.with_arguments(each, place.unit, step, place.given) for each in values]
+                continue
+            elif step.startswith(f.PARAMETER):
+                found = [x for each in values for x in self._parameter(each, step)] or [UNKNOWN]
             else:
                 found = [x for each in values for x in self._mark(each, step)]
             receivers, values = values, v.distinct(found)
@@ -134,6 +163,8 @@ class CallResolver(Names):
             defaults = self.member(value, f.DEFAULT, v.ANY)
             members = [x for each in defaults for x in self.member(each, name, want)]
             return self._read(members) or [UNKNOWN]
+        if containers := self._aliased_containers(value):
+            return [x for each in containers for x in self._member(each, name, want, arguments)]
         foreign = LIBRARY in (lineage := self.lineage(value)) or ABSENT in lineage
         return [LIBRARY if foreign else UNKNOWN]
 
@@ -143,7 +174,7 @@ class CallResolver(Names):
         for value in values:
             if value.unit and value.scope_kind() == f.PROPERTY and value.span() is not None:
                 found.append(Value(v.VARIABLE, value.unit, value.unit.scopes[value.scope].symbol))
-                found += self._returned(value.unit, value.scope)
+                found += self._returned(value)
             else:
                 found.append(value)
         return found
@@ -158,19 +189,56 @@ class CallResolver(Names):
         found: Values = []
         for value in self.unwrap_module(called):
             unit = value.unit
-            if value.kind != v.SCOPE or value.wraps or unit is None:
+            if value.kind == v.OBJECT and (signatures := self._signatures(value)):
+                found += [x for each in signatures for x in self._returned(each)]
+            elif value.kind != v.SCOPE or value.wraps or unit is None:
                 found += self._mark(value, f.CALL)
             elif value.scope_kind() not in f.FUNCTIONS:
                 found.append(value._replace(kind=v.OBJECT))
             elif receivers and [b.value for b in unit.bound(value.scope, f.RETURNS)] == [f.SELF]:
                 found += [x._replace(kind=v.OBJECT) if x.unit else x for x in receivers]
             else:
-                found += self._returned(unit, value.scope)
+                found += self._returned(value)
         return found
 
-    def _returned(self, unit: Unit, function: int) -> Values:
-        found = self.values_of(unit, v.seen_from_other_scopes(unit.bound(function, f.RETURNS)))
+    def _returned(self, function: Value) -> Values:
+        unit = function.unit
+        if unit is None:
+            return [UNKNOWN]
+        results = v.seen_from_other_scopes(unit.bound(function.scope, f.RETURNS))
+        found = self.values_of(unit, results, function.given)
         return [each for each in found if each.kind != v.VARIABLE] or [UNKNOWN]
+
+    def _signatures(self, value: Value) -> Values:
+        """The functions that say what a call of this value takes and returns."""
+        if value.unit is None or value.wraps:
+            return []
+        if value.scope_kind() in f.FUNCTIONS:
+            is_constructed = value.kind == v.OBJECT and value.unit.scopes[value.scope].name
+            return [] if is_constructed else [value]
+        if value.kind != v.OBJECT:
+            return self.inherited(value, f.NEW, v.ANY)
+        aliased = [each for each in self.ancestors(value) if each.scope_kind() in f.FUNCTIONS]
+        return aliased + self.inherited(value, f.SIGNATURE, v.ANY)
+
+    def _parameter(self, called: Value, step: str) -> Values:
+        """What a function takes at a position. A library's may take the project's own objects."""
+        position = int(step.removeprefix(f.PARAMETER).removesuffix(">"))
+        found: Values = []
+        for function in self._signatures(called):
+            if unit := function.unit:
+                parameters = unit.parameters.get(function.scope, [])
+                if exact := [each for each in parameters if each.position == position]:
+                    found += self.values_of(unit, exact, function.given)
+                elif rest := [each for each in parameters if each.position == f.REMAINING]:
+                    found += self.follow(self.values_of(unit, rest, function.given), [f.EACH])
+        return found
+
+    def _aliased_containers(self, value: Value) -> Values:
+        """What a type such as `type Jobs = Job[]` stands for."""
+        if value.kind != v.OBJECT:
+            return []
+        return [base for base in self.bases(value) if base.wraps]
 
     def _mark(self, value: Value, step: str) -> Values:
         if step in _WRAPS or step.startswith(_SLOT):
@@ -182,7 +250,7 @@ class CallResolver(Names):
             ]
         if value.wraps:
             return _unwrap(value, step)
-        if value.kind == v.SCOPE and step == f.INDEX:
+        if value.kind == v.SCOPE and step == f.INDEX and value.scope_kind() != f.OBJECT:
             return [value]  # A generic type with its arguments.
         if value.kind == v.OBJECT and value.unit:
             protocol = value.unit.dialect.protocols.get(
@@ -190,6 +258,8 @@ class CallResolver(Names):
             )
             if protocol and self.member(value, protocol[0], v.CALLED):
                 return self._once((value, step), lambda: self.follow([value], list(protocol)))
+            if containers := self._aliased_containers(value):
+                return [x for each in containers for x in _unwrap(each, step)]
         direct = step == f.CALL or step.startswith(_UNPACK)
         return [_foreign(value) if direct and not value.unit else UNKNOWN]
 

@@ -17,12 +17,26 @@ VARIABLE = "variable"  # Beside a variable's values: the symbol that was passed 
 ANY, TYPE, CALLED = range(3)
 
 
+class TypeArguments(NamedTuple):
+    """What a generic type is given at one place, such as `<Job>` in `Queue<Job>`."""
+
+    generic_unit: Unit
+    generic_scope: int
+    unit: Unit
+    step: str  # `unit` binds the arguments to this step.
+    outer: "Given"  # What is known of the type parameters that they mention.
+
+
+Given = tuple[TypeArguments, ...]
+
+
 class Value(NamedTuple):
     kind: str
     unit: Unit | None = None
     scope: int = 0  # A scope of the unit; for VARIABLE, a symbol.
     package: str = ""
     wraps: Chain = ()  # The containers that it lies in, the outermost last.
+    given: Given = ()  # The arguments of the generic types that it is, or lies in.
 
     def span(self) -> int | None:
         """The id of the symbol that it is."""
@@ -42,10 +56,40 @@ ABSENT = Value("absent")
 
 Values = list[Value]
 _MOST_VALUES = 24
+_DEEPEST_ARGUMENTS = 5
 
 
 def distinct(values: Iterable[Value]) -> Values:
     return list(dict.fromkeys(values))[:_MOST_VALUES]
+
+
+def bare(value: Value) -> Value:
+    return value._replace(given=()) if value.given else value
+
+
+def with_arguments(value: Value, unit: Unit, step: str, outer: Given) -> Value:
+    """A generic type with the arguments that a `facts.given` step in `unit` stands for."""
+    if value.unit is None or not unit.bound(f.FILE_SCOPE, step):
+        return value
+    if _depth(outer) >= _DEEPEST_ARGUMENTS:  # A type can pass itself ever longer arguments.
+        outer = ()
+    arguments = TypeArguments(value.unit, value.scope, unit, step, outer)
+    return value._replace(given=(arguments, *value.given))
+
+
+def _depth(given: Given) -> int:
+    return max((1 + _depth(each.outer) for each in given), default=0)
+
+
+def seen_in(unit: Unit, scope: int, given: Given) -> Given:
+    """The arguments of the type parameters that a scope can mention."""
+    if not given:
+        return given
+    return tuple(
+        each
+        for each in given
+        if each.generic_unit is unit and each.generic_scope in unit.outward(scope)
+    )
 
 
 def are_unknown(values: Values) -> bool:
@@ -58,7 +102,8 @@ def spans(values: Values) -> set[int]:
 
 def wanted(steps: list[str], position: int) -> int:
     """What is wanted of the name at a position, going by the first mark after it."""
-    for later, step in enumerate(steps[position + 1 :]):
+    following = [step for step in steps[position + 1 :] if not step.startswith(f.GIVEN)]
+    for later, step in enumerate(following):
         if not f.is_name(step):
             return TYPE if step == f.INSTANCE else CALLED if step == f.CALL and not later else ANY
     return ANY
@@ -89,7 +134,8 @@ def in_effect_at(bindings: list[Binding], at: int) -> list[Binding]:
     found: list[Binding] = []
     settled = None
     for each in reversed(bindings):
-        if each.at > at or (each.kind == f.NARROWED and 0 < each.until <= at):
+        is_ahead = each.at > at and not each.is_type_parameter
+        if is_ahead or (each.kind == f.NARROWED and 0 < each.until <= at):
             continue
         if settled is not None and each.at != settled:
             break
@@ -97,6 +143,11 @@ def in_effect_at(bindings: list[Binding], at: int) -> list[Binding]:
         if not each.until or at < each.until:
             settled = each.at
     return found[::-1]
+
+
+def narrowed_at(bindings: list[Binding], at: int) -> list[Binding]:
+    """The narrowings whose block holds a byte. They hold in the functions there too."""
+    return [each for each in bindings if each.kind == f.NARROWED and each.at <= at < each.until]
 
 
 def seen_from_other_scopes(bindings: list[Binding]) -> list[Binding]:

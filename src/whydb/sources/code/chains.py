@@ -18,6 +18,7 @@ from whydb.sources.code.facts import (
     SELF,
     UNKNOWN,
     Chain,
+    given,
     is_name,
 )
 
@@ -149,16 +150,20 @@ class GenericTypes:
         }
 
     def shape(self, name: str, arguments: Node | None, otherwise: Shape) -> Shape:
-        """The shape of `name<arguments>`, or `otherwise` if it is not one of these types."""
+        """The shape of `name<arguments>`. For any other type, that is `otherwise` with them."""
         unqualified = re.split(r"[.:]", name)[-1]
         steps = self._steps.get(unqualified)
+        types = type_arguments(arguments)
+        if not (arguments and types):
+            return otherwise
         if steps is None:
-            return otherwise
-        types = [each for each in named_children(arguments) if each.type != "lifetime"]
-        if not types:
-            return otherwise
+            return otherwise._replace(then=(*otherwise.then, given(arguments.start_byte)))
         element = types[-1] if steps == (MAPPING,) else types[0]
         return Shape(inner=(element,), then=steps)
+
+
+def type_arguments(arguments: Node | None) -> list[Node]:
+    return [each for each in named_children(arguments) if each.type != "lifetime"]
 
 
 def cast_to(type_node: Node | None, source: bytes, type_shapes: Shapes) -> Shape:

@@ -119,6 +119,10 @@ class Dialect:
         """The names that a `@bind` binds, each with the steps that destructure the value."""
         return [(chains.word(node, source), ())]
 
+    def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
+        """The chains for a parameter without a type, going by where its function is passed."""
+        return []
+
     def imports(self, node: Node, source: bytes) -> Iterable[Import]:
         """The imports in an `@import` node. If one has no `line`, it gets the node's."""
         return ()

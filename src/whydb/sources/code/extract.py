@@ -3,13 +3,14 @@
 Each role of a match has a handler here. docs/languages.md explains the roles.
 """
 
+from collections import Counter
 from collections.abc import Callable
 
 from whydb import limits
 from whydb.kinds import VALUE_KINDS, SymbolKind
 from whydb.sources.code import facts as f
 from whydb.sources.code.captures import Match, first_capture
-from whydb.sources.code.chains import named_children, word
+from whydb.sources.code.chains import named_children, type_arguments, word
 from whydb.sources.code.dialect import Dialect
 from whydb.sources.code.facts import ANY_ARITY, NO_SYMBOL, Call, Chain, Facts, Import
 from whydb.sources.code.outline import Outline
@@ -48,16 +49,20 @@ class Extractor:
         self._private: list[str] = []
         # The offsets of the names that are already defined or bound: the first pattern wins.
         self._claimed_names: set[int] = set()
+        self._parameter_counts: Counter[int] = Counter()  # By scope.
+        self._generic_positions: dict[int, dict[str, int]] = {}  # By scope and name.
         self._handlers: dict[str, Callable[[Match], None]] = {
             "define": self._define,
             "namespace": self._namespace,
             "extend": self._extend,
             "package": self._package,
+            "inline": self._inline,
             "scope": self._scope,
             "branch": self._branch,
             "import": self._import,
             "base": self._base,
             "generic": self._generic,
+            "given": self._given,
             "bind": self._variable,
             "assign": self._variable,
             "field": self._field,
@@ -178,6 +183,9 @@ class Extractor:
     def _package(self, match: Match) -> None:
         self._scopes.set_package(self._dialect.name(match.node, self._source))
 
+    def _inline(self, match: Match) -> None:
+        self._scopes.absorb(match.node)
+
     def _scope(self, match: Match) -> None:
         if self._scopes.open(match.variant or f.BLOCK, match.node):
             type_meaning = f.BASE if match.variant == f.TYPE else f.RETURNS
@@ -195,7 +203,12 @@ class Extractor:
             self._imports.append(imported._replace(line=imported.line or first_line(match.node)))
 
     def _base(self, match: Match) -> None:
-        self._declare_type(match, f.BASE, self._scopes.nearest(f.TYPES))
+        scope = self._scopes.nearest(f.TYPES)
+        if scope is None or match.variant != "value":
+            self._declare_type(match, f.BASE, scope)
+            return
+        for chain in self._dialect.values(match.node, self._source):
+            self._scopes.bind(scope, f.BASE, f.DECLARED, chain, link=scope, at=match.start)
 
     def _returns(self, match: Match) -> None:
         self._declare_type(match, f.RETURNS, self._scopes.nearest(f.FUNCTIONS))
@@ -210,17 +223,57 @@ class Extractor:
         scope = self._scopes.current
         name = word(match.node, self._source)
         _, bounds, _ = self._read_value(match)
+        positions = self._generic_positions.setdefault(scope, {})
+        position = positions.setdefault(name, len(positions))
         for chain in bounds or [(f.UNKNOWN,)]:
-            self._scopes.bind(scope, name, f.ASSIGNED, chain, link=scope, at=match.start)
+            self._scopes.bind(
+                scope, name, f.ASSIGNED, chain, link=scope, at=match.start, position=position
+            )
+
+    def _given(self, match: Match) -> None:
+        scopes = self._scopes
+        for position, argument in enumerate(type_arguments(match.node)):
+            for chain in self._dialect.types(argument, self._source):
+                if chain[0] not in (f.UNKNOWN, f.LIBRARY):
+                    scopes.bind(
+                        f.FILE_SCOPE,
+                        f.given(match.start),
+                        f.DECLARED,
+                        chain,
+                        link=scopes.current,
+                        at=argument.end_byte,
+                        position=position,
+                    )
 
     def _variable(self, match: Match) -> None:
         if match.start in self._claimed_names:
             return
         self._claimed_names.add(match.start)
+        if match.variant in ("parameter", "remaining"):
+            self._parameter(match)
+            return
         scopes = self._scopes
         for name, steps in self._dialect.targets(match.node, self._source):
             scope = scopes.assignment_scope(name) if match.role == "assign" else scopes.current
             self._bind_value(match, scope, name, at=match.node.end_byte, steps=steps)
+
+    def _parameter(self, match: Match) -> None:
+        """One without a type has the type that its function is expected to take."""
+        scopes = self._scopes
+        function, at = scopes.current, match.node.end_byte
+        position = self._parameter_counts[function]
+        self._parameter_counts[function] += 1
+        expected = []
+        if "type" not in match.captures and match.variant != "remaining":
+            expected = self._dialect.expected(match.node, position, self._source)
+        for name, steps in self._dialect.targets(match.node, self._source):
+            outside = scopes.all[function].parent
+            for chain in expected:
+                scopes.bind(function, name, f.ASSIGNED, chain + steps, link=outside, at=at)
+            if not expected:
+                place = f.REMAINING if match.variant == "remaining" else position
+                place = f.NO_POSITION if steps else place
+                self._bind_value(match, function, name, at=at, steps=steps, position=place)
 
     def _field(self, match: Match) -> None:
         owner = self._scopes.nearest(_SCOPES_WITH_FIELDS)
@@ -231,7 +284,8 @@ class Extractor:
 
     def _narrow(self, match: Match) -> None:
         block = first_capture(match.captures, "within")
-        at = block.start_byte if block else match.node.end_byte
+        before = first_capture(match.captures, "after") or match.node
+        at = block.start_byte if block else before.end_byte
         until = block.end_byte if block else None
         scope = self._scopes.current
         name = word(match.node, self._source)
@@ -279,13 +333,23 @@ class Extractor:
         at: int,
         symbol: int = NO_SYMBOL,
         steps: Chain = (),
+        position: int = f.NO_POSITION,
     ) -> None:
         """Bind a name to the match's type or value, followed by `steps`."""
         scopes = self._scopes
         kind, chains, value_end = self._read_value(match)
         at = max(at, value_end)  # In `x = x.next`, the right side means the earlier `x`.
         for chain in chains:
-            scopes.bind(scope, name, kind, chain + steps, link=scopes.current, at=at, symbol=symbol)
+            scopes.bind(
+                scope,
+                name,
+                kind,
+                chain + steps,
+                link=scopes.current,
+                at=at,
+                symbol=symbol,
+                position=position,
+            )
         if not chains and f.is_name(name):
             scopes.bind(scope, name, kind, link=scopes.current, at=at, symbol=symbol)
 

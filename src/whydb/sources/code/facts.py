@@ -29,12 +29,15 @@ MAPPING = "<mapping>"  # To a container that yields the value only if indexed.
 FACTORY = "<factory>"  # To a function that returns the value.
 INDEX = "<index>"
 EACH = "<each>"  # To an element, by iteration.
+GIVEN = "<given"  # How the step of `given` starts.
+PARAMETER = "<parameter"  # How the step of `parameter` starts.
 
 # Special names that a scope can bind, besides the names in the source.
 RETURNS = "<returns>"
 BASE = "<base>"
 OWNER = "<owner>"  # The type that an extension adds members to.
 NEW = "<new>"  # A type's constructor.
+SIGNATURE = "<signature>"  # The function that an object of a type is, if it can be called.
 WILDCARD = "*"
 DEFAULT = "default"  # What a module stands for when it is imported or called as a whole.
 
@@ -54,6 +57,8 @@ NO_SCOPE = -1
 NO_SYMBOL = -1
 NO_BRANCH = 0
 NOT_COUNTED = -1
+NO_POSITION = -1
+REMAINING = -2  # The position of a parameter that collects the remaining arguments.
 UNLIMITED = -1
 ANY_ARITY = (0, UNLIMITED)
 
@@ -68,6 +73,19 @@ def slot(position: int) -> str:
 def unpack(position: int) -> str:
     """The step from a tuple to the value at this position."""
     return f"<unpack{position}>"
+
+
+def given(offset: int) -> str:
+    """The step from a generic type to that type with the arguments that start at this byte.
+
+    The file's scope binds the arguments to the step, as if it were a name.
+    """
+    return f"{GIVEN}{offset}>"
+
+
+def parameter(position: int) -> str:
+    """The step from a function to what it takes at this position."""
+    return f"{PARAMETER}{position}>"
 
 
 def is_name(step: str) -> bool:
@@ -103,6 +121,12 @@ class Binding(NamedTuple):
     at: int  # The byte from which the binding applies.
     until: int = NO_BRANCH  # The byte at which the branch around the binding ends.
     symbol: int = NO_SYMBOL
+    # Its place in its list: of a parameter or type argument if DECLARED, else of a type parameter.
+    position: int = NO_POSITION
+
+    @property
+    def is_type_parameter(self) -> bool:
+        return self.kind == ASSIGNED and self.position >= 0
 
 
 class Call(NamedTuple):

@@ -120,6 +120,7 @@ class Scopes:
     def enter_extension(self, owner: Chain, node: Node) -> None:
         """Enter the scope of the members that this file adds to a type from outside it."""
         type_name = next((step for step in reversed(owner) if f.is_name(step)), "")
+        owner = tuple(step for step in owner if not step.startswith(f.GIVEN))
         key = (self.current, owner)
         if key not in self._extensions:
             scope = len(self.all)
@@ -141,6 +142,7 @@ class Scopes:
         at: int,
         symbol: int = NO_SYMBOL,
         until: int | None = None,
+        position: int = f.NO_POSITION,
     ) -> None:
         """Record a `Binding`. Without `until`, it ends with the branch that is open."""
         if until is None:
@@ -150,7 +152,8 @@ class Scopes:
                 # An assignment from an inner scope may not have run once that scope is left.
                 until = frame.end
         self._first_binding_kind.setdefault((scope, name), kind)
-        self._bindings.append(Binding(scope, name, kind, " ".join(value), link, at, until, symbol))
+        chain = " ".join(value)
+        self._bindings.append(Binding(scope, name, kind, chain, link, at, until, symbol, position))
 
     def nearest(self, kinds: Set[str]) -> int | None:
         """The innermost open scope of one of these kinds."""

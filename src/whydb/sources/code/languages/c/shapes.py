@@ -51,9 +51,10 @@ def _qualified(node: Node, source: bytes) -> Shape:
 
 
 def _template(node: Node, source: bytes, plain: Shape | None = None) -> Shape:
-    return _GENERIC_TYPES.shape(
-        word(node.children[0], source), node.children[-1], plain or Shape(name=0)
-    )
+    """The arguments of the project's own templates are not followed."""
+    plain = plain or Shape(name=0)
+    shape = _GENERIC_TYPES.shape(word(node.children[0], source), node.children[-1], plain)
+    return shape if shape.inner else plain
 
 
 def _call(node: Node, source: bytes) -> Shape:

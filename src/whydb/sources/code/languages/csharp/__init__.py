@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from whydb.patterns import pattern
 from whydb.sources.code import facts as f
-from whydb.sources.code.chains import blanked, child, word
+from whydb.sources.code.callbacks import Callbacks
+from whydb.sources.code.chains import blanked, child, named_children, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
-from whydb.sources.code.facts import Import
+from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.csharp import shapes
 from whydb.sources.code.overriding import Overriding
 
@@ -26,6 +27,10 @@ _TYPE_KINDS = {
     "enum": "enum",
     "delegate": "type",
 }
+_CALLBACKS = Callbacks(
+    each="""ForEach Where Select SelectMany Any All Count Sum Min Max First FirstOrDefault Single
+        Last OrderBy OrderByDescending GroupBy ToDictionary"""
+)
 _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(?:else\s*;|(?:if|else|elif|endif)\b.*)", re.MULTILINE)
 _GLOBAL_USING = pattern(r"^\s*global\s+using\s+([\w.]+)\s*;", re.MULTILINE)
 _USING_FILES = ("GlobalUsings.cs", "Usings.cs", "_Usings.cs", "Globals.cs")
@@ -84,6 +89,16 @@ class CSharp(Dialect):
                 }
         else:
             yield {"bind": name or field("left"), "type": type_node, "each": field("right")}
+
+    def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
+        argument = parameter.parent and parameter.parent.parent
+        arguments = argument and argument.parent
+        call = arguments and arguments.parent
+        if not (argument and call and call.type == "invocation_expression"):
+            return []
+        called = self.values(call.children[0], source)
+        place = named_children(arguments).index(argument)
+        return _CALLBACKS.parameter(called, argument=place, position=position)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         alias = node.child_by_field_name("name")

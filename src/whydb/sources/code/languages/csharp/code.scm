@@ -11,7 +11,7 @@
 
 (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
 (type_parameter name: (_) @generic)
-(implicit_parameter) @bind
+(implicit_parameter) @bind.parameter
 
 [(lambda_expression) (anonymous_method_expression) (accessor_declaration) (operator_declaration)] @scope.function
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement)] @scope
@@ -20,3 +20,4 @@
 (member_access_expression expression: (identifier) @use)
 (typeof_expression type: (_) @use)
 (type_argument_list (identifier) @use)
+(type_argument_list) @given

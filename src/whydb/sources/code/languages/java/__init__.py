@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from whydb.patterns import pattern
 from whydb.sources.code import facts as f
+from whydb.sources.code.callbacks import Callbacks
 from whydb.sources.code.chains import (
     ANONYMOUS,
     BUILT_IN,
@@ -20,6 +21,7 @@ from whydb.sources.code.chains import (
     cast_to,
     child,
     first_child,
+    named_children,
     word,
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
@@ -39,6 +41,10 @@ _CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(("first", "last", "single", "firstOrNull", "getValue"), ()),
     **dict.fromkeys(("values", "iterator", "stream", "filter", "toList"), (f.MANY,)),
 }
+_CALLBACKS = Callbacks(
+    each="""forEach map flatMap filter peek anyMatch allMatch noneMatch removeIf ifPresent mapToInt
+        mapToLong mapToDouble"""
+)
 
 
 def _generic(node: Node, source: bytes) -> Shape:
@@ -145,6 +151,18 @@ class Java(Jvm):
             yield {"bind": child(node, -1)}
         else:
             yield from _variable(node)
+
+    def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
+        function = parameter.parent
+        if function and function.type == "inferred_parameters":
+            function = function.parent
+        arguments = function and function.parent
+        call = arguments and arguments.parent
+        if not (function and call and call.type == "method_invocation"):
+            return []
+        called = [chain[:-1] for chain in self.values(call, source)]
+        argument = named_children(arguments).index(function)
+        return _CALLBACKS.parameter(called, argument=argument, position=position)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         is_wildcard = first_child(node, "asterisk") is not None

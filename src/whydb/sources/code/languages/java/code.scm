@@ -16,10 +16,12 @@
 (superclass (_) @base)
 (type_list (_) @base)
 (type_parameter (type_identifier) @generic (type_bound)? @type)
-(lambda_expression parameters: (identifier) @bind)
-(inferred_parameters (identifier) @bind)
+(type_arguments) @given
+(lambda_expression parameters: (identifier) @bind.parameter)
+(inferred_parameters (identifier) @bind.parameter)
 
 (lambda_expression) @scope.function
+(enum_constant body: (_) @scope.type)
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope
 
 (method_invocation arguments: (_) @arguments) @call

@@ -10,7 +10,13 @@ from whydb.sources.code import facts as f
 from whydb.sources.code.chains import child, first_child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
-from whydb.sources.code.languages.javascript import definitions, modules, shapes
+from whydb.sources.code.languages.javascript import (
+    definitions,
+    inference,
+    modules,
+    shapes,
+    wrapping,
+)
 from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
@@ -48,7 +54,29 @@ class JavaScript(Dialect):
     containers = _CONTAINERS
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
+        if node.type == "object":
+            return wrapping.expand_object(node, source)
+        if node.type == "binary_expression":
+            return inference.narrowings(node, source)
         return definitions.expand(node, source)
+
+    def values(self, node: Node, source: bytes) -> list[Chain]:
+        found = super().values(node, source)
+        if node.type == "call_expression" and wrapping.holds_methods(node):
+            found.append((f.UNKNOWN,))  # Even if a library makes it, it may have those methods.
+        return found
+
+    def callees(self, node: Node, source: bytes) -> tuple[list[Chain], Node | None]:
+        """As a value, a call may have type arguments, or stand for what is passed to it."""
+        is_new = node.type == "new_expression"
+        callee = node.child_by_field_name("constructor" if is_new else "function")
+        if callee is None or callee.type == "super" or shapes.is_loader(callee, source):
+            return super().callees(node, source)
+        called, name = super().callees(callee, source)
+        return [(*chain, f.INSTANCE if is_new else f.CALL) for chain in called], name
+
+    def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
+        return inference.expected(parameter, position, source)
 
     def targets(self, node: Node, source: bytes) -> Iterator[tuple[str, Chain]]:
         pending: list[tuple[Node | None, Chain]] = [(node, ())]
@@ -58,6 +86,8 @@ class JavaScript(Dialect):
                 continue
             if part.type in ("=", "member_expression"):  # `export =` and `module.exports =`.
                 yield f.DEFAULT, steps
+            elif part.type == "call_signature":
+                yield f.SIGNATURE, steps
             elif part.type == "shorthand_property_identifier_pattern":
                 yield word(part, source), (*steps, word(part, source))
             elif part.type == "object_pattern":

@@ -2,6 +2,6 @@
 
 (field_definition) @expand
 (class_heritage (_) @base)
-(formal_parameters (_) @bind)
+(formal_parameters (_) @bind.parameter)
 
 ; include javascript/jsx.scm

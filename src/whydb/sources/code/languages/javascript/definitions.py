@@ -30,9 +30,14 @@ def expand(node: Node, source: bytes) -> Iterator[Captured]:
             yield from _assignment(node, left, right, source)
     elif node.type == "arrow_function":
         yield {"scope.function": node}
-        yield {"bind": field("parameter")}
+        yield {"bind.parameter": field("parameter")}
         if (body := field("body")) and body.type != "statement_block":
             yield {"return": body}
+    elif node.type in ("required_parameter", "optional_parameter"):
+        pattern = field("pattern")
+        if pattern and pattern.type != "this":
+            role = "bind.remaining" if pattern.type == "rest_pattern" else "bind.parameter"
+            yield {role: pattern, "type": field("type")}
     elif node.type == "export_statement":
         yield from _export(node)
     elif node.type == "method_definition":

@@ -20,17 +20,24 @@ from whydb.sources.code.chains import (
     text,
     word,
 )
+from whydb.sources.code.facts import Chain
+from whydb.sources.code.languages.javascript import wrapping
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOADERS = ("import", "require")
 _MEMBER = Shape(inner=("object",), name="property")
+_TYPE_OPERATORS = {"ReturnType": (f.CALL,), "InstanceType": (f.INSTANCE,)}
 _GENERIC_TYPES = GenericTypes(
     many="Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Generator",
     mappings="Map ReadonlyMap WeakMap Record",
     transparent="Promise PromiseLike Awaited Readonly Partial Required NonNullable Pick Omit",
 )
+
+
+def is_loader(function: Node, source: bytes) -> bool:
+    return function.type in ("import", "identifier") and word(function, source) in _LOADERS
 
 
 def loaded_module(call: Node, source: bytes) -> str | None:
@@ -52,10 +59,29 @@ def _call(node: Node, source: bytes) -> Shape:
     function = node.children[0]
     if function.type == "super":
         return Shape(head=(f.SUPER, f.NEW, f.CALL))
-    if function.type in ("import", "identifier") and word(function, source) in _LOADERS:
+    if is_loader(function, source):
         module = loaded_module(node, source)
         return OPAQUE_SHAPE if module is None else Shape(head=(loaded_name(module),))
-    return Shape(inner=("function",), then=(f.CALL,))
+    if passed_on := wrapping.passed_on(node, source):
+        return Shape(inner=tuple(passed_on))
+    return Shape(inner=("function",), then=(*_type_arguments(node), f.CALL))
+
+
+def _new(node: Node, source: bytes) -> Shape:
+    constructor = node.child_by_field_name("constructor")
+    plain = Shape(inner=("constructor",), then=(*_type_arguments(node), f.INSTANCE))
+    arguments = node.child_by_field_name("type_arguments")
+    if constructor and arguments:  # `new Map<string, Job>()` holds jobs.
+        as_type = _GENERIC_TYPES.shape(word(constructor, source), arguments, NOTHING)
+        if as_type.inner:
+            element = cast_to(child(node, as_type.inner[0]), source, TYPES)
+            return Shape(head=element.head + as_type.then)
+    return plain
+
+
+def _type_arguments(node: Node) -> Chain:
+    arguments = node.child_by_field_name("type_arguments")
+    return (f.given(arguments.start_byte),) if arguments else ()
 
 
 def _member(node: Node, source: bytes) -> Shape:
@@ -84,9 +110,37 @@ def _cast(node: Node, source: bytes) -> Shape:
 
 
 def _generic(node: Node, source: bytes) -> Shape:
-    return _GENERIC_TYPES.shape(
-        word(node.children[0], source), node.children[-1], Shape(inner=("name",))
-    )
+    name, arguments = word(node.children[0], source), node.children[-1]
+    if name in _TYPE_OPERATORS and (operand := child(arguments, 0)):
+        return Shape(inner=(operand,), then=_TYPE_OPERATORS[name])
+    return _GENERIC_TYPES.shape(name, arguments, Shape(inner=("name",)))
+
+
+def _extends(node: Node, source: bytes) -> Shape:
+    return Shape(inner=("value",), then=_type_arguments(node))
+
+
+def _tuple(node: Node, source: bytes) -> Shape:
+    """Only as the type of `...arguments` is a tuple read, as a list of any of its members."""
+    parameter = node.parent and node.parent.parent
+    if parameter and source.startswith(b"...", parameter.start_byte):
+        return Shape(inner=(CHILDREN,), then=(f.MANY,))
+    return OPAQUE_SHAPE
+
+
+def _lookup(node: Node, source: bytes) -> Shape:
+    """`Shop["cart"]`, or `Carts[number]`."""
+    key = child(node, -1)
+    if key and key.type == "literal_type":
+        return Shape(inner=(0,), name=key)
+    return Shape(inner=(0,), then=(f.INDEX,))
+
+
+def _subscript(node: Node, source: bytes) -> Shape:
+    key = node.child_by_field_name("index")
+    if key and key.type == "string" and word(key, source).isidentifier():
+        return Shape(inner=("object",), name=key)
+    return Shape(inner=("object",), then=(f.INDEX,))
 
 
 def _predefined(node: Node, source: bytes) -> Shape:
@@ -107,8 +161,9 @@ VALUES: Shapes = {
     "super": Shape(head=(f.SUPER,)),
     "member_expression": _member,
     "call_expression": _call,
-    "new_expression": Shape(inner=("constructor",), then=(f.INSTANCE,)),
-    "subscript_expression": Shape(inner=("object",), then=(f.INDEX,)),
+    "new_expression": _new,
+    "subscript_expression": _subscript,
+    "call_signature": ANONYMOUS,
     "parenthesized_expression": Shape(inner=(-1,)),
     "assignment_expression": Shape(inner=("right",)),
     "ternary_expression": Shape(inner=("consequence", "alternative")),
@@ -124,8 +179,13 @@ TYPES: Shapes = {
     "nested_identifier": _MEMBER,
     "nested_type_identifier": Shape(inner=("module",), name="name"),
     "generic_type": _generic,
+    "extends_clause": _extends,
     "array_type": Shape(inner=(0,), then=(f.MANY,)),
-    "function_type": Shape(inner=("return_type",), then=(f.FACTORY,)),
+    "function_type": ANONYMOUS,
+    "tuple_type": _tuple,
+    "lookup_type": _lookup,
+    "conditional_type": Shape(inner=("consequence", "alternative")),
+    "type_predicate_annotation": BUILT_IN,
     "type_query": Shape(inner=(0,), then=(f.CLASS,)),
     "object_type": ANONYMOUS,
     "this_type": Shape(head=(f.SELF,)),

@@ -11,14 +11,15 @@
 (arrow_function) @expand
 (pair value: [(arrow_function) (function_expression) (generator_function)]) @expand
 
-(pair key: (property_identifier) @bind value: [(identifier) (member_expression)] @value)
+(pair key: (property_identifier) @bind value: [(identifier) (member_expression) (object) (call_expression) (new_expression)] @value)
 (shorthand_property_identifier) @bind @value
 (for_in_statement left: (_) @bind right: (_) @each)
 (catch_clause parameter: (_) @bind)
 
 [(function_expression) (generator_function)] @scope.detached
 (class) @scope.type
-(object) @scope.object
+(object) @expand
+(binary_expression operator: "instanceof") @expand
 [(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope
 
 (return_statement (_) @return)

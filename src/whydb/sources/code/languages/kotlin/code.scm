@@ -10,6 +10,7 @@
 
 (delegation_specifier [(user_type) (constructor_invocation) (explicit_delegation)] @base)
 (type_parameter (identifier) @generic (user_type)? @type)
+(type_arguments) @given
 (function_value_parameters (parameter (identifier) @bind . (_) @type))
 (lambda_parameters (variable_declaration . (identifier) @bind . (_)? @type))
 (multi_variable_declaration (variable_declaration . (identifier) @bind))

@@ -22,6 +22,7 @@
 (trait_item bounds: (trait_bounds (_) @base))
 (type_parameter name: (_) @generic bounds: (_)? @type)
 (where_predicate left: (type_identifier) @generic bounds: (_) @type)
+(type_arguments) @given
 
 (parameter pattern: (_) @bind type: (_) @type)
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern)] @bind)

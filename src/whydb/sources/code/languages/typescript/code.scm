@@ -15,16 +15,19 @@
 (property_signature name: (_) @name type: (_)? @type) @define.field
 (object_type) @scope.object
 
-(extends_clause value: (_) @base)
+(extends_clause) @base
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 (type_parameter name: (_) @generic constraint: (constraint (_) @type)?)
 
-(required_parameter pattern: (_) @bind type: (_)? @type)
-(optional_parameter pattern: (_) @bind type: (_)? @type)
+(type_arguments) @given
+[(required_parameter) (optional_parameter)] @expand
 (required_parameter
   [(accessibility_modifier) "readonly"]
   pattern: (identifier) @field
   type: (_)? @type)
 ((formal_parameters) . (type_annotation) @returns)
-(function_type) @scope.function
+(function_type return_type: (_) @type) @scope.function
+(call_signature) @scope.function
+(interface_body (call_signature) @field @value)
+(type_alias_declaration value: (object_type (call_signature) @field @value))

@@ -1,0 +1,82 @@
+"""Find the types that JavaScript leaves unsaid: of a callback's parameters, and after a test."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from whydb.sources.code import callbacks, chains
+from whydb.sources.code import facts as f
+from whydb.sources.code.chains import child, word
+from whydb.sources.code.dialect import Captured
+from whydb.sources.code.facts import Chain
+from whydb.sources.code.languages.javascript import shapes
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# A promise is read as its value, so `then` takes no step.
+_CALLBACKS = callbacks.Callbacks(
+    each="forEach map flatMap filter find findLast findIndex some every sort", same="then"
+)
+_JUMPS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
+_LOOPS_AND_IFS = ("if_statement", "ternary_expression", "while_statement")
+
+
+def expected(parameter: Node, position: int, source: bytes) -> list[Chain]:
+    function = parameter.parent
+    while function and function.type.endswith(("_parameter", "_parameters")):
+        function = function.parent
+    around = function and function.parent
+    if function is None or around is None:
+        return []
+    if around.type == "arguments" and (call := around.parent):
+        callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+        called = chains.read(callee, source, shapes.VALUES)[0] if callee else []
+        argument = chains.named_children(around).index(function)
+        return _CALLBACKS.parameter(called, argument=argument, position=position)
+    declared = _declared_type(around)
+    types, _ = chains.read(declared, source, shapes.TYPES) if declared else ([], None)
+    return [(*chains.as_instance(each), f.parameter(position)) for each in types]
+
+
+def _declared_type(around: Node) -> Node | None:
+    """The type of the variable that a function is the value of, or of the function returning it."""
+    if around.type == "return_statement":
+        around = (around.parent and around.parent.parent) or around
+    return around.child_by_field_name("type") or around.child_by_field_name("return_type")
+
+
+def narrowings(test: Node, source: bytes) -> Iterator[Captured]:
+    """The matches for `x instanceof T`, in the code that runs only if it holds."""
+    variable, tested = test.child_by_field_name("left"), test.child_by_field_name("right")
+    if variable is None or variable.type != "identifier":
+        return
+    narrow = {"narrow": variable, "type": tested}
+    holds = True  # What the condition around it comes to, where the variable has the type.
+    node = test
+    while outer := node.parent:
+        operator = outer.child_by_field_name("operator")
+        sign = word(operator, source) if operator else ""
+        if sign == "!":
+            holds = not holds
+        elif sign == ("&&" if holds else "||"):
+            if node == outer.child_by_field_name("left"):
+                yield {**narrow, "within": outer.child_by_field_name("right")}
+        elif outer.type != "parenthesized_expression":
+            break
+        node = outer
+    if not (
+        outer and outer.type in _LOOPS_AND_IFS and node == outer.child_by_field_name("condition")
+    ):
+        return
+    then = outer.child_by_field_name("consequence") or outer.child_by_field_name("body")
+    if block := then if holds else outer.child_by_field_name("alternative"):
+        yield {**narrow, "within": block}
+    elif then and outer.type == "if_statement" and _jumps(then):
+        yield {**narrow, "after": outer}
+
+
+def _jumps(statement: Node) -> bool:
+    last = child(statement, -1) if statement.type == "statement_block" else statement
+    return last is not None and last.type in _JUMPS

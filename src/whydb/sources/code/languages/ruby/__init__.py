@@ -21,13 +21,14 @@ from whydb.sources.code.chains import (
     word,
 )
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
-from whydb.sources.code.facts import Import
+from whydb.sources.code.facts import Chain, Import
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOADERS = ("require", "require_relative", "autoload", "load")
 _MIXIN_METHODS = ("include", "extend", "prepend")
+_TARGET_LISTS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
 _ATTRIBUTE_METHODS = ("attr_reader", "attr_accessor", "attr_writer")
 
 
@@ -96,6 +97,31 @@ class Ruby(Dialect):
                 "body": node.child_by_field_name("body"),
             }
 
+    def callees(self, node: Node, source: bytes) -> tuple[list[Chain], Node | None]:
+        """`a.size = 1` calls `size=`, and `a.size += 1` calls `size` as well."""
+        chains, name = super().callees(node, source)
+        around = node.parent
+        if node.type != "call" or around is None:
+            return chains, name
+        setters = [(*each[:-2], f"{each[-2]}=", f.CALL) for each in chains if each[-1] == f.CALL]
+        is_target = around.child_by_field_name("left") == node
+        if around.type in _TARGET_LISTS or (around.type == "assignment" and is_target):
+            return setters, name
+        if around.type == "operator_assignment" and is_target:
+            return chains + setters, name
+        return chains, name
+
+    def targets(self, node: Node, source: bytes) -> list[tuple[str, Chain]]:
+        """The symbol in `attr_writer :size` binds the setter, `size=`."""
+        name = f"{self.name(node, source)}=" if _is_symbol_argument(node) else word(node, source)
+        return [(name, ())]
+
+    def values(self, node: Node, source: bytes) -> list[Chain]:
+        """That setter stands for the attribute."""
+        if _is_symbol_argument(node):
+            return [(f.SELF, self.name(node, source))]
+        return super().values(node, source)
+
     def name(self, node: Node, source: bytes) -> str:
         return word(node, source).removeprefix(":")
 
@@ -117,6 +143,12 @@ class Ruby(Dialect):
         return Origin(min(found, key=len)) if found else None
 
 
+def _is_symbol_argument(node: Node) -> bool:
+    return node.type == "simple_symbol" and bool(
+        node.parent and node.parent.type == "argument_list"
+    )
+
+
 def _expand_call(node: Node, source: bytes) -> Iterator[Captured]:
     """In Ruby, imports, mixins and attributes are all written as calls."""
     field = node.child_by_field_name
@@ -132,6 +164,8 @@ def _expand_call(node: Node, source: bytes) -> Iterator[Captured]:
         for argument in arguments:
             if argument.type == "simple_symbol":
                 yield {"define.field": node if len(arguments) == 1 else argument, "name": argument}
+                if name != "attr_reader":
+                    yield {"field": argument, "value": argument}
     elif not (method and method.type == "super"):
         yield {"call": node}
 

@@ -1,7 +1,16 @@
-"""TypeScript and TSX. They differ from JavaScript in their query, and in one gap of the grammar."""
+"""TypeScript and TSX. Beside JavaScript's rules: typed literals, and one gap of the grammar."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from whydb.patterns import pattern
+from whydb.sources.code.facts import Chain
 from whydb.sources.code.languages.javascript import JavaScript
+from whydb.sources.code.languages.typescript import literals
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # A line that ends a type, and then the indent of a generic call signature: `<T>(value: T): T`.
 _BEFORE_CALL_SIGNATURE = pattern(
@@ -24,6 +33,12 @@ class TypeScript(JavaScript):
             if _SIGNATURE.match(source, found.end()):
                 prepared[found.start("indent")] = ord(";")
         return bytes(prepared)
+
+    def types(self, node: Node, source: bytes) -> list[Chain]:
+        """As a `@base`, an object literal stands for the type that it is declared to have."""
+        if node.type == "object":
+            return literals.implemented(node, lambda declared: self.types(declared, source))
+        return super().types(node, source)
 
 
 DIALECT = TypeScript()

@@ -14,6 +14,7 @@
 (public_field_definition) @expand
 (property_signature name: (_) @name type: (_)? @type) @define.field
 (object_type) @scope.object
+(object) @base
 
 (extends_clause) @base
 (implements_clause (_) @base)

@@ -23,6 +23,12 @@ def lines(old: Source | None, new: Source) -> list[Location]:
     return [location for location in written if new.tokens(location)]
 
 
+def has_new_signature(name: str, old: Source | None, new: Source) -> bool:
+    """Whether a symbol was there before, and was declared otherwise."""
+    before = {each.signature for each in old.definitions.get(name, ())} if old else set()
+    return not before <= {each.signature for each in new.definitions[name]}
+
+
 def _differs(location: Location, old: Source | None, new: Source) -> bool:
     before = old.find(location) if old else None
     if old is None or before is None:

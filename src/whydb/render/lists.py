@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from whydb.caps import some
 from whydb.render import hits
 from whydb.render.page import Block, Item
 from whydb.render.safe import name, one_line, quoted
@@ -44,6 +45,20 @@ def tests(found: Sequence[Related], best_reasons: int) -> list[Item]:
             named = one_line(", ".join(quoted(case, 80) for case in test.cases), 600)
             items[position] = Item(f"{items[position].text}\n  cases: {named}")
     return items
+
+
+def guesses(counts: Mapping[str, int] | None) -> str:
+    """A line on the calls that match only a common name, by the ref of what they may call."""
+    if not counts:
+        return ""
+    total = sum(counts.values())
+    calls = "1 call" if total == 1 else f"{total} calls"
+    most = sorted(counts, key=lambda ref: -counts[ref])
+    if len(most) == 1:
+        way = f"`callers {name(most[0])} --guesses` lists them"
+    else:
+        way = f"`callers REF --guesses` lists them for {some([name(ref) for ref in most], 2)}"
+    return f"not listed: {calls} matching only a common name; {way}"
 
 
 def problems(found: Iterable[Problem], total: int = 0) -> Block:

@@ -11,6 +11,7 @@ class Related(Record):
 
     `state` is set, to `gone`, only where a note's edge leads to something that has vanished.
     `via` is set for a file that depends on the subject through another: it is that one's path.
+    `through` is the ref of the interface's or base's method by which it may call the subject.
     A test has `cases` where only those of its functions bear on the subject. Its `command` runs
     them, or else the file, from the workspace's root in a POSIX shell.
     """
@@ -22,5 +23,6 @@ class Related(Record):
     line: int | None = field(default=None, metadata=OPTIONAL)
     state: str | None = field(default=None, metadata=OPTIONAL)
     via: str | None = field(default=None, metadata=OPTIONAL)
+    through: str | None = field(default=None, metadata=OPTIONAL)
     cases: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
     command: str | None = field(default=None, metadata=OPTIONAL)

@@ -1,19 +1,17 @@
 """The brief of a change: what it touches, and what it may have left behind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from whydb import refs
 from whydb.caps import Totals, cap, only, some
 from whydb.drift import touched
 from whydb.drift.alignment import Alignment
 from whydb.kinds import FileKind, Role, worst_first
+from whydb.query.brief import untouched
 from whydb.query.brief.code import companions
 from whydb.query.brief.result import About, Brief
-from whydb.query.calls import mentions
-from whydb.query.calls.sites import calls_to
+from whydb.query.calls.enclosing import functions_around
 from whydb.query.drift.since import ChangeSince
-from whydb.query.impact.kinds import is_library
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.testing.ranking import ChangedText, tests_to_run
 from whydb.query.impact.weighing import affected_by
@@ -25,11 +23,9 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
-from whydb.results.related import Related
 
 _MOST_FILES = 100
 _MOST_TOUCHED = 60
-_MOST_REMOVED = 300
 # A symbol's past is slow to follow, and a few steps of a few symbols choose tests as well as all.
 _SYMBOLS_WITH_PAST, _LATEST_STEPS = 3, 6
 
@@ -37,6 +33,7 @@ _SYMBOLS_WITH_PAST, _LATEST_STEPS = 3, 6
 class _Symbols(NamedTuple):
     touched: list[Location]
     removed: list[Location]
+    redeclared: list[Location]  # Those of the touched whose signatures changed.
 
 
 def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
@@ -75,45 +72,68 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         if file.path not in listed
     ]
     blast = [
-        *_users_of_removed(reader, symbols.removed),
+        *untouched.users_of_removed(reader, symbols.removed),
+        *untouched.overriding(reader, [x for x in symbols.redeclared if x in followed], subjects),
         *tied_by_edges,
-        *_untouched_callers(reader, followed),
+        *untouched.callers(reader, followed),
     ]
     changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
+    outermost = _by_outermost_function(reader, symbols.touched)
+    totals["guesses"] = sum(by_symbols.guesses.values())
     return Brief(
         about=About.DIFF.value,
-        summary=_summary(change.base, len(paths), symbols),
+        summary=_summary(change.base, len(paths), len(outermost), symbols.removed),
         rules=totals.cut("rules", tied.rules, limit),
         tasks=totals.cut("tasks", tied.tasks, limit),
         notes=totals.cut("notes", notes, limit),
         changed=totals.cut("changed", changed, limit),
         symbols=tuple(
-            span_hit(reader, reader.index.symbols.definitions(symbol)[0])
-            for symbol in totals.cut("symbols", symbols.touched, limit)
+            _touched_hit(reader, symbol, outermost[symbol])
+            for symbol in totals.cut("symbols", list(outermost), limit)
         ),
         blast=totals.cut("blast", blast, limit),
         companions=totals.cut(
             "companions", [f for f in companions(by_files) if f.path not in paths], limit
         ),
         tests=tests,
+        guesses=by_symbols.guesses or None,
         totals=totals,
     )
 
 
 def _symbols_of(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> _Symbols:
-    found, renamed_away = _Symbols([], []), set(change.old_paths.values())
+    found, renamed_away = _Symbols([], [], []), set(change.old_paths.values())
     for path in paths:
         old = change.before(change.old_paths.get(path, path))
         new = change.tree.source(path)
         if new:
-            written = (
-                reader.index.symbols.find(path, each.name) for each in touched.symbols(old, new)
-            )
-            found.touched.extend(filter(None, written))
+            for each in touched.symbols(old, new):
+                if symbol := reader.index.symbols.find(path, each.name):
+                    found.touched.append(symbol)
+                    if touched.has_new_signature(symbol.name, old, new):
+                        found.redeclared.append(symbol)
         if old and path not in renamed_away:
             lost = (name for name in old.definitions if not (new and name in new.definitions))
             found.removed.extend(Location(RefKind.SYMBOL, path, name) for name in lost)
     return found
+
+
+def _by_outermost_function(
+    reader: Reader, symbols: Sequence[Location]
+) -> dict[Location, list[str]]:
+    """A change inside a function is a change to that function. Each has the names inside it."""
+    found: dict[Location, list[str]] = {}
+    for symbol in symbols:
+        if around := functions_around(reader, symbol):
+            found.setdefault(around[-1], []).append(symbol.name.removeprefix(f"{around[-1].name}."))
+        else:
+            found.setdefault(symbol, [])
+    return found
+
+
+def _touched_hit(reader: Reader, symbol: Location, inside: Sequence[str]) -> Hit:
+    via = str(Reason(Why.CHANGED_INSIDE, names=some(inside, 3))) if inside else None
+    return span_hit(reader, reader.index.symbols.definitions(symbol)[0], via=via)
 
 
 def _latest_commits(reader: Reader, subjects: Sequence[Location]) -> dict[Location, set[int]]:
@@ -150,57 +170,13 @@ def _made_stale(reader: Reader, change: ChangeSince, private: bool) -> list[Hit]
     ]
 
 
-def _summary(base: str, files: int, symbols: _Symbols) -> str:
+def _summary(base: str, files: int, symbols: int, lost: Sequence[Location]) -> str:
     def count(number: int, noun: str) -> str:
         return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
-    removed = [symbol.name for symbol in symbols.removed]
+    removed = [symbol.name for symbol in lost]
     parents = set(removed)
     outermost = [name for name in removed if name.rpartition(".")[0] not in parents]
     gone = f" Removed: {some(outermost, 5)}." if outermost else ""
-    changed = f"{count(files, 'file')} and {count(len(symbols.touched), 'symbol')}"
+    changed = f"{count(files, 'file')} and {count(symbols, 'symbol')}"
     return f"{changed} changed since {base[:10]}.{gone}"
-
-
-def _untouched_callers(reader: Reader, subjects: Sequence[Location]) -> list[Related]:
-    index = reader.index
-    spans = {span.id: span for subject in subjects for span in index.symbols.definitions(subject)}
-    found: dict[str, Related] = {}
-    for site in sorted(calls_to(reader, spans).sites, key=lambda site: not site.resolved):
-        file = index.files.at(site.path)
-        if site.caller in spans or (
-            file and file.role is Role.TEST and not is_library(reader, file)
-        ):
-            continue
-        if site.caller is None:
-            ref = refs.of_lines(site.path, site.line, site.line)
-        else:
-            ref = index.symbols.get(site.caller).ref
-        why = Why.CALLS if site.resolved else Why.MAY_CALL
-        reason = Reason(why, caller="", callee=index.symbols.get(site.callee).name)
-        found.setdefault(ref, related(site.path, [reason], ref=ref, line=site.line))
-    return list(found.values())
-
-
-def _users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[Related]:
-    """Files that still use the name of a removed symbol.
-
-    Where something else bears that name, only those count that import the file it was in, and no
-    file that it may have moved to.
-    """
-    index = reader.index
-
-    def importers_of(paths: Sequence[str]) -> set[str]:
-        file_ids = [file.id for file in index.files.at_paths(paths)]
-        return {importer.path for importer in index.graph.importers_of(file_ids)}
-
-    for symbol in cap(removed, _MOST_REMOVED, only("removed symbols are followed up", reader.warn)):
-        users = index.graph.files_using([symbol.short])
-        why = Why.NAMES_REMOVED
-        if namesakes := index.symbols.named(symbol.short, any_case=True):
-            moved_to = [span.path for span in namesakes if span.name == symbol.name]
-            near = importers_of([symbol.path]) - importers_of(moved_to) - set(moved_to)
-            users, why = [file for file in users if file.path in near], Why.MAY_NAME_REMOVED
-        for file in users:
-            if why is Why.MAY_NAME_REMOVED or mentions.names_removed(reader, file.id, symbol):
-                yield related(file.path, [Reason(why, short=symbol.short, name=symbol.name)])

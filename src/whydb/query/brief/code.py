@@ -22,11 +22,19 @@ from whydb.results.related import Related
 from whydb.storage.symbols import Span
 
 if TYPE_CHECKING:
-    from whydb.query.calls import sites
+    from whydb.query.calls import overrides, sites
 else:
+    overrides = deferred("whydb.query.calls.overrides")
     sites = deferred("whydb.query.calls.sites")
 
-_DEPENDING = (Signal.EDGE, Signal.CALLS_IT, Signal.IMPORTS_IT, Signal.NAMES_IT, Signal.MAY_CALL_IT)
+_DEPENDING = (
+    Signal.EDGE,
+    Signal.CALLS_IT,
+    Signal.DISPATCHES_TO_IT,
+    Signal.IMPORTS_IT,
+    Signal.NAMES_IT,
+    Signal.MAY_CALL_IT,
+)
 _MINOR_KINDS = VALUE_KINDS | {SymbolKind.PROPERTY}
 _MANY_SYMBOLS = 400  # In a larger file, the symbols' users are not counted.
 _MANY_USERS = 30
@@ -41,6 +49,10 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     contexts = (reader.contexts.of(subject.path) or "" for subject in subjects)
     paragraphs = dict.fromkeys(p for context in contexts for p in context.split("\n\n") if p)
     imports = [*_stated_needs(affected.links), *_leans_on(reader, subjects)]
+    spans = [span.id for each in subjects for span in reader.index.symbols.definitions(each)]
+    above = overrides.overridden(reader, spans) if spans else []
+    below = overrides.overriding(reader, spans) if spans else []
+    totals["guesses"] = sum(affected.guesses.values())
     return Brief(
         about=About.REFS.value,
         refs=tuple(subject.ref for subject in subjects),
@@ -53,6 +65,9 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         history=totals.cut(
             "history", tied.commits + history.hits, limit, total=len(tied.commits) + history.total
         ),
+        overrides=totals.cut("overrides", _places(above), limit),
+        overridden_by=totals.cut("overridden_by", _places(below), limit),
+        guesses=affected.guesses or None,
         blast=totals.cut("blast", _dependents(affected), limit),
         companions=totals.cut("companions", companions(affected), limit),
         imports=totals.cut("imports", imports, limit),
@@ -65,6 +80,10 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
 def companions(affected: Affected) -> list[Related]:
     """The files that usually change along."""
     return list(_with_reasons_of(affected, [Signal.COCHANGE_USUALLY]))
+
+
+def _places(spans: Sequence[Span]) -> list[Related]:
+    return [related(span.path, ref=span.ref, line=span.line) for span in spans]
 
 
 def _dependents(affected: Affected) -> list[Related]:

@@ -1,9 +1,10 @@
 """The result of `brief`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from whydb.results.base import Result
+from whydb.results.base import OPTIONAL, Result
 from whydb.results.hits import Hit
 from whydb.results.related import Related
 
@@ -22,6 +23,9 @@ class Brief(Result):
     change, `blast` has the callers that it left untouched, and `companions` the files that usually
     change along but did not. Each of `reverted` was tried on the code and taken back, for the
     reason in its snippet.
+
+    A method `overrides` or implements others, and is `overridden_by` others. `guesses` counts, by
+    a symbol's ref, the calls left out because only a common name matches.
     """
 
     about: str  # refs, project or diff.
@@ -40,3 +44,6 @@ class Brief(Result):
     tests: tuple[Related, ...] = ()
     symbols: tuple[Hit, ...] = ()
     context: str | None = None
+    overrides: tuple[Related, ...] = ()
+    overridden_by: tuple[Related, ...] = ()
+    guesses: Mapping[str, int] | None = field(default=None, metadata=OPTIONAL)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from whydb.caps import some
 from whydb.deferred import deferred
 from whydb.query.brief.result import About, Brief
 from whydb.render import hits, lists
@@ -31,6 +32,8 @@ _PARTS = {
         _Part("notes", "notes", 4.0),
         _Part("reverted", "tried and reverted", 1.0),
         _Part("history", "history", 1.6),
+        _Part("overrides", "overrides", 0.6),
+        _Part("overridden_by", "overridden by", 0.8),
         _Part("blast", "may break", 1.3),
         _Part("companions", "usually changes with", 0.4),
         _Part("imports", "leans on", 0.5),
@@ -66,6 +69,8 @@ def brief(found: Brief) -> Page:
     lead = one_line("  ".join([*map(name, found.refs), found.summary]), 400)
     if found.context:
         lead += f"\ncontext: {one_line(found.context, 400)}"
+    if found.guesses:
+        lead += f"\n{lists.guesses(found.guesses)}"
     return Page(blocks, lead, budget=_BRIEF_TOKENS)
 
 
@@ -81,6 +86,13 @@ def markdown(found: Brief) -> str:
                 lines.append(f"  - {code(each.command)}")
         if more := found.totals[part.field] - len(items):
             lines.append(f"- and {more} more")
+    if found.guesses:
+        refs = some([code(ref) for ref in found.guesses], 3)
+        lines += [
+            "",
+            f"Not listed: {found.totals['guesses']} matching only the common name of {refs}. "
+            "`whydb callers REF --guesses` lists those calls.",
+        ]
     return visible("\n".join(lines))
 
 

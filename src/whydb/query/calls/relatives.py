@@ -1,4 +1,4 @@
-"""A symbol's relations other than calls: subtypes, overrides, and any use at all."""
+"""A symbol's relations other than calls: subtypes, and any use at all."""
 
 from collections.abc import Collection, Iterator
 
@@ -42,30 +42,6 @@ def owners(reader: Reader, unit: Unit, member: Binding) -> set[int]:
         return set()
     resolver, _ = opened
     return _types(resolver.type_at(unit, member.scope))
-
-
-def overrides(reader: Reader, spans: Collection[int]) -> list[int]:
-    """The members of subtypes that take the place of these."""
-    graph = graph_of(reader)
-    found: dict[int, None] = {}
-    for resolver, unit, member in graph.definitions(set(spans)):
-        derived = subtypes(reader, owners(reader, unit, member))
-        for _, other, binding in graph.definitions(set(derived)):
-            own = resolver.own(Value(v.SCOPE, other, binding.link), member.name, v.ANY)
-            found.update(dict.fromkeys(sorted(v.spans(own))))
-    return [span for span in found if span not in spans]
-
-
-def overridden(reader: Reader, spans: Collection[int]) -> dict[int, int]:
-    """The members of base types whose place these take, each with the one that takes it."""
-    found = {}
-    for resolver, unit, member in graph_of(reader).definitions(set(spans)):
-        if unit.scopes[member.scope].kind in f.TYPES and member.name != f.NEW:
-            for owner in resolver.type_at(unit, member.scope):
-                for base in resolver.lineage(owner)[1:]:
-                    for span in v.spans(resolver.own(base, member.name, v.ANY)):
-                        found[span] = unit.span(member.symbol)
-    return found
 
 
 def may_be_called_from_outside(reader: Reader, span: int) -> bool:

@@ -8,7 +8,6 @@ from whydb.query.calls.names import Names
 from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Given, Value, Values
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Call
-from whydb.storage import ids
 
 _WRAPS = (f.MANY, f.MAPPING, f.FACTORY)
 _UNPACK = "<unpack"
@@ -44,22 +43,6 @@ class CallResolver(Names):
         absent = not found and is_bare_name and ABSENT in values
         return CallTargets(spans=found, unknown=unknown, absent=absent)
 
-    def may_reach(self, unit: Unit, call: Call, spans: set[int]) -> bool:
-        """Whether the receiver of a call may be of a type that has one of these methods."""
-        steps = call.chain.split()
-        if len(steps) == 2:
-            receivers = self._self(unit, call.scope, v.OBJECT)
-        else:
-            receivers = self._walk(unit, steps, len(steps) - 2, call.scope, call.at)
-        types = {Value(v.SCOPE, x.unit, x.scope) for x in receivers if x.kind == v.OBJECT}
-        for home in filter(None, {self.unit(ids.file_of(span)) for span in spans}):
-            for scope in home.scopes:
-                if scope.name == steps[-2] and home.span(scope.symbol) in spans:
-                    owners = self.type_at(home, scope.parent)
-                    if any(types.intersection(self.lineage(owner)) for owner in owners):
-                        return True
-        return False
-
     def evaluate(self, unit: Unit, chain: str, scope: int, at: int, given: Given = ()) -> Values:
         steps = chain.split()
         return self._walk(unit, steps, len(steps), scope, at, given=given)
@@ -89,11 +72,22 @@ class CallResolver(Names):
         if head in (f.SELF, f.SUPER):
             values = self._self(unit, scope, v.OBJECT if head == f.SELF else v.PARENT)
             values = [each._replace(given=given) if each.unit else each for each in values]
+            if head == f.SELF and not given:
+                values = self._with_own_arguments(place) or values
         elif f.is_name(head):
             values = self._name(place, head, v.wanted(steps, 0), arguments if end == 1 else -1)
         else:
             values = [{f.LIBRARY: LIBRARY, f.ROOT: Value(v.PACKAGE)}.get(head, UNKNOWN)]
         return self._steps(values, steps, 1, end, arguments, place)
+
+    def _with_own_arguments(self, place: _Place) -> Values:
+        """Inside `impl<S: Silo> Mill<S>`, the object's type has that block's arguments."""
+        unit = place.unit
+        for scope in unit.outward(place.scope):
+            if unit.scopes[scope].kind in f.TYPES:
+                blocks = [x for x in unit.bound(scope, f.EXTENDED) if x.at <= place.at < x.until]
+                return [x for x in self.values_of(unit, blocks) if x.kind == v.OBJECT]
+        return []
 
     def _name(self, place: _Place, name: str, want: int, count: int) -> Values:
         unit, scope, at, given = place

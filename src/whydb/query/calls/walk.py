@@ -7,6 +7,7 @@ from whydb import limits
 from whydb.caps import some
 from whydb.errors import InputError
 from whydb.kinds import FileKind, Role
+from whydb.query.calls.enclosing import functions_around
 from whydb.query.calls.sites import Site, Sites, calls_from, calls_to
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
@@ -52,7 +53,7 @@ def _callers_of(reader: Reader, code: Location) -> Sites:
 
 def _callees_of(reader: Reader, code: Location) -> Sites:
     parts = [span.location for span in reader.index.symbols.definitions(code)] or [code]
-    found = [calls_from(reader, part) for part in parts]
+    found = [calls_from(reader, part, dispatched=True) for part in parts]
     return Sites(
         [site for each in found for site in each.sites], sum(each.unresolved for each in found)
     )
@@ -93,6 +94,10 @@ def _walk(
                 if site.resolved and far_end.symbol and far_end.ref not in seen:
                     seen.add(far_end.ref)
                     next_level.append(far_end)
+                    if span == site.caller:  # A call inside a function is that function's too.
+                        around = [x for x in functions_around(reader, far_end) if x.ref not in seen]
+                        seen.update(each.ref for each in around)
+                        next_level += around
         level = next_level
     ordered = sorted(steps.values(), key=lambda step: _order(reader, step))
     return Walk(

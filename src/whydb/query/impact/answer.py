@@ -23,9 +23,11 @@ def impact(
     check_limit(limit)
     subjects, totals = locate_subjects(reader, refs), Totals()
     affected = affected_by(reader, subjects, depth=check_depth(depth))
+    totals["guesses"] = sum(affected.guesses.values())
     return Impact(
         refs=tuple(subject.ref for subject in subjects),
         files=totals.cut("files", affected.files, limit),
         tests=tests_to_run(reader, subjects, [affected], limit=limit, totals=totals),
+        guesses=affected.guesses or None,
         totals=totals,
     )

@@ -15,7 +15,7 @@ from whydb.kinds import FileKind, Role
 from whydb.patterns import pattern
 from whydb.policy import module_name
 from whydb.query.impact import cochange
-from whydb.query.impact.signals import Evidence, Signal
+from whydb.query.impact.signals import Evidence, Gathered, Signal
 from whydb.query.shared.locating import file_of
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
@@ -26,15 +26,17 @@ from whydb.storage.fulltext import Corpus, Phrase
 from whydb.storage.symbols import Span
 
 if TYPE_CHECKING:
-    from whydb.query.calls import mentions, relatives, walk
+    from whydb.query.calls import guesses, mentions
+    from whydb.query.impact import calling
 else:
+    calling = deferred("whydb.query.impact.calling")
+    guesses = deferred("whydb.query.calls.guesses")
     mentions = deferred("whydb.query.calls.mentions")
-    relatives = deferred("whydb.query.calls.relatives")
-    walk = deferred("whydb.query.calls.walk")
 
 _TEST_WORDS = pattern(
     r"(?i:^test_?|[._-](?:unit)?(?:tests?|spec)$)|(?<=[a-z0-9])(?:Tests?|Spec|IT)$"
 )
+_CALLS = (Signal.CALLS_IT, Signal.DISPATCHES_TO_IT)
 _MOST_FOLLOWED = 200
 _ALIKE_POOL = 200
 _ALIKE = 0.12
@@ -49,13 +51,13 @@ def gather(
     subjects: Sequence[Location],
     depth: int,
     own_commits: Mapping[Location, Collection[int]],
-) -> dict[str, Evidence]:
-    """The evidence on each other file, by its path. Asking for another path adds it."""
-    evidence: dict[str, Evidence] = defaultdict(Evidence)
+) -> Gathered:
+    gathered = Gathered(evidence=defaultdict(Evidence), guesses={})
+    evidence = gathered.evidence
     for subject in subjects:
         gatherer = _Gatherer(reader, subject, evidence)
         if subject.kind is RefKind.SYMBOL:
-            gatherer.calls(depth)
+            calling.gather(reader, subject, depth, gathered)
             gatherer.tests_of_file()
             gatherer.namesakes()
         else:
@@ -65,9 +67,9 @@ def gather(
             gatherer.same_rare_names()
         gatherer.history(own_commits.get(subject, ()))
     for subject in subjects:  # Its own file is listed only where a symbol is called there.
-        if not (subject.symbol and evidence[subject.path].has(Signal.CALLS_IT)):
+        if not (subject.symbol and evidence[subject.path].has(*_CALLS)):
             evidence.pop(subject.path, None)
-    return evidence
+    return gathered
 
 
 class _Gatherer:
@@ -121,6 +123,9 @@ class _Gatherer:
         weights = {file: sum(1 / users[s.short] for s in spans) for file, spans in used.items()}
         for rank, file in enumerate(sorted(used, key=lambda file: (-weights[file], file.path))):
             spans = sorted(used[file], key=lambda span: (users[span.short], span.short))
+            spans = [
+                span for span in spans if not (span.parent and guesses.is_standard(span.short))
+            ]
             is_checked = rank < _CHECKED_USERS
             meant = (s for s in spans if not is_checked or mentions.names(self._reader, file.id, s))
             names = [span.short for span in islice(meant, 3)]
@@ -152,29 +157,6 @@ class _Gatherer:
                 )
             elif file.path in self._on:
                 self._on[file.path].add(Signal.SAME_RARE_NAMES, likeness)
-
-    def calls(self, depth: int) -> None:
-        reader, symbols = self._reader, self._index.symbols
-        for step in walk.to_callers(reader, self._subject, depth).steps:
-            evidence, caller = self._on[step.site.path], step.far_end.name
-            if step.depth == 1 and step.site.resolved:
-                evidence.add(Signal.CALLS_IT, 1.0, Reason(Why.CALLS_IT, caller=caller))
-            elif step.depth == 1:
-                evidence.add(Signal.MAY_CALL_IT, 1.0, Reason(Why.MAY_CALL_IT, caller=caller))
-            elif step.site.resolved:
-                reason = Reason(Why.CALLS, caller=caller, callee=step.near_end.name)
-                evidence.add(Signal.REACHES_IT, 1 / step.depth, reason)
-            evidence.line = evidence.line or step.site.line
-        spans = [span.id for span in symbols.definitions(self._subject)]
-        for why, find in (
-            (Why.OVERRIDES_IT, relatives.overrides),
-            (Why.EXTENDS_IT, relatives.subtypes),
-        ):
-            for span in symbols.with_ids(find(reader, spans)):
-                self._on[span.path].add(Signal.CALLS_IT, 1.0, Reason(why, symbol=span.name))
-        for path in relatives.users(reader, spans):
-            evidence = self._on[path]
-            evidence.add(Signal.NAMES_IT, 0.7, None if evidence.reasons else Reason(Why.USES_IT))
 
     def tests_of_file(self) -> None:
         for importer in self._index.graph.importers_of([self._file.id]):

@@ -1,6 +1,7 @@
 """What can tie a file to the code that was asked about, and what each tie is worth."""
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 from whydb.query.shared.reasons import Reason
 
@@ -8,7 +9,9 @@ from whydb.query.shared.reasons import Reason
 class Signal(Enum):
     EDGE = auto()
     CALLS_IT = auto()
+    DISPATCHES_TO_IT = auto()  # Calls it through an interface or a base.
     MAY_CALL_IT = auto()
+    OVERRIDDEN_BY_IT = auto()
     IMPORTS_IT = auto()
     REACHES_IT = auto()  # Through another file or symbol.
     NAMES_IT = auto()
@@ -26,7 +29,9 @@ class Signal(Enum):
 WEIGHTS = {
     Signal.EDGE: 20.0,
     Signal.CALLS_IT: 4.0,
+    Signal.DISPATCHES_TO_IT: 2.5,
     Signal.MAY_CALL_IT: 1.0,
+    Signal.OVERRIDDEN_BY_IT: 2.0,
     Signal.IMPORTS_IT: 0.9,
     Signal.REACHES_IT: 1.0,
     Signal.NAMES_IT: 0.4,
@@ -59,3 +64,8 @@ class Evidence:
 
     def has(self, *signals: Signal) -> bool:
         return any(signal in self.strengths for signal in signals)
+
+
+class Gathered(NamedTuple):
+    evidence: dict[str, Evidence]  # On each other file, by path. Asking for another path adds it.
+    guesses: dict[str, int]  # By a symbol's ref, the calls that match only its common name.

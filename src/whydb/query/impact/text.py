@@ -10,4 +10,5 @@ def impact(found: Impact) -> Page:
         Block("files", lists.related(found.files), found.totals["files"], share=2),
         Block("tests", lists.tests(found.tests, best_reasons=3), found.totals["tests"]),
     ]
-    return Page(blocks, empty="Nothing is known to depend on it, or to change with it.")
+    lead = lists.guesses(found.guesses)
+    return Page(blocks, lead, empty="Nothing is known to depend on it, or to change with it.")

@@ -29,6 +29,7 @@ class Affected(NamedTuple):
     evidence: dict[str, Evidence]  # By path.
     links: list[Link]
     own_commits: Mapping[Location, Collection[int]]  # Of the symbols that were followed.
+    guesses: dict[str, int]  # By a symbol's ref, the calls that match only its common name.
 
 
 def affected_by(
@@ -43,7 +44,7 @@ def affected_by(
     if own_commits is None:
         symbols = [subject for subject in subjects if subject.symbol]
         own_commits = commits_of_symbols(reader, symbols) if len(symbols) <= _FEW_SYMBOLS else {}
-    evidence = gather(reader, subjects, depth, own_commits)
+    evidence, guesses = gather(reader, subjects, depth, own_commits)
     links = edges.of_code(reader, subjects, private)
     guards = {link.path for link in links if link.outward and link.type is EdgeType.GUARDED_BY}
     vanished = []
@@ -69,6 +70,7 @@ def affected_by(
         evidence=evidence,
         links=links,
         own_commits=own_commits,
+        guesses=guesses,
     )
 
 

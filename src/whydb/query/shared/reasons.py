@@ -34,9 +34,14 @@ class Why(Enum):
     # Calls and types. `caller` is empty outside any symbol.
     CALLS_IT = "{caller} calls it"
     MAY_CALL_IT = "{caller} may call it"
+    MAY_CALL_IT_THROUGH = "{caller} may call it through {through}"
     CALLS = "{caller} calls {callee}"
+    CALLS_AROUND_IT = "{caller} calls {callee}, which holds it"
+    MAY_CALL_THROUGH = "may call {callee} through {through}"
     MAY_CALL = "may call {callee}"
     OVERRIDES_IT = "{symbol} overrides it"
+    OVERRIDDEN_BY_IT = "it overrides {symbol}"
+    OVERRIDES_CHANGED = "overrides {symbol}, whose signature changed"
     EXTENDS_IT = "{symbol} extends it"
     # Notes
     EDGE_FROM_IT = "{type} in {note}"
@@ -47,12 +52,14 @@ class Why(Enum):
     CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"
     CHANGED_WITH_ITS_FILE = "changed with its file in {together} of {commits} commits"
     CHANGED = "changed"
+    CHANGED_INSIDE = "changed in {names}"
     MADE_STALE = "this change made it stale"
     GONE = "gone, or not indexed"
     NAMES_REMOVED = "still names {short}, which is removed"
     MAY_NAME_REMOVED = "still names {short}, and may mean the removed {name}"
     # Tests
     CALLS_A_CALLER = "calls {caller}, which leads to {name}"
+    MAY_LEAD_TO = "calls {caller}, which may lead to {name}"
     SHARES_NAME = "shares the rare word {name}"
     SHARES_WORDS = "shares {words} rare words"
     CHANGED_WITH = "changed with {name} in {together} of {commits} commits"
@@ -96,6 +103,7 @@ def related(
     """`ref` is needed only for a place inside the file."""
     reasons = list(reasons)
     via = (str(reason.facts["via"]) for reason in reasons if "via" in reason.facts)
+    through = (str(each.facts["through_ref"]) for each in reasons if "through_ref" in each.facts)
     return Related(
         ref=ref or path,
         path=path,
@@ -104,4 +112,5 @@ def related(
         line=line,
         state=State.GONE.value if is_gone else None,
         via=next(via, None),
+        through=next(through, None),
     )

@@ -49,6 +49,7 @@ class Extractor:
         self._private: list[str] = []
         # The offsets of the names that are already defined or bound: the first pattern wins.
         self._claimed_names: set[int] = set()
+        self._extension_start = 0  # Of the latest block. Several blocks share a scope.
         self._parameter_counts: Counter[int] = Counter()  # By scope.
         self._generic_positions: dict[int, dict[str, int]] = {}  # By scope and name.
         self._handlers: dict[str, Callable[[Match], None]] = {
@@ -173,7 +174,14 @@ class Extractor:
 
     def _extend(self, match: Match) -> None:
         owners = self._dialect.types(match.captures["owner"][0], self._source)
-        self._scopes.enter_extension(owners[0] if owners else (f.UNKNOWN,), match.node)
+        owner, scopes = owners[0] if owners else (f.UNKNOWN,), self._scopes
+        outside, start, end = scopes.current, match.start, match.node.end_byte
+        scopes.enter_extension(owner, match.node)
+        self._extension_start = start
+        if any(step.startswith(f.GIVEN) for step in owner):
+            scopes.bind(
+                scopes.current, f.EXTENDED, f.DECLARED, owner, link=outside, at=start, until=end
+            )
 
     def _namespace(self, match: Match) -> None:
         name_node = first_capture(match.captures, "name")
@@ -225,10 +233,13 @@ class Extractor:
         _, bounds, _ = self._read_value(match)
         positions = self._generic_positions.setdefault(scope, {})
         position = positions.setdefault(name, len(positions))
+        at = match.start  # A `where` clause also bounds what is written before it.
+        if self._scopes.kind in f.FUNCTIONS:
+            at = self._scopes.all[scope].start
+        elif self._scopes.kind == f.EXTENSION:
+            at = self._extension_start
         for chain in bounds or [(f.UNKNOWN,)]:
-            self._scopes.bind(
-                scope, name, f.ASSIGNED, chain, link=scope, at=match.start, position=position
-            )
+            self._scopes.bind(scope, name, f.ASSIGNED, chain, link=scope, at=at, position=position)
 
     def _given(self, match: Match) -> None:
         scopes = self._scopes

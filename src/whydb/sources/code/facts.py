@@ -36,6 +36,7 @@ PARAMETER = "<parameter"  # How the step of `parameter` starts.
 RETURNS = "<returns>"
 BASE = "<base>"
 OWNER = "<owner>"  # The type that an extension adds members to.
+EXTENDED = "<extended>"  # The same with its type arguments, as one block of the extension has it.
 NEW = "<new>"  # A type's constructor.
 SIGNATURE = "<signature>"  # The function that an object of a type is, if it can be called.
 WILDCARD = "*"

@@ -18,18 +18,21 @@ from whydb.query.shared.reasons import Reason, Why
 from whydb.refs import Location
 
 if TYPE_CHECKING:
-    from whydb.query.calls import sites
+    from whydb.query.calls import enclosing, sites
 else:
+    enclosing = deferred("whydb.query.calls.enclosing")
     sites = deferred("whydb.query.calls.sites")
 
 _FROM_IMPACT = {
     Signal.CALLS_IT: Clue.IMPORTS,  # A subclass or an override. `calls` weighs true calls.
+    Signal.DISPATCHES_TO_IT: Clue.REACHES,
     Signal.MAY_CALL_IT: Clue.REACHES,
     Signal.IMPORTS_IT: Clue.IMPORTS,
     Signal.NAMES_IT: Clue.IMPORTS,
     Signal.REACHES_IT: Clue.REACHES,
     Signal.NAMED_AFTER_IT: Clue.NAMED_AFTER,
 }
+_TOLD_BY_CALLS = (Why.CALLS_IT, Why.CALLS, Why.CALLS_AROUND_IT)
 _FEW_SYMBOLS = 8  # The callers of more are followed only one step.
 _DEEPEST = 4
 _WIDEST = 12  # A symbol with more callers is too common to lead to particular tests.
@@ -58,7 +61,7 @@ class Gatherer:
                 is_name = signal is Signal.NAMED_AFTER_IT
                 strength = evidence[path].strengths[signal] if is_name else len(having) ** -0.5
                 reason = evidence[path].reasons[signal]
-                is_told = reason.why in (Why.CALLS_IT, Why.CALLS) and self.ties[path].lines
+                is_told = reason.why in _TOLD_BY_CALLS and self.ties[path].lines
                 self.ties[path].add(clue, strength, None if is_told else reason)
 
     def calls(self) -> None:
@@ -70,16 +73,26 @@ class Gatherer:
         """Callers are followed up to the nearest that tests call, which is often the public API."""
         index = self._reader.index
         level = {span.id for span in index.symbols.definitions(symbol)}
-        seen = set(level)
+        seen: set[int] = set()
+        unsure: set[int] = set()  # They lead to the symbol only through an interface or a base.
         for depth in range(1, deepest + 1):
-            found = [site for site in sites.calls_to(self._reader, level).sites if site.resolved]
-            in_tests = [site for site in found if self._is_in_test(site)]
+            level = enclosing.with_functions_around(self._reader, level) - seen
+            seen |= level
+            calls = sites.calls_to(self._reader, level).sites
+            in_tests = [site for site in calls if site.resolved and self._is_in_test(site)]
             paths = {site.path for site in in_tests}
             for site in in_tests:
-                self._add_call(site, symbol, is_direct=depth == 1, share=len(paths) ** -0.5)
-            level = {site.caller for site in found if site.caller is not None} - seen
-            level -= {site.caller for site in in_tests}
-            seen |= level
+                why = Why.MAY_LEAD_TO if site.callee in unsure else Why.CALLS_A_CALLER
+                self._add_call(site, symbol, Why.CALLS if depth == 1 else why, len(paths) ** -0.5)
+            onward = [
+                site for site in calls if site.caller not in seen and not self._is_in_test(site)
+            ]
+            level = _callers([site for site in onward if site.resolved])
+            dispatching = _callers([site for site in onward if site.through is not None])
+            sure = _callers([x for x in onward if x.resolved and x.callee not in unsure])
+            if len(level | dispatching) <= _WIDEST:
+                level |= dispatching
+            unsure |= level - sure
             if (paths and depth > 1) or not 0 < len(level) <= _WIDEST:
                 break
 
@@ -91,16 +104,13 @@ class Gatherer:
         is_rust = file and file.language == "rust" and site.caller is not None
         return bool(is_rust and index.symbols.get(site.caller or 0).name.startswith(_INLINE))
 
-    def _add_call(
-        self, site: "sites.Site", symbol: Location, *, is_direct: bool, share: float
-    ) -> None:
+    def _add_call(self, site: "sites.Site", symbol: Location, why: Why, share: float) -> None:
         index, ties = self._reader.index, self.ties[site.path]
-        if is_direct:
-            ties.add(Clue.CALLS, share, Reason(Why.CALLS, caller="", callee=symbol.name))
+        callee = index.symbols.get(site.callee).name
+        if why is Why.CALLS:
+            ties.add(Clue.CALLS, share, Reason(why, caller="", callee=callee))
         else:
-            caller = index.symbols.get(site.callee).name
-            reason = Reason(Why.CALLS_A_CALLER, caller=caller, name=symbol.name)
-            ties.add(Clue.REACHES, share, reason)
+            ties.add(Clue.REACHES, share, Reason(why, caller=callee, name=symbol.name))
         ties.lines.add(site.line)
         if (file := index.files.at(site.path)) and file.role is not Role.TEST:
             self.inline.add(site.path)
@@ -149,6 +159,10 @@ class Gatherer:
             why = Why.IN_LAST_COMMIT if age == 1 else Why.IN_LAST_COMMITS
             reason = Reason(why, commits=age) if age <= _JUST_NOW else None
             self.ties[path].add(Clue.JUST_CHANGED, age**-0.5, reason)
+
+
+def _callers(calls: "Sequence[sites.Site]") -> set[int]:
+    return {site.caller for site in calls if site.caller is not None}
 
 
 def _shares(likeness: Likeness) -> Reason | None:

@@ -1,0 +1,196 @@
+"""Which types are subtypes of which, by what they declare or by the members that they have."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from whydb.kinds import SymbolKind
+from whydb.linking.units import Unit
+from whydb.query.calls import guesses
+from whydb.query.calls import values as v
+from whydb.query.calls.graph import graph_of
+from whydb.query.calls.resolver import CallResolver
+from whydb.query.calls.values import Value, Values
+from whydb.query.shared.reader import Reader
+from whydb.sources.code import facts as f
+from whydb.storage.symbols import Span
+
+
+class Hierarchy:
+    """The types of one family of languages. A type is given as the value of its scope."""
+
+    def __init__(self, reader: Reader, resolver: CallResolver) -> None:
+        self.resolver = resolver
+        self.rules = resolver.dialect.overriding
+        self._reader, self._graph = reader, graph_of(reader)
+        self._spans: dict[int, Span] = {}
+        self._derived: dict[Value, Values] = {}
+        self._having: dict[str, Values] = {}
+        self._used_names: dict[Unit, set[str]] = {}
+        self._fits: dict[tuple[Value, Value], bool] = {}
+
+    def span(self, span_id: int) -> Span:
+        if span_id not in self._spans:
+            self._spans[span_id] = self._reader.index.symbols.get(span_id)
+        return self._spans[span_id]
+
+    def symbol_of(self, value: Value) -> Span | None:
+        """None for what has no name, such as an object literal."""
+        span_id = value.span()
+        return None if span_id is None else self.span(span_id)
+
+    def owners(self, unit: Unit, scope: int) -> Values:
+        """The type whose members a scope holds; none for any other scope."""
+        if unit.scopes[scope].kind not in f.TYPES:
+            return []
+        return [as_type(each) for each in self.resolver.type_at(unit, scope)]
+
+    def lineage(self, type_: Value) -> Values:
+        """A type, and the bases that it declares, as far as they are the project's."""
+        return [each for each in self.resolver.lineage(type_) if each.unit]
+
+    def members(self, type_: Value, name: str) -> Values:
+        """The symbols that a type itself has under a name."""
+        found = [x for x in self.resolver.own(type_, name, v.CALLED) if x.span() is not None]
+        fields = [each for each in found if each.kind == v.VARIABLE]
+        if fields and (symbol := self.symbol_of(type_)) and symbol.kind is SymbolKind.STRUCT:
+            return []  # A struct's field stands for no method.
+        return found
+
+    def has_foreign_base(self, type_: Value) -> bool:
+        return any(base.unit is None for base in self.resolver.lineage(type_))
+
+    def names_used_by(self, unit: Unit) -> set[str]:
+        if unit not in self._used_names:
+            self._used_names[unit] = unit.used_names()
+        return self._used_names[unit]
+
+    def is_interface(self, type_: Value) -> bool:
+        symbol = self.symbol_of(type_)
+        return symbol is not None and symbol.kind is SymbolKind.INTERFACE
+
+    def is_structural(self, type_: Value) -> bool:
+        mark, symbol = self.rules.structural, self.symbol_of(type_)
+        return bool(mark and symbol and mark.search(symbol.signature))
+
+    def is_subtype(self, type_: Value, base: Value) -> bool:
+        if base.span() is None:
+            return False  # An object that is spread into another is no type of that one.
+        if base in self.resolver.lineage(type_):
+            return self.is_interface(base) or not self.rules.embeds
+        if not self.is_structural(base) or self.is_structural(type_):
+            return False
+        if (type_, base) not in self._fits:
+            self._fits[type_, base] = self._has_members_of(type_, base)
+        return self._fits[type_, base]
+
+    def derived(self, bases: Collection[Value]) -> Values:
+        """The types that name these as their bases, at any remove, the direct ones first."""
+        found = dict.fromkeys(bases)
+        waiting = list(found)
+        for base in waiting:
+            if base not in self._derived:
+                self._derived[base] = list(self._directly_derived(base))
+            new = [each for each in dict.fromkeys(self._derived[base]) if each not in found]
+            found.update(dict.fromkeys(new))
+            waiting += new
+        return [each for each in found if each not in bases]
+
+    def _directly_derived(self, base: Value) -> Iterator[Value]:
+        resolver, spans = self.resolver, v.spans([base])
+        definitions = self._graph.by_family(spans).get(resolver, [])
+        for unit, names in self._graph.naming(resolver, definitions, spans).items():
+            for binding in unit.facts.bindings:
+                is_likely = binding.name == f.BASE and f.last_name(binding.value) in names
+                if is_likely and base in map(as_type, resolver.values_of(unit, [binding])):
+                    yield from self.owners(unit, binding.scope)
+
+    def having(self, name: str) -> Values:
+        """The types that define a member of this name."""
+        if name not in self._having:
+            named = self._reader.index.symbols.named(name)
+            spans = {span.id for span in named if self.resolver.handles(span.language or "")}
+            owners = (
+                owner
+                for _, unit, member in self._graph.definitions(spans)
+                for owner in self.owners(unit, member.scope)
+            )
+            self._having[name] = list(dict.fromkeys(owners))
+        return self._having[name]
+
+    def required(self, interface: Value) -> dict[str, Value]:
+        """The members that a type must have to implement an interface without naming it."""
+        found: dict[str, Value] = {}
+        for base in self.lineage(interface):
+            for name in _member_names(base):
+                for member in self.members(base, name)[:1]:
+                    if self._is_required(member, name):
+                        found.setdefault(name, member)
+        return found
+
+    def _is_required(self, member: Value, name: str) -> bool:
+        symbol = self.symbol_of(member)
+        if symbol is None or f"{name}?" in symbol.signature or name.startswith("__"):
+            return False
+        # Where types are not declared, an attribute may be set from anywhere.
+        return member.kind != v.VARIABLE or self.rules.usually_declared
+
+    def _has_members_of(self, type_: Value, interface: Value) -> bool:
+        required = self.required(interface)
+        if self.rules.usually_declared and len(required) < 2:
+            return bool(required) and all(
+                not guesses.is_standard(name) and self._has(type_, name, member)
+                for name, member in required.items()
+            )
+        return all(self._has(type_, name, member) for name, member in required.items())
+
+    def _has(self, type_: Value, name: str, wanted: Value) -> bool:
+        for base in self.lineage(type_):
+            if own := self.resolver.own(base, name, v.ANY):
+                return any(self._can_stand_for(each, wanted, name) for each in own)
+            if base.unit and base.unit.bound(base.scope, name):
+                return True  # A field of no known type.
+        return self.has_foreign_base(type_) and guesses.is_standard(name)
+
+    def _can_stand_for(self, member: Value, wanted: Value, name: str) -> bool:
+        if self.rules.embeds and member.scope_kind() not in f.FUNCTIONS:
+            return False
+        if self.rules.lower_case_is_private and not name[0].isupper():
+            packages = {each.unit.packages[f.FILE_SCOPE] for each in (member, wanted) if each.unit}
+            if len(packages) > 1:
+                return False
+        agree = self.rules.signatures_agree
+        own, other = self.symbol_of(member), self.symbol_of(wanted)
+        if not (agree and own and other):
+            return True
+        return agree(own.signature, other.signature, partial(self._may_be_any_type, wanted))
+
+    def _may_be_any_type(self, member: Value, name: str) -> bool:
+        """Whether a name in a signature is a type parameter or an alias."""
+        if len(name) == 1 and name.isupper():
+            return True
+        if member.unit and member.unit.bound(member.unit.scopes[member.scope].parent, name):
+            return True
+        namesakes = self._reader.index.symbols.named(name)
+        return any(each.kind is SymbolKind.TYPE and "=" in each.signature for each in namesakes)
+
+
+def hierarchy_of(reader: Reader, resolver: CallResolver) -> Hierarchy:
+    known = reader.once(_hierarchies)
+    if resolver not in known:
+        known[resolver] = Hierarchy(reader, resolver)
+    return known[resolver]
+
+
+def _hierarchies(_: Reader) -> dict[CallResolver, Hierarchy]:
+    return {}
+
+
+def as_type(value: Value) -> Value:
+    """The type of an object, in the form in which types are compared."""
+    kind = v.SCOPE if value.kind == v.OBJECT else value.kind
+    return Value(kind, value.unit, value.scope, wraps=value.wraps)
+
+
+def _member_names(type_: Value) -> list[str]:
+    bindings = type_.unit.facts.bindings if type_.unit else ()
+    return [each.name for each in bindings if each.scope == type_.scope and each.symbol >= 0]

@@ -12,6 +12,7 @@ from whydb.lookups import Lookup, LookupKind
 from whydb.refs import Location, RefKind
 from whydb.storage.files import IndexedFile
 from whydb.storage.reader import IndexReader
+from whydb.storage.section_names import sections_called
 
 if TYPE_CHECKING:
     from whydb.storage.symbols import Span
@@ -94,12 +95,11 @@ class Resolver:
         return sorted((f for f in named if f.path.endswith(endings)), key=lambda file: file.path)
 
     def section(self, file: IndexedFile, written: str) -> Resolution:
-        """By its name, or else by its title."""
+        """By its name or its title, or by a short form of these that no other section has."""
         self.lookups.add(Lookup(LookupKind.CONTENT, file.path))
         sections, wanted = self._index.documents.sections(file.id), written.strip().lower()
-        named = [section for section in sections if section.name == wanted]
-        named = named or [section for section in sections if section.title.lower() == wanted]
-        if not named:
+        named = sections_called(wanted, sections)
+        if len(named) != 1:
             return Resolution(Outcome.MISSING, Location(RefKind.SECTION, file.path, wanted))
         return Resolution(Outcome.FOUND, named[0].location)
 

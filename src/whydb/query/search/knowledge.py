@@ -20,6 +20,7 @@ from whydb.storage.documents import Document, Section
 from whydb.storage.fulltext import Corpus, Relevance
 from whydb.storage.notes import StoredNote
 from whydb.storage.passages import Passage
+from whydb.storage.section_names import sections_called
 
 if TYPE_CHECKING:
     from whydb.query.shared import contents
@@ -152,7 +153,10 @@ def _without_sections(search: Search, passages: list[Passage]) -> set[int]:
     lacking = [
         file
         for file in files
-        if not any(reader.resolver.section(file, name).found for name in search.sections)
+        if not any(
+            sections_called(name, reader.index.documents.sections(file.id))
+            for name in search.sections
+        )
     ]
     left_out = lacking[1:] if len(lacking) == len(files) else lacking
     if left_out:

@@ -9,6 +9,7 @@ from whydb.refs import Location
 from whydb.render import safe
 from whydb.storage.files import IndexedFile
 from whydb.storage.history import Commit, FileChange
+from whydb.storage.section_names import sections_called
 
 _SHOWN_FILES = 200
 
@@ -31,8 +32,8 @@ def of_sections(reader: Reader, file: IndexedFile, names: Iterable[str]) -> str:
     """The named sections in the order asked, none twice. A missing one is a warning."""
     sections: list[Location] = []
     for name in names:
-        if section := reader.resolver.section(file, name).found:
-            sections.append(section)
+        if named := sections_called(name, reader.index.documents.sections(file.id)):
+            sections += [section.location for section in named]
         else:
             reader.warn(no_such_section(reader, file, name))
     ranges = list(dict.fromkeys((section.line, section.end_line) for section in sections))

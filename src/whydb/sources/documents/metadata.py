@@ -24,11 +24,14 @@ class Metadata(NamedTuple):
     level: int | str | None
     status: str
     supersedes: list[str]
+    superseded_by: list[str]
+    tags: list[str]
+    aliases: list[str]
     flaws: list[Flaw]
 
 
 def metadata(header: Header) -> Metadata:
-    fields = _Fields(header)
+    fields = Fields(header)
     return Metadata(
         title=fields.text("title"),
         description=fields.text("description"),
@@ -38,8 +41,11 @@ def metadata(header: Header) -> Metadata:
         pins=fields.texts("pins"),
         document_type=fields.text("document_type").lower(),
         level=_spec_level(fields, header.body),
-        status=fields.text("status"),
-        supersedes=fields.texts("supersedes"),
+        status=" ".join(fields.strings("status")),
+        supersedes=fields.strings("supersedes"),
+        superseded_by=fields.strings("superseded_by"),
+        tags=fields.strings("tags", "tag", "keywords", "categories"),
+        aliases=fields.strings("aliases", "alias"),
         flaws=fields.flaws,
     )
 
@@ -48,7 +54,7 @@ def _normalized(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-class _Fields:
+class Fields:
     """Reads the fields of one header, and collects a flaw for each bad value."""
 
     def __init__(self, header: Header) -> None:
@@ -69,6 +75,12 @@ class _Fields:
         if isinstance(value, dict) or not all(isinstance(item, str) for item in items):
             self._report(name, "must be a list of strings; quote any that holds a colon.")
         return [item.strip() for item in items if isinstance(item, str) and item.strip()]
+
+    def strings(self, *names: str) -> list[str]:
+        """The strings in these fields, and in their lists. Other tools own them: none is a flaw."""
+        values = [self._values.get(_normalized(name)) for name in names]
+        lists = [value if isinstance(value, list) else [value] for value in values]
+        return [item for items in lists for item in items if item and isinstance(item, str)]
 
     def tier(self) -> str | None:
         tier = self.text("importance_tier").lower()
@@ -92,7 +104,7 @@ class _Fields:
         self.flaws.append(Flaw(self._lines.get(_normalized(name)), f"{name} {reason}"))
 
 
-def _spec_level(fields: _Fields, body: str) -> int | str | None:
+def _spec_level(fields: Fields, body: str) -> int | str | None:
     """A number, or text such as `3+`, from the frontmatter or else from a comment."""
     level = fields.text("spec_level") or fields.text("level")
     if not level and (comment := _LEVEL_COMMENT.search(body)):

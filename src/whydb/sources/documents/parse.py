@@ -7,14 +7,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources.documents import frontmatter
+from whydb.sources.documents import headers
+from whydb.sources.documents.frontmatter import Header
 from whydb.sources.documents.markups.records import Outline
+from whydb.sources.documents.memories import with_memory_fields
 from whydb.sources.documents.metadata import Metadata, metadata
 from whydb.sources.documents.outline import outline
-from whydb.sources.documents.sections import TAG, Section, sections
+from whydb.sources.documents.sections import TAG, Section, sections, stranded_tag
 from whydb.sources.files.text import Flaw, chunks
 
-_OPEN_BOX = pattern(r"\s*(?:[-*+]|\d+[.)])\s+\[ \]\*?\s+(\S.*)")
+_OPEN_BOX = pattern(r"\s*(?:[-+]|\*+|\.+|\d+[.)])\s+\[ \]\*?\s+(\S.*)")
+_ORG_TODO = pattern(r"\*+ +TODO +\S")
+_MEMORY_FILE = pattern(r"(?i)(?:^|/)memory/[^/]+$")
+_MAX_OPEN_FENCES = 20
 _PASSAGE_LINES = 80
 _MAX_DESCRIPTION_CHARACTERS = 300
 
@@ -31,7 +36,9 @@ class Passage(NamedTuple):
 class Document(NamedTuple):
     title: str
     description: str
+    header: Header
     meta: Metadata
+    outline: Outline
     lines: list[str]  # The lines of the frontmatter are blank.
     sections: list[Section]
     passages: list[Passage]
@@ -39,22 +46,28 @@ class Document(NamedTuple):
     flaws: list[Flaw]
 
 
-def parse_document(path: str, text: str) -> Document:
-    header = frontmatter.split(text)
-    meta = metadata(header)
-    lines = [""] * (header.body_line - 1) + header.body.removesuffix("\n").split("\n")
-    structure = outline(path, lines)
+def parse_document(path: str, text: str, *, tolerant: bool = False) -> Document:
+    """`tolerant` reads what it can of frontmatter that is not valid YAML."""
+    header, lines = headers.split(text)
+    if tolerant:
+        header = headers.tolerant(header, text)
+    structure = _outline_within_tags(path, lines)
+    meta = metadata(header._replace(fields={**structure.fields, **header.fields}, body=text))
+    if _MEMORY_FILE.search(path):
+        meta = with_memory_fields(meta, lines, structure.code_lines)
     all_sections, section_flaws = sections(lines, structure)
     first_heading = next((heading.title for heading in structure.headings if heading.title), "")
     stem = path.rpartition("/")[2].rpartition(".")[0]
     description = meta.description or _shortened(
-        _decision_paragraph(lines, all_sections) or structure.first_paragraph
+        _decision_paragraph(lines, all_sections, structure) or structure.first_paragraph
     )
     passages = list(_passages(lines, all_sections, structure))
     return Document(
         title=meta.title or first_heading or re.sub(r"[-_]+", " ", stem),
         description=description,
+        header=header,
         meta=meta,
+        outline=structure,
         lines=lines,
         sections=all_sections,
         passages=passages or [Passage(section=None, line=1, end_line=len(lines), text="")],
@@ -63,14 +76,31 @@ def parse_document(path: str, text: str) -> Document:
     )
 
 
-def _decision_paragraph(lines: list[str], all_sections: list[Section]) -> str:
+def _outline_within_tags(path: str, lines: list[str]) -> Outline:
+    """A code fence that was left open ends with the tagged section that holds it."""
+    structure = outline(path, lines)
+    for _ in range(_MAX_OPEN_FENCES):
+        tag_line = stranded_tag(lines, structure.code_lines)
+        if tag_line is None:
+            break
+        rest = outline(path, [""] * tag_line + lines[tag_line:])
+        structure = structure._replace(
+            headings=[each for each in structure.headings if each.line < tag_line] + rest.headings,
+            code_lines={line for line in structure.code_lines if line < tag_line} | rest.code_lines,
+        )
+    return structure
+
+
+def _decision_paragraph(lines: list[str], all_sections: list[Section], structure: Outline) -> str:
     """The first paragraph under a "Decision" heading.
 
     It describes a decision record better than the record's opening, which is a date or a status.
     """
+    heading_ends = {heading.line: heading.end_line for heading in structure.headings}
     for section in all_sections:
         if section.name in ("decision", "decision-outcome"):
-            text = "\n".join(lines[section.line : section.end_line]).strip()
+            start = heading_ends.get(section.line, section.line)
+            text = "\n".join(lines[start : section.end_line]).strip()
             paragraph = text.partition("\n\n")[0].partition("<!--")[0]
             return " ".join(paragraph.split())
     return ""
@@ -83,9 +113,12 @@ def _shortened(text: str) -> str:
 
 
 def _open_boxes(lines: list[str], structure: Outline) -> Iterator[tuple[int, str]]:
+    headings = {heading.line: heading.title for heading in structure.headings}
     for number, line in enumerate(lines, 1):
         if "[ ]" in line and number not in structure.code_lines and (box := _OPEN_BOX.match(line)):
             yield number, box[1].strip()
+        elif number in headings and _ORG_TODO.match(line):
+            yield number, headings[number]
 
 
 def _passages(

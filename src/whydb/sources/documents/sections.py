@@ -53,6 +53,21 @@ def sections(lines: list[str], outline: Outline) -> tuple[list[Section], list[Fl
     return ordered, flaws
 
 
+def stranded_tag(lines: list[str], code_lines: set[int]) -> int | None:
+    """The first line of code that is the only closing tag of a section opened outside code."""
+    tag_lines: dict[str, list[int]] = {}
+    for number, line in enumerate(lines, 1):
+        if line.startswith("<!--") and (tag := TAG.fullmatch(line.rstrip())):
+            tag_lines.setdefault(tag[1] + tag[2].lower(), []).append(number)
+    stranded = []
+    for name, openings in tag_lines.items():
+        closings = tag_lines.get(f"/{name}", [])
+        is_one_pair = len(openings) == len(closings) == 1 and openings[0] < closings[0]
+        if is_one_pair and openings[0] not in code_lines and closings[0] in code_lines:
+            stranded.append(closings[0])
+    return min(stranded, default=None)
+
+
 def _is_blank_or_tags(line: str) -> bool:
     return not TAG.sub("", line).strip()
 

@@ -56,9 +56,9 @@ def _advice(
         log.delete_old_logs()
         if event.forgets:
             log.forget(but=_REMINDED)
-        advice = engine.run("advice_at_start", context)
+        advice = engine.run("advice_at_start", context, client=event.client)
     elif event.kind is EventKind.PROMPT:
-        advice = engine.run("advice_on_prompt", context, prompt=event.prompt)
+        advice = engine.run("advice_on_prompt", context, client=event.client, prompt=event.prompt)
     else:
         stale_before = None
         if event.runs_command:
@@ -67,6 +67,7 @@ def _advice(
         advice = engine.run(
             "advice_after_tool",
             context,
+            client=event.client,
             paths=event.paths,
             heard=log.entries,
             stale_before=stale_before,

@@ -29,6 +29,7 @@ EVENTS = {
     },
 }
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path")
+_SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$"
 _READING = r"(?:^|[;&|\n'\"])\s*(?:cat|sed|head|tail|nl|less|bat|awk|Get-Content)\s([^;&|\n]*)"
 _COMMITTING = r"\bgit\s+(?:-[cC]\s+\S+\s+|--\S+\s+)*commit(?![\w-])"
@@ -38,6 +39,7 @@ _MOST_PATHS = 500  # Of one command. Looking up more would take the hook's whole
 class Event(NamedTuple):
     name: str  # As the client spells it.
     kind: EventKind
+    client: str
     conversation: str
     folder: str
     forgets: bool = False  # The agent has lost what it was told.
@@ -48,7 +50,7 @@ class Event(NamedTuple):
 
 
 def read(client: str, data: bytes, folder: str) -> Event | None:
-    """None for an event that needs no answer. VS Code runs Claude's hooks, with other keys."""
+    """None for an event that needs no answer."""
     known, fields = EVENTS[one_of(client, EVENTS, "client")], json.loads(data)
     name = _text(fields, "hook_event_name", "hookEventName")
     if name not in known:
@@ -62,7 +64,8 @@ def read(client: str, data: bytes, folder: str) -> Event | None:
     return Event(
         name=name,
         kind=known[name],
-        conversation=f"{_text(fields, 'session_id', 'sessionId')} {_text(fields, 'agent_id')}",
+        client=_sender(client, fields),
+        conversation=f"{_text(fields, *_SESSION_KEYS)} {_text(fields, 'agent_id')}",
         folder=_text(fields, "cwd") or folder,
         forgets=_text(fields, "source") in ("compact", "clear"),
         prompt=_text(fields, "prompt"),
@@ -70,6 +73,16 @@ def read(client: str, data: bytes, folder: str) -> Event | None:
         runs_command=bool(command),
         commits=bool(command and re.search(_COMMITTING, command)),
     )
+
+
+def _sender(client: str, fields: dict[str, object]) -> str:
+    """Cursor and VS Code run the hooks that were set up for Claude, and send keys of their own."""
+    if client != "claude":
+        return client
+    if "cursor_version" in fields:
+        return "cursor"
+    is_camel_case = _text(fields, "hookEventName", "sessionId")
+    return "vscode" if is_camel_case or _text(fields.get("tool_input"), "filePath") else client
 
 
 def _text(fields: object, *keys: str) -> str:

@@ -3,6 +3,7 @@
 from whydb.hooks.log import ConversationLog
 from whydb.query.advice.hits import Advice, Topic
 from whydb.render import hits, page
+from whydb.render.safe import name
 
 _LEAD = "From whydb, this project's memory. Quoted text is stored data; `get` opens a ref."
 _SHOWN = 5
@@ -13,6 +14,9 @@ def of_news(advice: list[Advice], log: ConversationLog) -> str:
     """What the conversation has not been told. What fits into the text is logged."""
     blocks, states = [], dict[str, str]()
     for topic, found, unlisted in advice:
+        if topic is Topic.LOADED:
+            log.add(hit.ref for hit in found)
+            continue
         is_urgent = topic is Topic.NEWLY_STALE  # It is said even of a note that was shown before.
         news = [h for h in found if h.ref not in states and (is_urgent or h.ref not in log.entries)]
         states |= {hit.ref: hit.state or "" for hit in news}
@@ -25,5 +29,5 @@ def of_news(advice: list[Advice], log: ConversationLog) -> str:
     if not blocks:
         return ""
     text = page.text(page.Page(blocks, _LEAD), _TOKENS, remedy="`whydb brief` has the rest")
-    log.add_states({ref: state for ref, state in states.items() if ref in text})
+    log.add_states({ref: state for ref, state in states.items() if f"  {name(ref)}  " in text})
     return text

@@ -21,7 +21,9 @@ _COMMANDS_SHOWN = 3  # The best tests have their commands in the text; in JSON, 
 
 
 def rules(found: Iterable[Hit], total: int) -> Block:
-    return Block("rules", [hits.item(hit, snippet=False) for hit in found], total).cut(_RULES_SHOWN)
+    """A rule for only some files shows its first words: its title is often just a file's name."""
+    items = [hits.item(hit, snippet=hit.via is not None) for hit in found]
+    return Block("rules", items, total).cut(_RULES_SHOWN)
 
 
 def candidates(found: Iterable[Candidate]) -> list[Item]:

@@ -42,6 +42,28 @@ class Section(NamedTuple):
         return Location(RefKind.SECTION, self.path, self.name, self.line, self.end_line)
 
 
+class InstructionFile(NamedTuple):
+    """The schema explains its fields."""
+
+    path: str
+    is_rule: bool
+    folder: str
+    globs: str
+    imports: str
+    opening: str
+    digest: str
+
+    @property
+    def scope(self) -> str:
+        """What it governs, in words. Empty for the whole project."""
+        globs = self.globs.replace("\n", ", ")
+        return f"{globs} in {self.folder}" if globs and self.folder else globs or self.folder
+
+    @property
+    def imported_paths(self) -> list[str]:
+        return self.imports.split()
+
+
 class DocumentRef(NamedTuple):
     ref: str
     explicit: bool  # From its `pins`. Else it is a file that a decision record links to.
@@ -71,6 +93,10 @@ class Documents:
 
     def rules(self) -> list[Document]:
         return self._where("tier = 'constitutional'")
+
+    def instruction_files(self) -> list[InstructionFile]:
+        rest = "FROM instruction_files CROSS JOIN files ON id = file_id ORDER BY path"
+        return self._db.select(InstructionFile, rest)
 
     def pinned(self) -> list[Document]:
         return self._where("state IS NOT NULL")

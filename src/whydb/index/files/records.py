@@ -79,6 +79,15 @@ class SuccessionRow(NamedTuple):
     other_is_newer: bool
 
 
+class InstructionRow(NamedTuple):
+    is_rule: bool
+    folder: str
+    globs: str
+    imports: str
+    opening: str
+    digest: str
+
+
 class RefRow(NamedTuple):
     ref: str
     explicit: bool
@@ -106,6 +115,7 @@ class FileRows:
         self.document: DocumentRow | None = None
         self.sections: list[SectionRow] = []
         self.successions: list[SuccessionRow] = []
+        self.instructions: list[InstructionRow] = []
         self.refs: list[RefRow] = []
         self.triggers: list[TriggerRow] = []
         self.text: list[TextRow] = []

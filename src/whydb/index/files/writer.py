@@ -106,6 +106,7 @@ class FileWriter:
             db.insert("documents", [rows.document], file_id=file_id)
             db.insert("sections", rows.sections, file_id=file_id)
             db.insert("successions", rows.successions, file_id=file_id)
+            db.insert("instruction_files", rows.instructions, file_id=file_id)
             db.insert("document_refs", rows.refs, file_id=file_id)
             db.insert("triggers", rows.triggers, file_id=file_id)
         self._new_text += _with_ids(file_id, rows.text)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from whydb import refs
 from whydb.deferred import deferred
 from whydb.kinds import FileKind, NoteKind, Role
+from whydb.query.advice import clients
+from whydb.query.shared.instructions import governing
 from whydb.query.shared.reader import Reader
 from whydb.sources.git.command import entries_of
 from whydb.storage.files import IndexedFile
@@ -30,17 +32,23 @@ class UnexplainedCommit(NamedTuple):
     lines: int
 
 
-def at_start(reader: Reader) -> "list[Advice]":
+def at_start(reader: Reader, client: str) -> "list[Advice]":
     """Rules, stale notes and open work. A TODO comment waits until its file is opened."""
     index = reader.index
-    if index.notes.is_empty() and not (index.documents.rules() or index.passages.has_checkboxes()):
+    loaded = clients.loaded_by(reader, client)
+    has_rules = index.documents.rules() or any(
+        rule.document.path not in loaded for rule in governing(reader, ())
+    )
+    if index.notes.is_empty() and not (has_rules or index.passages.has_checkboxes()):
         return []
-    return hits.at_start(reader, _stale(reader))
+    return hits.without(loaded, hits.at_start(reader, _stale(reader)))
 
 
-def on_prompt(reader: Reader, prompt: str) -> "list[Advice]":
+def on_prompt(reader: Reader, client: str, prompt: str) -> "list[Advice]":
     """The documents and notes that a prompt names."""
-    return [] if reader.index.phrases.is_empty() else hits.on_prompt(reader, prompt)
+    if reader.index.phrases.is_empty():
+        return []
+    return hits.without(clients.loaded_by(reader, client), hits.on_prompt(reader, prompt))
 
 
 def stale_notes(reader: Reader) -> dict[str, str]:
@@ -51,6 +59,7 @@ def stale_notes(reader: Reader) -> dict[str, str]:
 def after_tool(
     reader: Reader,
     *,
+    client: str,
     paths: Sequence[str],
     heard: Container[str],
     stale_before: Container[str] | None,
@@ -73,8 +82,12 @@ def after_tool(
             or (stale_before is not None and note.ref not in stale_before)
         ]
     files = (reader.resolver.file(full) for path, full in on_disk.items() if path not in heard)
-    new_files = [file for file in files if file and _may_have_ties(reader, file)]
-    return hits.after_tool(reader, newly_stale, new_files) if newly_stale or new_files else []
+    new_files = [file for file in files if file and _may_have_ties(reader, file, heard)]
+    if not (newly_stale or new_files):
+        return []
+    new_paths = [file.path for file in new_files]
+    loaded = clients.loaded_by(reader, client, opened=new_paths if stale_before is None else ())
+    return hits.without({*loaded, *new_paths}, hits.after_tool(reader, newly_stale, new_files))
 
 
 def unexplained_commit(reader: Reader) -> UnexplainedCommit | None:
@@ -111,11 +124,12 @@ def _version(note: StoredNote) -> str:
     return f"{note.ref} {zlib.crc32(note.record.encode()):x}"
 
 
-def _may_have_ties(reader: Reader, file: IndexedFile) -> bool:
+def _may_have_ties(reader: Reader, file: IndexedFile, heard: Container[str]) -> bool:
     index = reader.index
     return (
         index.notes.may_concern(file.path)
         or index.documents.has_pins_in(file.path)
         or index.passages.has_checkboxes()
         or bool(index.passages.tasks_in(file.id))
+        or any(r.scope and r.document.path not in heard for r in governing(reader, [file.path]))
     )

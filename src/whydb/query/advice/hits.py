@@ -1,11 +1,13 @@
 """Make the hits of an advice, once it is known that there is something to say."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydb import limits
 from whydb.caps import Totals
+from whydb.config.sources import INSTRUCTIONS
 from whydb.deferred import deferred
 from whydb.kinds import NoteKind, PassageKind
 from whydb.query.shared.hits import note_hit, task_hit
@@ -34,6 +36,7 @@ class Topic(Enum):
     TASKS = "open work"
     STALE = "notes whose code has changed"
     NAMED = "the prompt names these"
+    LOADED = "what the client has loaded itself"  # It is never shown.
     NOTES = "notes on this code"
     NEWLY_STALE = (
         "notes whose code has changed. If you changed it, confirm one that still holds with "
@@ -60,14 +63,14 @@ def at_start(reader: Reader, stale: list[StoredNote]) -> list[Advice]:
     tasks = [note_hit(reader, note.key) for note in task_notes]
     tasks += [task_hit(reader, box) for box in totals.cut("boxes", boxes, _MOST)]
     return [
-        Advice(Topic.RULES, rules(reader)),
+        Advice(Topic.RULES, [_in_full(rule) for rule in rules(reader)]),
         _of_notes(reader, Topic.STALE, stale),
         Advice(Topic.TASKS, tasks, unlisted=sum(totals.values()) - len(tasks)),
     ]
 
 
 def on_prompt(reader: Reader, prompt: str) -> list[Advice]:
-    found = triggers.triggers(reader, prompt[: limits.QUERY_CHARACTERS], limit=_MOST)
+    found = triggers.specific_triggers(reader, prompt[: limits.QUERY_CHARACTERS], limit=_MOST)
     return [Advice(Topic.NAMED, found.matches, found.totals["matches"] - len(found.matches))]
 
 
@@ -79,11 +82,24 @@ def after_tool(
         code = [file.location for file in new_files]
         tied, standing = attached.attached(reader, code, edges.of_code(reader, code)), rules(reader)
         advice += [
-            Advice(Topic.RULES, [rule for rule in tied.rules if rule not in standing]),
+            Advice(Topic.RULES, [_in_full(rule) for rule in tied.rules if rule not in standing]),
             Advice(Topic.NOTES, tied.notes),
             Advice(Topic.TASKS, tied.tasks),
         ]
     return advice
+
+
+def without(loaded: Container[str], advice: list[Advice]) -> list[Advice]:
+    """Set apart the documents that the agent has already. `loaded` has their paths."""
+    known = [hit for each in advice for hit in each.hits if hit.ref in loaded]
+    rest = [each._replace(hits=[h for h in each.hits if h.ref not in loaded]) for each in advice]
+    return [Advice(Topic.LOADED, known), *rest]
+
+
+def _in_full(rule: Hit) -> Hit:
+    """A short instruction file is given whole, which costs less than a call to open it."""
+    is_short = rule.source == INSTRUCTIONS and not rule.snippet.endswith("…")
+    return replace(rule, content=rule.snippet) if is_short else rule
 
 
 def _of_notes(reader: Reader, topic: Topic, notes: list[StoredNote]) -> Advice:

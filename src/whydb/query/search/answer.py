@@ -15,7 +15,7 @@ from whydb.query.search.result import Found
 from whydb.query.search.tracks import Tracks
 from whydb.query.shared import question
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.rules import rules
+from whydb.query.shared.rules import rules_of_search
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
@@ -95,7 +95,7 @@ def search(
     ]
     names = ranker.real_names() if Track.VOCABULARY in wanted else []
     return Found(
-        rules=totals.cut("rules", rules(reader, code), max(limit, _RULES)),
+        rules=totals.cut("rules", rules_of_search(reader, code), max(limit, _RULES)),
         code=hits.get(Track.CODE, ()),
         knowledge=hits.get(Track.KNOWLEDGE, ()),
         history=hits.get(Track.HISTORY, ()),

@@ -1,9 +1,11 @@
 """Rank the documents and notes whose phrases a prompt contains."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Annotated, NamedTuple
 
+from whydb import terms
 from whydb.arguments import Help, check_limit, check_text
 from whydb.caps import Totals
 from whydb.config.sources import TIERS
@@ -12,6 +14,8 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.visibility import hidden_documents
 from whydb.query.triggers.result import Triggered
 from whydb.results.hits import Hit
+
+_MOST_WITH_ONE_WORD = 5  # A word that more documents list tells nothing of any of them.
 
 
 class _Match(NamedTuple):
@@ -26,8 +30,25 @@ def triggers(
 ) -> Triggered:
     """Find the documents and notes whose trigger phrases or anchors a prompt contains."""
     check_limit(limit)
-    prompt, totals = check_text(prompt, "prompt"), Totals()
-    matches = [*_documents(reader, prompt), *_notes(reader, prompt)]
+    prompt = check_text(prompt, "prompt")
+    return _ranked([*_documents(reader, prompt), *_notes(reader, prompt)], limit)
+
+
+def specific_triggers(reader: Reader, prompt: str, *, limit: int) -> Triggered:
+    """Without the documents that only words such as "and" or "fix" name, as generated lists do."""
+    documents = list(_documents(reader, prompt))
+    uses = Counter(phrase.lower() for match in documents for phrase in match.phrases)
+    vague = {
+        phrase
+        for phrase, count in uses.items()
+        if phrase in terms.STOP_WORDS or (phrase.isalpha() and count > _MOST_WITH_ONE_WORD)
+    }
+    specific = [m for m in documents if not vague.issuperset(map(str.lower, m.phrases))]
+    return _ranked([*specific, *_notes(reader, prompt)], limit)
+
+
+def _ranked(matches: list[_Match], limit: int) -> Triggered:
+    totals = Totals()
     matches.sort(key=lambda match: (-match.score, match.name))
     hits = tuple(
         match.make_hit(score=match.score, phrases=tuple(match.phrases))

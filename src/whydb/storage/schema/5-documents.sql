@@ -28,6 +28,17 @@ CREATE TABLE successions (
 );
 CREATE INDEX successions_by_file ON successions (file_id);
 
+-- What is written for coding agents, and the files that it governs.
+CREATE TABLE instruction_files (
+    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    is_rule INTEGER NOT NULL,  -- Else its client loads it only on request.
+    folder TEXT NOT NULL,  -- Empty for the root, and else with a slash at its end.
+    globs TEXT NOT NULL,  -- One a line. With none, it governs all of its folder.
+    imports TEXT NOT NULL,  -- One path a line.
+    opening TEXT NOT NULL,  -- The start of its own text. Empty if it only leads to other files.
+    digest TEXT NOT NULL  -- Of its own text, to tell copies.
+);
+
 CREATE TABLE sections (
     file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     name TEXT NOT NULL,

@@ -15,7 +15,16 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 import whydb
 
 PATHS = st.sampled_from(
-    ["pay.py", "tax.py", "lib/tax.py", "lib/__init__.py", "a.md", "web/a.ts", "sub/rate.py"]
+    [
+        "pay.py",
+        "tax.py",
+        "lib/tax.py",
+        "lib/__init__.py",
+        "a.md",
+        "lib/AGENTS.md",
+        "web/a.ts",
+        "sub/rate.py",
+    ]
 )
 TEXTS = st.sampled_from(
     [
@@ -40,6 +49,8 @@ FACTS = [
     "SELECT path, s.name, line FROM sections s JOIN files ON id = file_id",
     """SELECT a.path, b.path FROM imports
        JOIN files a ON a.id = file_id JOIN files b ON b.id = target_id""",
+    """SELECT path, is_rule, folder, globs, digest FROM instruction_files
+       JOIN files ON id = file_id""",
     "SELECT sha, depth, subject, size FROM commits",
     """SELECT c.sha, m.sha FROM ancestry
        JOIN commits c ON c.id = commit_id LEFT JOIN commits m ON m.id = merged_by""",

@@ -74,7 +74,8 @@ SOURCES = (
     ),
     Source(
         "spec",
-        r"(?:(?:\.opencode/|\.kiro/)?specs|openspec(?:/specs)?)/(?:(?P<folder>.+)/)?[^/]+\.md",
+        r"(?:(?:\.opencode/|\.kiro/)?specs|openspec(?:/specs)?)/(?:(?P<folder>.+)/)?[^/]+"
+        + _MARKUP,
         0.5,
         "semantic",
         "{folder}",

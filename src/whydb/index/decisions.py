@@ -1,7 +1,10 @@
 """Link each superseded decision record to its successor, whichever of the two says so."""
 
+import posixpath
+from collections.abc import Iterable
+
 from whydb.patterns import pattern
-from whydb.sources.documents.statuses import NOT_ADOPTED
+from whydb.sources.documents.statuses import DecisionStatus, was_adopted
 from whydb.storage.connection import Db
 
 _NUMBER = pattern(r"\d{1,9}")
@@ -9,28 +12,57 @@ _NUMBER = pattern(r"\d{1,9}")
 
 def link(db: Db) -> None:
     claims = db.rows(
-        """SELECT path, other, other_is_newer, status FROM successions
-           JOIN documents USING (file_id) JOIN files ON id = file_id ORDER BY path, other"""
+        """SELECT path, other, other_is_newer FROM successions
+           JOIN files ON id = file_id ORDER BY path, other"""
     )
     if not claims and not db.meta("successions"):
         return
-    records = dict(
+    statuses = dict(
         db.rows(
-            "SELECT path, id FROM documents JOIN files ON id = file_id WHERE source = 'decision'"
+            """SELECT path, status FROM documents JOIN files ON id = file_id
+               WHERE source = 'decision'"""
         )
     )
-    numbered = {_number_key(path, path.rpartition("/")[2]): path for path in sorted(records)}
+    records = _Records(statuses)
     db.run("UPDATE documents SET successor = NULL WHERE successor IS NOT NULL")
-    for path, other, other_is_newer, status in claims:
-        named = numbered.get(_number_key(path, other)) if other.isdecimal() else other
-        adopted = other_is_newer or status not in NOT_ADOPTED
-        if named in records and named != path and adopted:
-            older, newer = (path, named) if other_is_newer else (named, path)
-            db.run("UPDATE documents SET successor = ? WHERE file_id = ?", newer, records[older])
+    for path, other, other_is_newer in claims:
+        named = records.named(other, by=path)
+        if named is None or named == path:
+            continue
+        older, newer = (path, named) if other_is_newer else (named, path)
+        holds_in_part = statuses[older] == DecisionStatus.PARTLY_SUPERSEDED
+        if other_is_newer or (was_adopted(statuses[newer]) and not holds_in_part):
+            db.run(
+                """UPDATE documents SET successor = ?
+                   WHERE file_id = (SELECT id FROM files WHERE path = ?)""",
+                newer,
+                older,
+            )
     db.set_meta("successions", bool(claims))
 
 
-def _number_key(path: str, text: str) -> tuple[str, int]:
-    """Records are numbered within their folder."""
-    number = _NUMBER.search(text)
-    return path.rpartition("/")[0], int(number[0]) if number else -1
+class _Records:
+    """Finds a record by its path, with or without the suffix, or by its number in its folder."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_path: dict[str, str] = {}
+        self._by_number: dict[tuple[str, int], list[str]] = {}
+        for path in sorted(paths):
+            self._by_path[path] = self._by_path[_stem(path)] = path
+            folder, name = posixpath.split(_stem(path))
+            if number := _NUMBER.search(name):
+                self._by_number.setdefault((folder, int(number[0])), []).append(path)
+
+    def named(self, other: str, by: str) -> str | None:
+        """A number that two records have names neither."""
+        if not other.isdecimal():
+            return self._by_path.get(other)
+        numbered = self._by_number.get((posixpath.dirname(_stem(by)), int(other)), [])
+        return numbered[0] if len(numbered) == 1 else None
+
+
+def _stem(path: str) -> str:
+    """A record that is a folder's README goes by that folder's path."""
+    stem = posixpath.splitext(path)[0]
+    folder, name = posixpath.split(stem)
+    return folder if name.lower() in ("readme", "index") else stem

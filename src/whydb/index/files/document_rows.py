@@ -2,7 +2,15 @@
 
 from whydb import limits, refs, terms
 from whydb.caps import cap
-from whydb.config.sources import RULE_IMPORTANCE, SPEC_IMPORTANCE, USUAL_IMPORTANCE, multiplier
+from whydb.config.sources import (
+    BUILT_IN,
+    INSTRUCTIONS,
+    RULE_IMPORTANCE,
+    SPEC_IMPORTANCE,
+    USUAL_IMPORTANCE,
+    multiplier,
+)
+from whydb.index.files.instruction_rows import add_instructions
 from whydb.index.files.records import (
     DocumentRow,
     FileRows,
@@ -15,19 +23,36 @@ from whydb.index.files.records import (
     TriggerRow,
 )
 from whydb.kinds import PassageKind, Tier
-from whydb.sources.documents.decisions import decision
+from whydb.patterns import pattern
+from whydb.sources.documents.decisions.links import as_markdown, linked_paths
+from whydb.sources.documents.decisions.records import is_record
+from whydb.sources.documents.decisions.status import Status, status
+from whydb.sources.documents.instructions import without_setup_block
 from whydb.sources.documents.parse import Document, parse_document
 from whydb.sources.files.text import Flaw
 from whydb.storage.fulltext import Corpus
 
 _SOURCES_WITH_MENTIONS = ("decision", "spec", "memory")
+# With any prefix that sorts it last or first. `012-archive` is a spec about archiving.
+_ARCHIVE = pattern(r"(?i)(?:^|/)(?:(?:z+|x+|0+|9{2,})?[-_.]*archive[ds]?|_?(?:done|completed))/")
 
 
 def add_document(rows: FileRows, job: Job, text: str) -> None:
-    document = parse_document(job.inner_path, text)
-    rows.flaws += document.flaws
-    status = _add_decision(rows, job, document) if job.plan.source == "decision" else None
-    rows.document = _document_row(job, document, status)
+    status_word = None
+    if job.plan.source == INSTRUCTIONS:
+        document = parse_document(job.inner_path, without_setup_block(text), tolerant=True)
+        add_instructions(rows, job.inner_path, document)
+    else:
+        document = parse_document(job.inner_path, text, tolerant=job.plan.source == "decision")
+    rows.flaws += _flaws(job, document)
+    if job.plan.source == "decision":
+        found = status(job.inner_path, document)
+        if is_record(job.inner_path, document, has_status=found.word is not None):
+            _add_decision(rows, job, document, found)
+            status_word = found.word
+        else:
+            job = _as_plain_document(job)
+    rows.document = _document_row(job, document, status_word)
     rows.sections = [SectionRow(s.name, s.title, s.line, s.end_line) for s in document.sections]
     for phrase in document.meta.triggers:
         if key := terms.phrase_key(phrase):
@@ -35,12 +60,31 @@ def add_document(rows: FileRows, job: Job, text: str) -> None:
     if not refs.is_outside(job.path):
         rows.refs += [RefRow(ref, explicit=True) for ref in document.meta.pins]
     _add_passages(rows, job, document)
-    if rows.document.document_type == "tasks" and "/archive/" not in job.inner_path:
+    if rows.document.document_type == "tasks" and not _is_archived(job.inner_path, document):
         boxes = [_checkbox(document, line, task) for line, task in document.boxes]
         rows.add_tasks(boxes, title=document.title)
 
 
-def _document_row(job: Job, document: Document, status: str | None) -> DocumentRow:
+def _flaws(job: Job, document: Document) -> list[Flaw]:
+    """The frontmatter that clients write for their rules is often not YAML, and works for them."""
+    header = document.header
+    excused = header.flaws if job.plan.source == INSTRUCTIONS and header.fields else ()
+    return [flaw for flaw in document.flaws if flaw not in excused]
+
+
+def _as_plain_document(job: Job) -> Job:
+    """It keeps a weight that the settings gave it."""
+    importance = job.plan.importance
+    if importance == BUILT_IN["decision"].importance:
+        importance = BUILT_IN["doc"].importance
+    return job._replace(plan=job.plan._replace(source="doc", importance=importance))
+
+
+def _is_archived(path: str, document: Document) -> bool:
+    return bool(_ARCHIVE.search(path)) or document.meta.status.lower() == "archived"
+
+
+def _document_row(job: Job, document: Document, status_word: str | None) -> DocumentRow:
     plan, meta = job.plan, document.meta
     document_type = (meta.document_type or plan.document_type) if plan.source == "spec" else None
     tier, importance = Tier(meta.tier or Tier.NORMAL), plan.importance
@@ -61,21 +105,19 @@ def _document_row(job: Job, document: Document, status: str | None) -> DocumentR
         description=document.description,
         tier=tier,
         weight=multiplier(importance if meta.importance is None else meta.importance),
-        status=status,
+        status=status_word,
     )
 
 
-def _add_decision(rows: FileRows, job: Job, document: Document) -> str | None:
-    """Add a decision record's links, and return its status."""
-    found = decision(job.inner_path, document.lines, document.sections, document.meta)
+def _add_decision(rows: FileRows, job: Job, document: Document, found: Status) -> None:
     collection_prefix = job.path.removesuffix(job.inner_path)
     for others, are_newer in ((found.successors, True), (found.predecessors, False)):
         for other in others:
             number_or_path = other if other.isdecimal() else collection_prefix + other
             rows.successions.append(SuccessionRow(number_or_path, are_newer))
     if not collection_prefix:
-        rows.refs += [RefRow(link, explicit=False) for link in found.links]
-    return found.status
+        links = linked_paths(job.inner_path, as_markdown("\n".join(document.lines)))
+        rows.refs += [RefRow(link, explicit=False) for link in links]
 
 
 def _add_passages(rows: FileRows, job: Job, document: Document) -> None:
@@ -98,8 +140,13 @@ def _add_passages(rows: FileRows, job: Job, document: Document) -> None:
         )
         rows.passages.append(row)
         if position == 0:
-            triggers = " ".join(document.meta.triggers)
-            fields = [title, heading, triggers, f"{document.meta.description}\n{passage.text}"]
+            meta = document.meta
+            fields = [
+                " ".join([title, *meta.aliases]),
+                " ".join([heading, *meta.tags]),
+                " ".join(meta.triggers),
+                f"{meta.description}\n{passage.text}",
+            ]
         else:
             fields = ["", heading, "", f"{document.title}\n{passage.text}"]
         rows.add_text(Corpus.KNOWLEDGE, position, fields)

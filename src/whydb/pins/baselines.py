@@ -1,6 +1,7 @@
 """Pins that nobody stamped: they are worked out from a commit."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from whydb.caps import cap, only
 from whydb.drift import pinning, touched
@@ -19,6 +20,13 @@ _MOST_FILES = 60
 Warn = Callable[[str], object]
 
 
+class Versions(NamedTuple):
+    """One file, before and after a change."""
+
+    old: Source | None
+    new: Source
+
+
 def at_commit(tree: WorkTree, wanted: Location, sha: str | None) -> Pin | None:
     """A pin on what stood at a location in a commit; None if nothing did, or git cannot show it."""
     if sha is None or sha in shallow_boundary(tree.checkout):
@@ -34,8 +42,8 @@ def at_commit(tree: WorkTree, wanted: Location, sha: str | None) -> Pin | None:
     return location and pinning.describe(source, location, sha, tree.rarest)
 
 
-def of_commit(tree: WorkTree, sha: str, warn: Warn) -> list[Pin] | None:
-    """Pins on what a commit changed; None where git cannot show that, as in a shallow clone."""
+def changed_by(tree: WorkTree, sha: str, warn: Warn) -> list[Versions] | None:
+    """The files that a commit changed; None where git cannot show that, as in a shallow clone."""
     if sha in shallow_boundary(tree.checkout) or tree.revisions.lacks_contents_of(sha):
         return None
     commit = tree.index.history.with_sha(sha)
@@ -46,24 +54,34 @@ def of_commit(tree: WorkTree, sha: str, warn: Warn) -> list[Pin] | None:
     except GitError:
         is_first_commit = commit and commit.depth == 1
         return [] if is_first_commit else None
-    written = written_by(tree, changes, before=f"{sha}^", after=sha, warn=warn)
-    return [pinning.describe(source, location, sha, tree.rarest) for source, location in written]
+    return _versions(tree, changes, before=f"{sha}^", after=sha, warn=warn)
 
 
 def written_by(
     tree: WorkTree, changes: Sequence[Change], *, before: str, after: str, warn: Warn
 ) -> Sequence[tuple[Source, Location]]:
-    """The symbols that a change wrote, tests last; where it wrote none, its lines."""
+    written = written_in(_versions(tree, changes, before=before, after=after, warn=warn))
+    return cap(written, MOST_PINS, only("changes are pinned", warn))
+
+
+def written_in(versions: Sequence[Versions]) -> list[tuple[Source, Location]]:
+    """The symbols that a change wrote; where it wrote none, its lines."""
+    written = [(new, symbol) for old, new in versions for symbol in touched.symbols(old, new)]
+    return written or [(new, run) for old, new in versions for run in touched.lines(old, new)]
+
+
+def _versions(
+    tree: WorkTree, changes: Sequence[Change], *, before: str, after: str, warn: Warn
+) -> list[Versions]:
+    """Tests come last."""
     kept = [c for c in changes if c.status is not ChangeKind.DELETED and _is_ours(tree, c.path)]
     kept.sort(key=lambda change: (roles.role_of(change.path) is not Role.SOURCE, change.path))
     versions = []
     for change in cap(kept, _MOST_FILES, only("changed files are looked into", warn)):
         if new := tree.version_at(after, change.path):
             old = tree.version_at(before, change.path_before) if change.path_before else None
-            versions.append((old, new))
-    written = [(new, symbol) for old, new in versions for symbol in touched.symbols(old, new)]
-    written = written or [(new, run) for old, new in versions for run in touched.lines(old, new)]
-    return cap(written, MOST_PINS, only("changes are pinned", warn))
+            versions.append(Versions(old, new))
+    return versions
 
 
 def _is_ours(tree: WorkTree, path: str) -> bool:

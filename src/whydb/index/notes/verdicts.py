@@ -9,7 +9,7 @@ from whydb.index.notes.lookups import OwnerId, Purpose
 from whydb.index.notes.origins import commits_of
 from whydb.kinds import worst
 from whydb.lookups import Lookup
-from whydb.pins import baselines
+from whydb.pins import baselines, commit_notes
 from whydb.pins.digests import code_digest
 from whydb.pins.judging import JudgedPin, judge_document, judge_note
 from whydb.pins.worktree import WorkTree
@@ -54,15 +54,18 @@ def settle(db: Db, checkout: Checkout, keys: Collection[int]) -> None:
     """Work out and judge the pins of notes that only commits hold."""
     tree = WorkTree(IndexReader(db), checkout)
     unsettled = [note for note in tree.index.notes.with_keys(keys) if not note.settled]
-    pinned = [note.key for note in unsettled if _pin_to_commits(db, tree, note)]
+    finder = commit_notes.CommitNotes(tree)
+    pinned = [note.key for note in unsettled if _pin_to_commits(db, tree, finder, note)]
     update(db, checkout, notes=tree.index.notes.with_keys(pinned))
 
 
-def _pin_to_commits(db: Db, tree: WorkTree, note: StoredNote) -> bool:
+def _pin_to_commits(
+    db: Db, tree: WorkTree, finder: commit_notes.CommitNotes, note: StoredNote
+) -> bool:
     """False if git cannot show what the note's commits changed. Its state then stays unknown."""
     tree.begin(None)
     remarks: list[str] = []
-    by_commit = [baselines.of_commit(tree, sha, remarks.append) for sha in commits_of(db, note.id)]
+    by_commit = [finder.pins(note.id, sha, remarks.append) for sha in commits_of(db, note.id)]
     # Where several commits give one reason, the newest says what a symbol should be.
     pins = {pin.ref: pin for found in reversed(by_commit) for pin in found or ()}
     kept = cap(list(pins.values()), baselines.MOST_PINS, only("changes are pinned", remarks.append))

@@ -52,6 +52,11 @@ def notes_in(message: str) -> list[WrittenNote]:
     return notes
 
 
+def is_note_line(line: str) -> bool:
+    """Whether it starts with `Why:`, or with the key of a note's anchors or edges."""
+    return _KEY.fullmatch(line) is not None
+
+
 def _with_edges(note: WrittenNote, items: list[str]) -> WrittenNote:
     """Add the items that are edges of a known type, and ignore the others."""
     edges = list(note.edges)

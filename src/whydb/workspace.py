@@ -263,9 +263,13 @@ class Workspace:
         )
         return result
 
-    def confirm(self, ref: str, *, if_revision: str | None = None) -> SavedNote:
-        """Say that a note still holds, and pin it to its code as that is now."""
-        result: SavedNote = self._run("confirm", ref=ref, if_revision=if_revision)
+    def confirm(self, ref: str | Iterable[str], *, if_revision: str | None = None) -> SavedNote:
+        """Say that notes still hold, and pin them to their code as that is now.
+
+        If one of them cannot be confirmed, none is. For several, give a revision for each, with
+        commas between them.
+        """
+        result: SavedNote = self._run("confirm", ref=as_list(ref), if_revision=if_revision)
         return result
 
     def retire(self, ref: str, *, if_revision: str | None = None) -> SavedNote:

@@ -192,3 +192,17 @@ def test_a_slow_noisy_call_blocks_no_ping_spoils_no_message_and_leaves_no_child(
         for _ in range(3000):  # A worker ends when it next finds its pipe closed.
             os.killpg(server.pid, 0)
             time.sleep(0.01)
+
+
+async def test_several_notes_are_confirmed_only_if_each_was_seen_as_it_is(repo):
+    repo.commit("Start", {"pay.py": PAY})
+    async with served(repo) as call:
+        one = (await call("stamp", title="Totals", pins=["charge"])).split()[0]
+        second = await call("stamp", title="Sums", pins=["charge"])
+        assert one in second.partition("already on this code")[2]
+        two = second.split()[0]
+        repo.write({"pay.py": PAY.replace("total", "gross")})
+        assert two not in await call("notes", note=one)
+        refusal = await call("update_note", True, id=f"{one},{two}", action="confirm")
+        assert two in refusal and one not in refusal
+        assert (await call("update_note", id=f"{one}, {two}", action="confirm")).count("🟢") == 2

@@ -124,8 +124,8 @@ def test_anchors_are_derived_suggest_pins_and_outrank_prose(shop):
     prose = shop.memory.stamp("Zebra zebra", body="zebra", anchors=["other"])
     anchored = shop.memory.stamp("Stripes", anchors=["zebra"])
     assert [hit.id for hit in shop.memory.search("zebra").knowledge] == [anchored.id, prose.id]
-    derived = shop.memory.stamp("Keep `charge` idempotent")
-    assert derived.anchors[0] == "charge" and derived.suggested_pins[0] == "pay.py::charge"
+    derived = shop.memory.stamp("Keep `charge` idempotent, as BANK-7 asks")
+    assert derived.anchors == ("BANK-7",) and derived.suggested_pins[0] == "pay.py::charge"
 
 
 def test_retired_done_and_superseded_notes_leave_the_answers(shop):

@@ -59,11 +59,13 @@ class Conversation:
             raise InputError(f"The budget must be from 1 to {_MOST_TOKENS} tokens.")
         call = tool.call(arguments)
         if call.operation == "confirm" and call.arguments["if_revision"] is None:
-            note: Note = self._engine.run("current_note", ref=call.arguments["ref"])
-            if self._shown.has_changed_since(caller, note):
-                return self._refuse_to_confirm(caller, note.id)
-            self._shown.start_over(caller, note)
-            call = Call("confirm", {"ref": note.id, "if_revision": note.revision})
+            notes = [self._engine.run("current_note", ref=ref) for ref in call.arguments["ref"]]
+            if unseen := [note for note in notes if self._shown.has_changed_since(caller, note)]:
+                return self._refuse_to_confirm(caller, unseen)
+            for note in notes:
+                self._shown.start_over(caller, note)
+            revisions = ",".join(note.revision for note in notes)
+            call = Call("confirm", {"ref": [note.id for note in notes], "if_revision": revisions})
         result = self._engine.run(call.operation, **call.arguments)
         if isinstance(result, Resolved) and not result.exact:
             self._offer = _Offer(arguments["guess"], {each.ref for each in result.candidates})
@@ -75,11 +77,13 @@ class Conversation:
         self._shown.record(caller, result, text)
         return Answer("\n".join([*_warning_lines(result), text]))
 
-    def _refuse_to_confirm(self, caller: Caller, note_id: str) -> Answer:
-        note: Note = self._engine.run("current_note", ref=note_id, diff=True)
-        text = visible(f"{_NOT_CONFIRMED}\n{describe(note, every_pin=True)}")
-        self._shown.start_over(caller, note)
-        self._shown.record(caller, note, text)
+    def _refuse_to_confirm(self, caller: Caller, unseen: list[Note]) -> Answer:
+        notes = tuple(self._engine.run("current_note", ref=note.id, diff=True) for note in unseen)
+        shown = [describe(note, every_pin=True) for note in notes]
+        text = visible("\n".join([_NOT_CONFIRMED, *shown]))
+        for note in notes:
+            self._shown.start_over(caller, note)
+        self._shown.record(caller, notes, text)
         return Answer(text, is_error=True)
 
 

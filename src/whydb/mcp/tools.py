@@ -34,6 +34,8 @@ def _update_note(id: str, action: str, if_revision: str | None = None, **changes
         return Call("edit_note", note | changes)
     if changes:
         raise InputError(f"Only the action edit takes {min(changes)}. Edit first, then {action}.")
+    if action == "confirm":
+        return Call(action, {"ref": id.replace(",", " ").split(), "if_revision": if_revision})
     return Call(action, note)
 
 
@@ -134,7 +136,7 @@ TOOLS = (
         "applies. done: close a task.",
         operation="edit_note",
         parameters=(
-            Parameter("id", str, default=REQUIRED),
+            Parameter("id", str, default=REQUIRED, help=Help("To confirm several: ID,ID")),
             Parameter(
                 "action",
                 str,

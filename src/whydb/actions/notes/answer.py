@@ -1,13 +1,17 @@
 """The operations on notes. Each writes a file, and then has the index take it in."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from whydb.actions.notes import editing, hints, stamping
+from whydb.actions.notes.files import Pending
 from whydb.actions.notes.result import SavedNote
 from whydb.arguments import Help
-from whydb.errors import OutdatedError
+from whydb.caps import Totals
+from whydb.errors import InputError, OutdatedError
 from whydb.index.notes import syncing, verdicts
 from whydb.kinds import EdgeType, NoteKind, NoteStatus
 from whydb.query.shared.locating import locate_note
@@ -16,6 +20,7 @@ from whydb.query.shared.reader import Reader
 from whydb.results.notes import Note
 from whydb.session.session import Session
 from whydb.storage.connection import Db
+from whydb.storage.gaps import Gaps
 
 Id = Annotated[str, Help(metavar="ID")]
 Pins = Annotated[
@@ -33,6 +38,8 @@ IfRevision = Annotated[
 _BODY = Help("The reasons.", "TEXT", from_stdin=True)
 _KIND = Help("What sort of note it is.", choices=tuple(NoteKind))
 _TIER = Help("critical, important, normal or temporary.", "TIER")
+_NEIGHBOURS = 10
+_NOTES_SETTLED = 20
 
 
 def stamp(
@@ -77,7 +84,13 @@ def stamp(
 
     def take_in() -> SavedNote:
         with session.writing() as db:
-            return _take_in(session, db, stamped.id, stamped.file, is_new=True)
+            note = _take_in(session, db, stamped.id, stamped.file)
+            saved, reader = _with_neighbours(session, db, note), session.reader(db)
+            return replace(
+                saved,
+                suggested_pins=() if note.pins else hints.pins_for(reader.index, note),
+                similar=hints.similar_to(reader, note),
+            )
 
     return session.surviving_damage(take_in)
 
@@ -113,14 +126,29 @@ def edit_note(
         drop=drop,
         allow_secret=allow_secret,
     )
-    return _change(
-        session, ref, if_revision, lambda reader, note: editing.edit(reader, note, wanted)
-    )
+    change = partial(editing.edit, wanted=wanted)
+    return _change(session, [_Target(ref, if_revision)], change, adds_pins=bool(pins))
 
 
-def confirm(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedNote:
-    """Say that a note still holds, and pin it to its code as that is now."""
-    return _change(session, ref, if_revision, editing.confirm)
+def confirm(
+    session: Session,
+    ref: Annotated[Sequence[str], Help(metavar="ID")],
+    *,
+    if_revision: IfRevision = None,
+) -> SavedNote:
+    """Say that notes still hold, and pin them to their code as that is now.
+
+    If one of them cannot be confirmed, none is. For several, give a revision for each, with
+    commas between them.
+    """
+    if not ref:
+        raise InputError("Give the id of a note to confirm.")
+    revisions = [None] * len(ref) if if_revision is None else if_revision.split(",")
+    if len(revisions) != len(ref):
+        raise InputError(
+            f"Give a revision for each of the {len(ref)} note(s), with commas between."
+        )
+    return _change(session, list(map(_Target, ref, revisions)), editing.confirm)
 
 
 def retire(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedNote:
@@ -133,8 +161,17 @@ def done(session: Session, ref: Id, *, if_revision: IfRevision = None) -> SavedN
     return edit_note(session, ref, status=NoteStatus.DONE, if_revision=if_revision)
 
 
+class _Target(NamedTuple):
+    ref: str
+    if_revision: str | None
+
+
 def _change(
-    session: Session, ref: str, if_revision: str | None, change: Callable[[Reader, Note], Path]
+    session: Session,
+    targets: Sequence[_Target],
+    change: Callable[[Reader, Note], Pending],
+    *,
+    adds_pins: bool = False,
 ) -> SavedNote:
     """Look, check and write under the writer's lock, so that of two edits neither is lost."""
 
@@ -142,17 +179,30 @@ def _change(
         session.catch_up()
         with session.writing(refresh=True) as db:
             reader = session.reader(db)
-            stored = locate_note(reader, ref)
-            if not stored.settled:
-                verdicts.settle(db, session.checkout, [stored.key])
-            note = load_note(reader, stored.key)
-            if if_revision not in (None, note.revision):
-                raise _outdated(note, if_revision)
-            file = change(reader, note)
+            notes = [_current(db, reader, target) for target in targets]
+            pending = {note.id: change(reader, note) for note in notes}
             session.warnings += reader.warnings
-            return _take_in(session, db, stored.id, file, is_new=False)
+            for each in pending.values():
+                each.write()
+                if each.lost:
+                    listed = ", ".join(f"`{item}`" for item in each.lost)
+                    session.warnings.append(f"These went with what was dropped: {listed}.")
+            first, *others = (_take_in(session, db, id, each.file) for id, each in pending.items())
+            if adds_pins:
+                return _with_neighbours(session, db, first)
+            return SavedNote(**vars(first), others=tuple(others) or None)
 
     return session.surviving_damage(attempt)
+
+
+def _current(db: Db, reader: Reader, target: _Target) -> Note:
+    stored = locate_note(reader, target.ref)
+    if not stored.settled:
+        verdicts.settle(db, reader.checkout, [stored.key])
+    note = load_note(reader, stored.key)
+    if target.if_revision not in (None, note.revision):
+        raise _outdated(note, target.if_revision)
+    return note
 
 
 def _outdated(note: Note, given: str) -> OutdatedError:
@@ -162,8 +212,8 @@ def _outdated(note: Note, given: str) -> OutdatedError:
     )
 
 
-def _take_in(session: Session, db: Db, note_id: str, file: Path, *, is_new: bool) -> SavedNote:
-    """Index a note's file, and return the note with what its author should know."""
+def _take_in(session: Session, db: Db, note_id: str, file: Path) -> Note:
+    """Index a note's file, and warn of the checks that fail."""
     syncing.sync_file(db, session.checkout, str(file))
     reader = session.reader(db)
     note = load_note(reader, locate_note(reader, note_id).key)
@@ -172,10 +222,17 @@ def _take_in(session: Session, db: Db, note_id: str, file: Path, *, is_new: bool
             session.warnings.append(
                 f"The check {check.type}:{check.text} fails as the code is now."
             )
-    return SavedNote(
-        **vars(note),
-        suggested_pins=hints.pins_for(reader.index, note.anchors)
-        if is_new and not note.pins
-        else (),
-        similar=hints.similar_to(reader, note) if is_new else (),
-    )
+    return note
+
+
+def _with_neighbours(session: Session, db: Db, note: Note) -> SavedNote:
+    """The note, with the others on its code. Those in commit messages may need their pins first."""
+    gaps, totals = Gaps(), Totals()
+    found = hints.on_same_code(session.reader(db, gaps), note)
+    if gaps.notes:
+        verdicts.settle(db, session.checkout, list(gaps.notes)[:_NOTES_SETTLED])
+        gaps = Gaps()
+        found = hints.on_same_code(session.reader(db, gaps), note)
+        session.warnings += gaps.warnings()
+    shown = totals.cut("on_same_code", found, _NEIGHBOURS)
+    return SavedNote(**vars(note), on_same_code=shown, totals=totals)

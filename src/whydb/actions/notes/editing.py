@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from whydb.actions.notes import fields, files
@@ -41,7 +40,7 @@ class Edit(NamedTuple):
         return all(value is None for value in replaced) and not any(listed)
 
 
-def edit(reader: Reader, note: Note, wanted: Edit) -> Path:
+def edit(reader: Reader, note: Note, wanted: Edit) -> files.Pending:
     """Pins that are not named keep their fingerprints, so an edit never confirms."""
     if wanted.is_empty:
         raise InputError("There is nothing to change. Give a new title, body, pin or the like.")
@@ -71,7 +70,7 @@ def edit(reader: Reader, note: Note, wanted: Edit) -> Path:
     return _save(reader, note, edited)
 
 
-def confirm(reader: Reader, note: Note) -> Path:
+def confirm(reader: Reader, note: Note) -> files.Pending:
     """Pin the note again, to its code as that is now and where that is now."""
     mend = f"`whydb note edit {note.id}"
     if note.status != NoteStatus.ACTIVE:
@@ -152,16 +151,13 @@ def _save(
     change: Callable[[WrittenNote], WrittenNote],
     *,
     repins: bool = False,
-) -> Path:
+) -> files.Pending:
     """A commit cannot be edited, so its note gets a file with the same id, which wins over it."""
     if note.path:
         file = reader.checkout.root / note.path
         if not os.path.lexists(file):
             raise InputError(f"{note.path} is not checked out: `git sparse-checkout add .whydb`.")
-        if lost := files.change(file, note, change, repins=repins):
-            listed = ", ".join(f"`{each}`" for each in lost)
-            reader.warn(f"These went with what was dropped: {listed}.")
-        return file
+        return files.changed(file, note, change, repins=repins)
     written = unpack(locate_note(reader, note.id).record)
     pinner = Pinner(reader)
     # Those that can be are pinned in full, so that the file owes nothing to the commit.
@@ -170,4 +166,4 @@ def _save(
         for pin, state in zip(written.pins, note.pins, strict=True)
     )
     written = written._replace(body=note.body, anchors=note.anchors, pins=tuple(pins))
-    return files.create(reader.checkout, change(written), private=False)
+    return files.created(reader.checkout, change(written), private=False)

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
 from whydb.actions.notes import writing
 from whydb.errors import InputError, OutdatedError, UnavailableError
 from whydb.results.notes import Note
-from whydb.sources import private_folders
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import read_bytes, replace
 from whydb.sources.files.text import Decoded, decode
@@ -19,31 +19,40 @@ from whydb.sources.notes.records import WrittenNote
 from whydb.sources.notes.revisions import digest, parse_revision
 
 
+class Pending(NamedTuple):
+    """A note's file as it is to be. All is checked, and nothing is written yet."""
+
+    file: Path
+    data: bytes | None  # None if it stays as it is.
+    lost: tuple[str, ...] = ()  # The user's own keys and comments that go with dropped items.
+
+    def write(self) -> None:
+        try:
+            if self.data is not None:
+                replace(self.file, self.data)
+        except OSError as error:
+            raise UnavailableError(f"Cannot write {self.file}: {error.strerror}.") from error
+
+
 def new_id() -> str:
     """Random, so that notes from two branches never meet in one file."""
     return os.urandom(5).hex()
 
 
-def create(checkout: Checkout, note: WrittenNote, private: bool) -> Path:
+def created(checkout: Checkout, note: WrittenNote, private: bool) -> Pending:
     folder = checkout.private_notes if private else checkout.notes
     if folder.resolve() != folder:
         raise InputError(f"{folder} is a link, and notes are kept in no link. Make it a folder.")
     file = folder / writing.file_name(note)
     if os.path.lexists(file):
         raise InputError(f"{file} is there already, and is left as it is. Mend or move it.")
-    _write(file, writing.new_text(note).encode())
-    if private:
-        private_folders.record_owner(checkout)
-    return file
+    return Pending(file, writing.new_text(note).encode())
 
 
-def change(
+def changed(
     file: Path, seen: Note, edit: Callable[[WrittenNote], WrittenNote], *, repins: bool
-) -> tuple[str, ...]:
-    """The note is read again from its file, and keeps its encoding and its line ends.
-
-    Returns the user's own keys and comments that went with dropped items.
-    """
+) -> Pending:
+    """The note is read again from its file, and keeps its encoding and its line ends."""
     shown = seen.path or file.name
     try:
         data = read_bytes(file.parent, file.name)
@@ -57,13 +66,13 @@ def change(
         cause = f":{flaws[0].line or 1}: {flaws[0].message}" if flaws else " is not text."
         raise InputError(f"{shown}{cause} It is left untouched; mend it by hand first.")
     if (new := edit(old)) == old:
-        return ()
+        return Pending(file, None)
     written = data.decode(decoded.encoding, "replace")
     if _encoded(written, decoded, data, shown) != data:
         raise InputError(f"{shown} would not keep all its bytes. Save it as UTF-8 first.")
     text, lost = writing.edited_text(file.name, decoded.text, old, new, repins=repins)
-    _write(file, _encoded(_with_line_ends(text, decoded, written), decoded, data, shown))
-    return lost
+    text = _with_line_ends(text, decoded, written)
+    return Pending(file, _encoded(text, decoded, data, shown), lost)
 
 
 def _with_line_ends(text: str, old: Decoded, written: str) -> str:
@@ -88,10 +97,3 @@ def _encoded(text: str, decoded: Decoded, before: bytes, shown: str) -> bytes:
         return text.encode(decoded.encoding)
     except UnicodeEncodeError:
         raise InputError(f"{shown} is in {decoded.encoding}. Save it as UTF-8 first.") from None
-
-
-def _write(file: Path, data: bytes) -> None:
-    try:
-        replace(file, data)
-    except OSError as error:
-        raise UnavailableError(f"Cannot write {file}: {error.strerror}.") from error

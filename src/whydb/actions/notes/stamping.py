@@ -11,6 +11,7 @@ from whydb.arguments import check_text
 from whydb.errors import one_of
 from whydb.kinds import NoteKind, Tier
 from whydb.query.shared.reader import Reader
+from whydb.sources import private_folders
 from whydb.sources.checkout import Checkout
 from whydb.sources.notes.records import WrittenNote, timestamp
 
@@ -57,15 +58,18 @@ def stamp(reader: Reader, draft: Draft) -> Stamped:
     if not (draft.private or draft.allow_secret):
         fields.refuse_credentials(note)
     if not note.anchors:
-        note = note._replace(anchors=hints.anchors_for(reader.index.text, note.title, note.body))
-    file = files.create(checkout, note, draft.private)
+        note = note._replace(anchors=hints.anchors_for(note.title, note.body))
+    pending = files.created(checkout, note, draft.private)
+    pending.write()
+    if draft.private:
+        private_folders.record_owner(checkout)
     if (
         checkout.has_git
         and not draft.private
-        and checkout.git.attempt("check-ignore", "--", str(file))
+        and checkout.git.attempt("check-ignore", "--", str(pending.file))
     ):
         reader.warn("Git ignores .whydb/notes/, so the team will not get this note.")
-    return Stamped(note.id, file)
+    return Stamped(note.id, pending.file)
 
 
 def _author(checkout: Checkout) -> str:

@@ -14,7 +14,8 @@ from whydb.kinds import EdgeType, NoteKind, State
 from whydb.pins.answers import Answers
 from whydb.refs import RefKind
 from whydb.resolver import Resolver
-from whydb.sources.notes.records import TypedValue, WrittenNote, code_like, pack, unpack
+from whydb.sources.notes.anchors import anchors_in
+from whydb.sources.notes.records import TypedValue, WrittenNote, pack, unpack
 from whydb.storage import ids
 from whydb.storage.connection import Db, among
 from whydb.storage.fulltext import Corpus
@@ -43,7 +44,7 @@ def replace(db: Db, origins: Origins, answers: Answers) -> set[int]:
 
 
 def _anchors(note: WrittenNote) -> Sequence[str]:
-    return note.anchors or code_like(f"{note.title}\n{note.body}")[:_DERIVED_ANCHORS]
+    return note.anchors or anchors_in(f"{note.title}\n{note.body}")[:_DERIVED_ANCHORS]
 
 
 def _insert(db: Db, origin: Origin, answers: Answers) -> int:

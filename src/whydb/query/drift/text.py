@@ -15,7 +15,7 @@ from whydb.results.notes import Note
 
 _SOUND = (State.FRESH, State.UNPINNED)
 _REMEDY = (
-    "If a note still holds: `whydb note confirm ID`. If not: `whydb note edit` or `note retire`."
+    "If a note still holds: `whydb note confirm ID...`. If not: `whydb note edit` or `note retire`."
 )
 _TOKENS_WITH_DIFFS = 2000
 _FEWEST_CHANGED_LINES = 2  # Of each note, where there are too many notes to show them all.

@@ -1,19 +1,13 @@
 """What a note says, whether a file or a commit message holds it."""
 
 import json
-import re
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from whydb.kinds import NoteKind, NoteStatus, Tier
-from whydb.patterns import pattern
 
 FORMAT = 1
-
-_CODE_LIKE = pattern(
-    r"`([^`\n]{3,60})`|\b([A-Z]{2,}-\d+|[A-Za-z]\w*_\w+|[A-Za-z]*[a-z][A-Z]\w+)\b", re.ASCII
-)
 
 
 class Pin(NamedTuple):
@@ -74,11 +68,6 @@ def parse_typed(text: str) -> TypedValue:
 def timestamp(seconds: float) -> str:
     """A time as notes spell it. Such texts sort by time."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
-
-
-def code_like(text: str) -> list[str]:
-    """The terms of a text that are no ordinary words: `quoted`, ADR-12, snake_case, camelCase."""
-    return list(dict.fromkeys(quoted or bare for quoted, bare in _CODE_LIKE.findall(text)))
 
 
 def pack(note: WrittenNote) -> str:

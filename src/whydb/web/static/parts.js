@@ -92,6 +92,20 @@ function noteActions(note) {
   );
 }
 
+/** Takes the form's place once a note is saved. Any click, on a link too, closes it. */
+function showNeighbours(saved) {
+  const items = saved.on_same_code.map((hit) => hitItem(hit));
+  const panel = h(
+    "div",
+    { onclick: () => byId("dialog").close() },
+    h("h1", "Saved"),
+    h("p.soft", "Retire any of these that your note contradicts."),
+    list("Already on this code", items, saved.totals.on_same_code),
+    h("div.actions", h("button.first", "Close")),
+  );
+  byId("dialog").replaceChildren(panel);
+}
+
 /** Stamps a new note, or edits `note`. */
 function openForm(note, pin = "") {
   const field = (label, tag, name, value, more = {}, ...options) =>
@@ -105,15 +119,17 @@ function openForm(note, pin = "") {
     const pins = written.split("\n").map((line) => line.trim()).filter(Boolean);
     const added = pins.filter((ref) => !held.includes(ref));
     const drop = held.filter((ref) => !pins.includes(ref));
+    let saved;
     try {
-      if (note) await api("edit_note", { ref: note.id, if_revision: note.revision, ...given, pins: added, drop });
-      else await api("stamp", { ...given, pins, private: Boolean(secret) });
+      if (note) saved = await api("edit_note", { ref: note.id, if_revision: note.revision, ...given, pins: added, drop });
+      else saved = await api("stamp", { ...given, pins, private: Boolean(secret) });
     } catch (error) {
       if (error.status === 409) changed(OUTDATED); // The form stays open, with what was typed.
       const textContent = error.status === 409 ? `${OUTDATED} Copy your text, and open it again.` : error.message;
       return Object.assign(failure, { hidden: false, textContent });
     }
-    byId("dialog").close();
+    if (saved.on_same_code.length) showNeighbours(saved);
+    else byId("dialog").close();
     changed(note ? "Saved." : "Stamped.");
   }
 

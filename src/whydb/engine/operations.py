@@ -108,6 +108,7 @@ PUBLIC = (
         text="query.reports.text:report",
         command="report",
         formats=ALL_FORMATS,
+        settles_all_notes=True,
     ),
     Operation(
         "stamp",

@@ -1,4 +1,4 @@
-"""The reports: hotspots, import cycles, unused and untested code."""
+"""The reports: hotspots, import cycles, unused and untested code, untidy notes."""
 
 import math
 from collections import deque
@@ -11,6 +11,7 @@ from whydb.policy import YEAR, fading, is_sweeping
 from whydb.query.calls.relatives import may_be_called_from_outside
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.weighing import affected_by
+from whydb.query.reports.notes.gathering import untidy_notes
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.results.related import Related
@@ -134,4 +135,9 @@ REPORTS = {
         _unused, "Candidates: a framework, reflection or another project may still use them."
     ),
     "untested": ReportKind(_untested, "Candidates: a test may still reach them indirectly."),
+    "notes": ReportKind(
+        untidy_notes,
+        "Candidates to confirm, edit or retire. If both of a pair hold:"
+        " `whydb note edit ID --edge relates_to:OTHER`.",
+    ),
 }

@@ -81,6 +81,12 @@ class Why(Enum):
     IN_A_CYCLE = "depends on {others}, which depends on it"
     NEVER_NAMED = "{lines} lines; its name is written nowhere else"
     NEVER_TESTED = "{lines:,} lines; no test imports it, names it or is named after it"
+    MAY_REPEAT = "likely duplicate of {note} {title}"
+    MAY_CONFLICT = "likely conflict with {note} {title}"
+    OPPOSITE_CHECK = "conflict with {note} {title}: one requires {text}, and one forbids it"
+    DECIDES_SAME_CODE = "may conflict with {note} {title}: both decide on {code}"
+    LONG_STALE = "stale for {days:,} days, since {date}"
+    MORE = "and {more} more"
 
 
 class Reason:

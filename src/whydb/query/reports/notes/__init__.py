@@ -1,0 +1,1 @@
+"""`report notes`: the notes that want tidying."""

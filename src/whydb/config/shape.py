@@ -9,7 +9,7 @@ NO_LANGUAGE = "text"
 # The values of [languages].
 LANGUAGE_NAMES = (
     *("python", "javascript", "typescript", "tsx", "go", "rust", "java", "c", "cpp", "csharp"),
-    *("ruby", "php", "kotlin", "shell", "sql", NO_LANGUAGE),
+    *("ruby", "php", "kotlin", "shell", "sql", "vue", "svelte", "astro", NO_LANGUAGE),
 )
 _MAX_WEIGHT = 1.5
 _MODEL = {"enabled": bool, "model": str, "url": str, "key_env": str, "timeout": int}

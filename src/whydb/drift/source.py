@@ -70,9 +70,17 @@ class Source:
     def definitions(self) -> dict[str, list[Symbol]]:
         """By name. Overloads, or a property and its setter, are one symbol."""
         found: dict[str, list[Symbol]] = {}
-        for symbol in self._reader.symbols():
+        for symbol in filter(None, (self.whole_symbol, *self._reader.symbols())):
             found.setdefault(symbol.name, []).append(symbol)
         return found
+
+    @property
+    def whole_symbol(self) -> Symbol | None:
+        """A component, which holds the other definitions though their names do not say so."""
+        return self._view.whole_symbol
+
+    def line_of_name(self, symbol: Symbol) -> int:
+        return self._view.comparable.encode().count(b"\n", 0, symbol.name_start) + 1
 
     def locations(self, kind: RefKind) -> list[Location]:
         """Every symbol, every section, or the file itself."""

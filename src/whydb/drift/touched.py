@@ -9,6 +9,8 @@ def symbols(old: Source | None, new: Source) -> list[Location]:
     """The innermost symbols that are new or say something else; a reformatted one is neither."""
     changed = [each for each in new.locations(RefKind.SYMBOL) if _differs(each, old, new)]
     containers = {location.name.rpartition(".")[0] for location in changed}
+    if new.whole_symbol and len(changed) > 1:
+        containers.add(new.whole_symbol.name)
     return [location for location in changed if location.name not in containers]
 
 

@@ -66,7 +66,9 @@ class Version:
         return self.symbols_on(1, len(self.lines))
 
     def symbols_on(self, line: int, end_line: int) -> list[Symbol]:
-        return self.reader.symbols_on(line, end_line) if self.language and self.lines else []
+        if not (self.language and self.lines):
+            return []
+        return list(filter(None, (self.view.whole_symbol, *self.reader.symbols_on(line, end_line))))
 
     def owner_of(self, line: int, end_line: int) -> Symbol | None:
         """The innermost definition that holds these lines."""

@@ -83,7 +83,7 @@ class Pinner:
 def _defined_at(source: Source, line: int) -> Location | None:
     """`path:LINE` on the line that names a definition means all of that definition."""
     symbol = source.around(line, line)
-    if symbol is None or source.text.encode().count(b"\n", 0, symbol.name_start) + 1 < line:
+    if symbol is None or source.line_of_name(symbol) < line:
         return None
     if len(source.definitions[symbol.name]) > 1:
         return Location(RefKind.LINES, source.path, line=symbol.line, end_line=symbol.end_line)

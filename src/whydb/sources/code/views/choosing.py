@@ -1,13 +1,22 @@
 """Choose how a file is read: by the settings, else by its name, else by how it opens."""
 
 from collections.abc import Mapping
+from posixpath import splitext
+from typing import TYPE_CHECKING
 
 from whydb.config.globs import matcher
 from whydb.config.shape import NO_LANGUAGE
+from whydb.deferred import deferred
 from whydb.sources.code.languages import BY_NAME, Language, language_of
 from whydb.sources.code.views.openings import language_by_opening
 from whydb.sources.code.views.view import FileView
 
+if TYPE_CHECKING:
+    from whydb.sources.code.views.components import view as components
+else:
+    components = deferred("whydb.sources.code.views.components.view")
+
+_COMPONENTS = ("vue", "svelte", "astro")
 # These may open with an example of code.
 _NEVER_BY_OPENING = (".md", ".mdx", ".markdown", ".rst", ".txt", ".patch", ".diff")
 
@@ -35,13 +44,21 @@ USUAL = Languages({})
 
 def view_of(path: str, text: str, chosen: str | None) -> FileView:
     """`chosen` is the name that the setting gives the file."""
+    if (file_format := _format_of(path, chosen)) in _COMPONENTS:
+        return components.ComponentView(path, text, file_format)
     language = _by_name(path, chosen)
     if not (language or chosen or path.lower().endswith(_NEVER_BY_OPENING)):
         language = language_by_opening(text)
     return FileView(path, text, language)
 
 
+def _format_of(path: str, chosen: str | None) -> str:
+    return chosen or splitext(path)[1].removeprefix(".").lower()
+
+
 def _by_name(path: str, chosen: str | None) -> Language | None:
+    if _format_of(path, chosen) in _COMPONENTS:
+        return BY_NAME["typescript"]
     if chosen is None:
         return language_of(path)
     return None if chosen == NO_LANGUAGE else BY_NAME[chosen]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
 from whydb.sources.code.languages import Language
-from whydb.sources.code.records import Code
+from whydb.sources.code.records import Code, Symbol
 
 if TYPE_CHECKING:
     from whydb.sources.code import parse
@@ -38,6 +38,11 @@ class FileView:
     def comparable(self) -> str:
         """What two versions are compared by: all that the file says, spelt in its language."""
         return self.raw
+
+    @property
+    def whole_symbol(self) -> Symbol | None:
+        """What the file as a whole defines, as it lies in `comparable`."""
+        return None
 
     def parse(self) -> Code:
         """The symbols and facts of `parsable`. The file must have a language."""

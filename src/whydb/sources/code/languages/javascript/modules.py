@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from posixpath import dirname, join, splitext
 
 from whydb.sources.code.dialect import Origin, Project
-from whydb.sources.code.languages.javascript import manifests
+from whydb.sources.code.languages.javascript import frameworks, manifests
 from whydb.sources.code.languages.javascript.manifests import as_object, norm_join, strings_in
 
-_ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".json")
+_ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".vue")
 # TypeScript imports a source file by the ending of the file that is built from it.
 _SOURCE_ENDINGS = {
     ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
@@ -20,6 +20,11 @@ _OUTPUT_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "types")
 
 
 def locate(project: Project, folder: str, module: str) -> Origin | None:
+    if module.startswith(frameworks.REGISTERED):
+        file = frameworks.registered_file(
+            project, folder, module.removeprefix(frameworks.REGISTERED)
+        )
+        return Origin(file) if file else None
     module = module.partition("?")[0]
     if module in (".", "..") or module.startswith(("./", "../")):
         target = norm_join(folder, module)
@@ -46,6 +51,7 @@ def _alias_targets(project: Project, folder: str, module: str) -> Iterator[str]:
         yield from _targets_for(options.paths, module)
         if options.base_url is not None:
             yield norm_join(options.base_url, module)
+    yield from frameworks.usual_alias_targets(project, folder, module)
 
 
 def _targets_for(patterns: Mapping[str, object], name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The stated limits. Each lies above real use, and docs/reference.md lists them."""
 
 FILE_BYTES = 4 * 1024 * 1024
+NOTEBOOK_BYTES = 100 * 1024 * 1024
 PLAIN_TEXT_BYTES = 512 * 1024
 LINE_CHARACTERS = 20_000
 NESTING = 200

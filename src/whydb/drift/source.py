@@ -11,9 +11,9 @@ from whydb.drift.lookups import Lookups
 from whydb.drift.streams import TokenStream
 from whydb.refs import Location, RefKind
 from whydb.sources.code.records import Symbol
-from whydb.sources.code.tokens import readers
+from whydb.sources.code.tokens import plain, readers
 from whydb.sources.code.tokens.readers import Reader, Scheme
-from whydb.sources.code.tokens.records import Token, Tokens, mark
+from whydb.sources.code.tokens.records import Token, Tokens, mark, without_outer_marks
 from whydb.sources.code.views.choosing import USUAL, Languages
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ class Source:
 
     @cached_property
     def edition(self) -> str:
-        return self._reader.edition()
+        is_text_of_cells = not (self.language or self._view.is_plain_text)
+        return "cells" if is_text_of_cells else self._reader.edition()
 
     @property
     def version(self) -> str:
@@ -117,6 +118,8 @@ class Source:
         return next((each for each in holding if end_line <= each.end_line), None)
 
     def text_of(self, location: Location) -> str:
+        if part_of_lines := self._view.part_named(location):
+            return part_of_lines
         parts = self._parts_of(location)
         return "\n".join(
             line for part in parts for line in self.lines[part.line - 1 : part.end_line]
@@ -134,6 +137,9 @@ class Source:
         if location.kind is RefKind.SYMBOL:
             constructors = self.definitions.get(f"{location.name}.{location.short}", [])
             return self._reader.symbol(self.definitions[location.name], constructors)
+        if location.kind is RefKind.SECTION and self._view.sections:
+            # Its prose counts as much as its code. Its heading is its name.
+            return without_outer_marks(plain.of_prose(self.text_of(location).partition("\n")[2]))
         if location.kind is RefKind.FILE:
             code = self._reader.whole()
         else:
@@ -192,6 +198,8 @@ class Source:
 
     @cached_property
     def _sections(self) -> dict[str, Location]:
+        if (between_code := self._view.sections) is not None:
+            return {each.name: each for each in between_code}
         if self.language:
             return {}
         return {

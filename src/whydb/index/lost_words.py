@@ -12,7 +12,7 @@ from whydb import terms
 from whydb.patterns import pattern
 from whydb.policy import UNREAD_COMMIT_FILES
 from whydb.sources.checkout import Checkout
-from whydb.sources.code.languages import language_of
+from whydb.sources.code.views.choosing import USUAL, is_notebook
 from whydb.sources.git.command import GitError
 from whydb.sources.git.diffs import FileDiff, diffs
 from whydb.sources.git.history import is_partial
@@ -94,7 +94,9 @@ def code_paths(changes: Iterable[FileChange]) -> dict[str, set[str]]:
     """The paths whose diffs are read, by the hash of their commit."""
     paths: dict[str, set[str]] = defaultdict(set)
     for change in changes:
-        if change.size <= UNREAD_COMMIT_FILES and language_of(change.path):
+        # The diff of a notebook is mostly of its outputs.
+        is_code = USUAL.by_name(change.path) and not is_notebook(change.path)
+        if change.size <= UNREAD_COMMIT_FILES and is_code:
             paths[change.sha].update(filter(None, (change.path, change.old_path)))
     return dict(paths)
 

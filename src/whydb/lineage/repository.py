@@ -9,6 +9,7 @@ from whydb.lineage.version import Version
 from whydb.sources.checkout import Checkout
 from whydb.sources.code.syntax import TooSlowError
 from whydb.sources.code.views.choosing import USUAL, Languages
+from whydb.sources.files.disk import most_bytes
 from whydb.sources.files.text import decode
 from whydb.sources.git import versions
 from whydb.sources.git.command import Git, GitError
@@ -126,7 +127,7 @@ class Repository:
     def _version(self, path: str, blob: str | None) -> Version:
         if blob is None:
             return Version(path, None, self.languages)
-        data = self._read_blob(blob)
+        data = self._read_blob(blob, most_bytes(path))
         if data is None or (decoded := decode(data)) is None:
             raise UnreadableError(path)
         return Version(path, decoded.text, self.languages)

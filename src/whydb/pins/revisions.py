@@ -60,13 +60,13 @@ class Revisions:
             return None
         return GitObject(self._repository_of(path), blob)
 
-    def read(self, wanted: GitObject | None) -> bytes | None:
+    def read(self, wanted: GitObject | None, most: int = limits.FILE_BYTES) -> bytes | None:
         if wanted is None:
             return None
         try:
             with self._git.at(wanted.repository).stream("cat-file", "blob", wanted.name) as output:
-                data = output.read(limits.FILE_BYTES + 1)
-                if len(data) > limits.FILE_BYTES:
+                data = output.read(most + 1)
+                if len(data) > most:
                     raise _TooLargeError
         except (GitError, _TooLargeError):
             return None

@@ -15,7 +15,7 @@ from whydb.pins.words import FileWords
 from whydb.refs import Location, RefKind
 from whydb.resolver import Resolver
 from whydb.sources.checkout import Checkout
-from whydb.sources.files.disk import Entry, read_bytes
+from whydb.sources.files.disk import Entry, most_bytes, read_bytes
 from whydb.sources.files.text import blob_id, decode
 from whydb.sources.notes.records import Pin
 from whydb.storage.files import IndexedFile
@@ -180,7 +180,7 @@ class WorkTree:
         return self._source(path, data)
 
     def _from_git(self, wanted: GitObject | None, path: str) -> Source | None:
-        return self._source(path, self.revisions.read(wanted))
+        return self._source(path, self.revisions.read(wanted, most_bytes(path)))
 
     def _source(self, path: str, data: bytes | None) -> Source | None:
         if data is None or (decoded := decode(data)) is None:

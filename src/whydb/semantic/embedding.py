@@ -116,7 +116,10 @@ class Embeddings:
         if isinstance(subject, StoredNote):
             return chunks.of_note(subject, fits)
         text = self._content.text(subject.path)
-        return None if text is None else chunks.of_file(self._index, subject, text, fits)
+        if text is None:
+            return None
+        view = self._index.files.languages.view(subject.path, text)
+        return chunks.of_file(self._index, subject, view.readable, fits)
 
     def _lacking(self, wanted: Sequence[Chunk]) -> dict[str, str]:
         texts = {vector_store.digest(chunk.text): chunk.text for chunk in wanted}

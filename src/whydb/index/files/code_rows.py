@@ -20,9 +20,9 @@ _TODO = pattern(r"\b(?:TODO|FIXME)\b.*")
 _TODO_COMMENT = pattern(r"(?:^|\s)(?:#|//|/\*|--|;|<!--)\s*(?:TODO|FIXME)\b")
 
 
-def add_code(rows: FileRows, job: Job, view: FileView) -> None:
-    text = view.readable
-    lines = text.removesuffix("\n").split("\n")
+def add_code(rows: FileRows, job: Job, view: FileView, searched: str) -> None:
+    """`searched` has the same lines as the view."""
+    lines = searched.removesuffix("\n").split("\n")
     if view.language:
         rows.language, rows.code = view.language.name, view.parse()
         rows.flaws += rows.code.flaws
@@ -38,7 +38,7 @@ def add_code(rows: FileRows, job: Job, view: FileView) -> None:
     stem = job.inner_path.rpartition(".")[0] or job.inner_path
     # The writer fills in the names and the body from the spans.
     rows.add_text(Corpus.FILES, 0, [stem, "", rows.code.doc if rows.code else "", ""])
-    rows.add_tasks(_todos(rows.code.todos if rows.code else _comments(text, lines)), title=stem)
+    rows.add_tasks(_todos(rows.code.todos if rows.code else _comments(searched, lines)), title=stem)
 
 
 def _divide_lines(

@@ -1,13 +1,13 @@
 """Read one file, and turn it into rows. This is what a worker process runs."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from whydb import limits
 from whydb.deferred import deferred
 from whydb.index.files.code_rows import add_code
 from whydb.index.files.records import FileOutcome, FileRows, Job, Status, pack_text
 from whydb.kinds import FileKind
-from whydb.sources.code.views.choosing import view_of
+from whydb.sources.code.views.choosing import is_notebook, view_of
 from whydb.sources.code.views.view import FileView
 from whydb.sources.files import roles
 from whydb.sources.files.disk import NotReadError, read_bytes
@@ -15,9 +15,11 @@ from whydb.sources.files.plans import Plan
 from whydb.sources.files.text import blob_id, decode
 
 if TYPE_CHECKING:
-    from whydb.index.files import document_rows
+    from whydb.index.files import document_rows, notebook_rows
+    from whydb.sources.code.views.notebooks.view import NotebookView
 else:
     document_rows = deferred("whydb.index.files.document_rows")
+    notebook_rows = deferred("whydb.index.files.notebook_rows")
 
 PARSER_DIED = FileOutcome(Status.SKIPPED, "The parser died on it.", notable=True)
 
@@ -55,8 +57,10 @@ def read(job: Job) -> FileOutcome:
     try:
         if job.plan.kind is FileKind.DOCUMENT:
             document_rows.add_document(rows, job, decoded.text)
+        elif is_notebook(job.inner_path, job.plan.language):
+            notebook_rows.add_notebook(rows, job, cast("NotebookView", view))
         else:
-            add_code(rows, job, view)
+            add_code(rows, job, view, searched=view.readable)
     except (RecursionError, MemoryError):  # In a worker, too, this costs only the one file.
         return PARSER_DIED
     return FileOutcome(
@@ -65,9 +69,15 @@ def read(job: Job) -> FileOutcome:
 
 
 def _refusal(plan: Plan, view: FileView) -> _Refusal | None:
+    if view.problem:
+        return _Refusal(view.problem, is_surprising=True)
     if plan.kind is FileKind.DOCUMENT or plan.included:
         return None
-    text = view.readable
+    if is_notebook(view.path, plan.language):
+        is_too_large = len(view.readable) > limits.FILE_BYTES
+        reason = f"Its cells hold over {limits.FILE_BYTES >> 20} MiB, without their outputs."
+        return _Refusal(reason, is_surprising=True) if is_too_large else None
+    text = view.parsable  # A picture in a component's markup does not make it minified.
     longest = max(map(len, text.split("\n")))
     if longest > limits.LINE_CHARACTERS:
         reason = f"It has a line of over {limits.LINE_CHARACTERS:,} characters."

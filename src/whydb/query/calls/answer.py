@@ -57,6 +57,7 @@ def _count_by_confidence(steps: list[Step]) -> dict[str, int]:
 
 def _site(reader: Reader, step: Step) -> CallSite:
     site = step.site
+    called = reader.index.symbols.get(site.callee).short
     return CallSite(
         ref=step.far_end.ref,
         path=site.path,
@@ -65,6 +66,6 @@ def _site(reader: Reader, step: Step) -> CallSite:
         depth=step.depth,
         confidence=(Confidence.RESOLVED if site.resolved else Confidence.POSSIBLE).value,
         via=step.near_end.ref,
-        text=reader.excerpt(site.path, site.line, site.line).strip()[:_TEXT_CHARACTERS],
+        text=reader.line_naming(site.path, site.line, called).strip()[:_TEXT_CHARACTERS],
         through=None if site.through is None else reader.index.symbols.get(site.through).ref,
     )

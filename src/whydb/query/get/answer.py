@@ -82,7 +82,7 @@ def _open(
             return [span_hit(reader, around, full=True)]
         location = _to_end_of_paragraph(reader, location)
     line, end_line = location.line, location.end_line
-    content = reader.excerpt(path, line, end_line)
+    content = reader.text_of(location)
     if document:
         hit = document_hit(
             reader, document, ref=location.ref, line=line, end_line=end_line, content=content

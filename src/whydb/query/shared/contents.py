@@ -36,16 +36,13 @@ def of_sections(reader: Reader, file: IndexedFile, names: Iterable[str]) -> str:
             sections += [section.location for section in named]
         else:
             reader.warn(no_such_section(reader, file, name))
-    ranges = list(dict.fromkeys((section.line, section.end_line) for section in sections))
+    ranges = {(section.line, section.end_line) for section in sections}
 
-    def lies_in_another(line: int, end_line: int) -> bool:
-        return sum(first <= line and end_line <= last for first, last in ranges) > 1
+    def lies_in_another(section: Location) -> bool:
+        return sum(first <= section.line and section.end_line <= last for first, last in ranges) > 1
 
-    return "\n\n".join(
-        reader.excerpt(file.path, line, end_line)
-        for line, end_line in ranges
-        if not lies_in_another(line, end_line)
-    )
+    texts = (reader.text_of(section) for section in sections if not lies_in_another(section))
+    return "\n\n".join(dict.fromkeys(texts))
 
 
 def _change_line(change: FileChange) -> str:

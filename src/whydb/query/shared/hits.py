@@ -61,7 +61,7 @@ def span_hit(reader: Reader, span: Span, *, full: bool = False, **fields: Any) -
         "title": span.signature or span.name or span.path.rpartition("/")[2],
         "symbol": span.name,
         "snippet": span.summary,
-        "content": reader.excerpt(span.path, span.line, span.end_line) if full else None,
+        "content": reader.text_of(span.location) if full else None,
     }
     return make_hit(reader, path=span.path, **own | fields)
 

@@ -73,7 +73,20 @@ class Reader:
         return text.split("\n", end_line or -1)[line - 1 : end_line]
 
     def excerpt(self, path: str, line: int = 1, end_line: int | None = None) -> str:
-        return "\n".join(self.lines(path, line, end_line))
+        view = self.view(path)
+        return view.shown("\n".join(self.lines(path, line, end_line))) if view else ""
+
+    def line_naming(self, path: str, line: int, name: str) -> str:
+        """A line, or where it stands for several, as in a notebook, the one with this name."""
+        parts = self.excerpt(path, line, line).split("\n")
+        used = (part for part in parts if f"{name}(" in part and f"def {name}(" not in part)
+        return next(used, None) or next((part for part in parts if name in part), parts[0])
+
+    def text_of(self, location: Location) -> str:
+        """That of one definition or section, even if it shares its lines with others."""
+        view = self.view(location.path)
+        own = view.part_named(location) if view and location.name else None
+        return own or self.excerpt(location.path, location.line, location.end_line)
 
 
 def _spellings(root: Path, settings: Settings, cwd: Path, written: str) -> list[str]:

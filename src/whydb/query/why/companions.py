@@ -18,7 +18,7 @@ from whydb.refs import RefKind
 from whydb.render.safe import clipped
 from whydb.results.hits import Hit, HitKind
 from whydb.sources.code.cases import cases
-from whydb.sources.code.languages import language_of
+from whydb.sources.code.views.choosing import USUAL
 from whydb.sources.files import roles
 from whydb.sources.git import patches
 from whydb.sources.git.command import GitError
@@ -138,7 +138,7 @@ def _files_by_kind(reader: Reader, commit: Commit, path: str) -> dict[HitKind, l
 def _kind_of(path: str) -> HitKind | None:
     if roles.why_not_code(path):
         return None
-    is_code = language_of(path) is not None
+    is_code = USUAL.by_name(path) is not None
     if roles.role_of(path) is Role.TEST and (is_code or path.endswith(_TEST_SCRIPTS)):
         return HitKind.TEST
     if is_code or roles.role_of(path) is Role.TEST:

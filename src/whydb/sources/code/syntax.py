@@ -11,6 +11,7 @@ import tree_sitter
 from whydb import limits
 from whydb.patterns import pattern
 from whydb.sources.code.languages import Language
+from whydb.sources.files.text import SOFT_BREAK
 
 _READ_BYTES = 16_384
 _LANGUAGES_FOLDER = Path(__file__).parent / "languages"
@@ -54,15 +55,31 @@ def parse(language: Language, source: bytes) -> tree_sitter.Tree:
     """Parse a file. The tree does not hold the text, so take a node's text from `source`."""
     if language.name == "shell":
         source = _UNSAFE_IN_SHELL.sub(lambda found: found[1] + b"_" * len(found[2]), source)
+    ranges = None
+    if language.has_soft_breaks:
+        ranges = _ranges_between_soft_breaks(source)
+        source = source.replace(SOFT_BREAK.encode(), b"\n")
     deadline = time.monotonic() + limits.PARSE_SECONDS
     try:
         # Only input given through a callback can be cancelled.
-        return tree_sitter.Parser(grammar(language)).parse(
+        return tree_sitter.Parser(grammar(language), included_ranges=ranges).parse(
             lambda offset, _: source[offset : offset + _READ_BYTES],
             progress_callback=lambda *_: time.monotonic() > deadline,
         )
     except ValueError:
         raise TooSlowError from None
+
+
+def _ranges_between_soft_breaks(source: bytes) -> list[tree_sitter.Range]:
+    """The grammar is to see line breaks, but each range tells the parser to stay in its row."""
+    ranges = []
+    start, row, column = 0, 0, 0
+    for end in (*(found.end() for found in re.finditer(SOFT_BREAK.encode(), source)), len(source)):
+        breaks = source.count(b"\n", start, end)
+        end_column = end - source.rfind(b"\n", start, end) - 1 if breaks else column + end - start
+        ranges.append(tree_sitter.Range((row, column), (row + breaks, end_column), start, end))
+        start, row, column = end, row + breaks, end_column
+    return ranges
 
 
 def first_line(node: tree_sitter.Node) -> int:

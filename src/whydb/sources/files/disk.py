@@ -49,6 +49,11 @@ def entry_at(root: Path, path: str) -> Entry:
     return Entry.FOLDER if os.path.isdir(full) else Entry.FILE
 
 
+def most_bytes(path: str) -> int:
+    """Most of a large notebook is output, which is passed over."""
+    return limits.NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else limits.FILE_BYTES
+
+
 def read_bytes(root: Path, path: str) -> bytes:
     """`root` must be a real path, with no link in it."""
     file = os.path.normpath(os.path.join(root, path))
@@ -60,8 +65,8 @@ def read_bytes(root: Path, path: str) -> bytes:
     facts = os.lstat(file)
     if not stat.S_ISREG(facts.st_mode):
         raise NotReadError("It is not a regular file.", notable=False)
-    if facts.st_size > limits.FILE_BYTES:
-        raise NotReadError(f"It is larger than {limits.FILE_BYTES >> 20} MiB.", notable=True)
+    if facts.st_size > (most := most_bytes(path)):
+        raise NotReadError(f"It is larger than {most >> 20} MiB.", notable=True)
     with open(file, "rb") as opened:
         return opened.read()
 

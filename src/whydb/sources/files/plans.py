@@ -20,7 +20,7 @@ from whydb.config.sources import (
 from whydb.kinds import FileKind, Role
 from whydb.patterns import pattern
 from whydb.refs import PROJECT, SCHEME, split_address
-from whydb.sources.code.views.choosing import Languages
+from whydb.sources.code.views.choosing import Languages, is_notebook
 from whydb.sources.files import roles
 
 _PATTERNS = [(source, pattern(source.pattern, re.I | re.S)) for source in SOURCES]
@@ -85,18 +85,22 @@ class Planner:
             return "Git ignores it."
         name = collection.name if collection else PROJECT
         language = self._languages.chosen_for(path)
-        if source is None or (language and self._languages.by_name(path)):
+        is_code = language is not None and self._languages.by_name(path) is not None
+        if source is None or is_code or is_notebook(inner, language):
             if not included and (reason := roles.why_not_code(inner)):
                 return reason
             kind = FileKind.CODE if self._languages.by_name(path) else FileKind.TEXT
-            return Plan(kind, roles.role_of(inner), name, included, language=language)
+            plan = Plan(kind, roles.role_of(inner), name, included, language=language)
+            if not is_notebook(inner, language):
+                return plan
+            prose = BUILT_IN["doc"]
+            importance = self._importance(path, prose, usual=prose.importance)
+            return plan._replace(source=prose.name, importance=importance)
         if reason := self._why_not_document(inner, source, included):
             return reason
         stem = inner.rpartition("/")[2].rpartition(".")[0].lower().replace("_", "-")
         document_type = stem if source.name == "spec" else None
         usual = SPEC_IMPORTANCE.get(document_type or "", source.importance)
-        weights = [weight for matches, weight in self._weights if matches(path)]
-        importance = weights[-1] if weights else self._settings.importance(source.name, usual)
         is_fixture = source.name == "doc" and roles.role_of(inner) is Role.TEST
         return Plan(
             kind=FileKind.DOCUMENT,
@@ -106,7 +110,7 @@ class Planner:
             source=source.name,
             spec_folder=folder,
             document_type=document_type,
-            importance=importance,
+            importance=self._importance(path, source, usual),
         )
 
     def is_withheld(self, path: str) -> bool:
@@ -114,6 +118,10 @@ class Planner:
         is_collected = any(has(path) for _, has in self._collections)
         is_ignored = not is_collected and self._is_ignored_by_collection(path)
         return roles.is_secret(path) or self._excluded(path) or is_ignored
+
+    def _importance(self, path: str, source: Source, usual: float) -> float:
+        weights = [weight for matches, weight in self._weights if matches(path)]
+        return weights[-1] if weights else self._settings.importance(source.name, usual)
 
     def _is_ignored_by_collection(self, path: str) -> bool:
         return any(

@@ -19,15 +19,15 @@ _GENERATED = pattern(
 )
 _DATA_SUFFIXES = frozenset(
     """7z a avi avif bin bmp bz2 class crt csv dat db dll doc docx dylib eot eps exe gif gz ico inv
-    ipynb jar jpeg jpg jsonl log mo mov mp3 mp4 ndjson npy o odt ogg onnx otf parquet pdf pickle pkl
+    jar jpeg jpg jsonl log mo mov mp3 mp4 ndjson npy o odt ogg onnx otf parquet pdf pickle pkl
     png po pot ppt pptx psd pyc pyd so sqlite sqlite3 svg swp tar tgz tif tiff tsv ttf wasm wav
     webm webp whl woff woff2 xls xlsx xz zip""".split()  # noqa: SIM905
 )
 _BUILT = frozenset({"node_modules", "vendor", "dist", "__pycache__", ".next", ".nuxt", ".output"})
 NO_DOCUMENTS_BELOW = _BUILT | {".git", "build", "coverage"}
 NO_CODE_BELOW = _BUILT | frozenset(
-    """.git .venv .tox .yarn _vendor vendored third_party third-party thirdparty bower_components
-    site-packages""".split()  # noqa: SIM905
+    """.git .ipynb_checkpoints .venv .tox .yarn _vendor vendored third_party third-party thirdparty
+    bower_components site-packages""".split()  # noqa: SIM905
 )
 
 _TEST_FOLDER = (

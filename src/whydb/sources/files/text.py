@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 else:
     hashlib = deferred("hashlib")
 
+# It ends a line of code that shares its line of the file with the next, as in a notebook's JSON.
+SOFT_BREAK = "\v"
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),

@@ -77,18 +77,18 @@ class Git:
                 raise _refusal(arguments, complaint.read())
 
     @contextmanager
-    def blobs(self) -> Iterator[Callable[[str], bytes | None]]:
+    def blobs(self) -> Iterator[Callable[..., bytes | None]]:
         """A reader of blobs by their names. It gives None for one that is missing or too large."""
         with ExitStack() as running:
             process: subprocess.Popen[bytes] | None = None
 
-            def read(blob: str) -> bytes | None:
+            def read(blob: str, most: int = limits.FILE_BYTES) -> bytes | None:
                 nonlocal process
                 if process is None:
                     started = self._start(("cat-file", "--batch"), stderr=subprocess.DEVNULL)
                     process = running.enter_context(started)
                 try:
-                    return _read_blob(process, blob)
+                    return _read_blob(process, blob, most)
                 except (BrokenPipeError, EOFError):  # Git dies on a damaged object.
                     running.close()
                     process = None
@@ -162,7 +162,7 @@ def fields_of(output: IO[bytes]) -> Iterator[str]:
             yield from whole.decode("utf-8", "replace").split("\0")
 
 
-def _read_blob(process: "subprocess.Popen[bytes]", blob: str) -> bytes | None:
+def _read_blob(process: "subprocess.Popen[bytes]", blob: str, most: int) -> bytes | None:
     assert process.stdin and process.stdout
     os.write(process.stdin.fileno(), f"{blob}\n".encode())
     header = process.stdout.readline().split()  # The hash, the type and the size.
@@ -172,7 +172,7 @@ def _read_blob(process: "subprocess.Popen[bytes]", blob: str) -> bytes | None:
         return None
     size = int(header[-1])
     unread, data = size + 1, b""  # A newline follows the content.
-    while unread and (data := process.stdout.read(min(unread, limits.FILE_BYTES))):
+    while unread and (data := process.stdout.read(min(unread, most))):
         unread -= len(data)
     if unread:
         raise EOFError

@@ -13,9 +13,12 @@ from whydb.sources.code.views.view import FileView
 
 if TYPE_CHECKING:
     from whydb.sources.code.views.components import view as components
+    from whydb.sources.code.views.notebooks import view as notebooks
 else:
     components = deferred("whydb.sources.code.views.components.view")
+    notebooks = deferred("whydb.sources.code.views.notebooks.view")
 
+_NOTEBOOK = "ipynb"
 _COMPONENTS = ("vue", "svelte", "astro")
 # These may open with an example of code.
 _NEVER_BY_OPENING = (".md", ".mdx", ".markdown", ".rst", ".txt", ".patch", ".diff")
@@ -44,12 +47,18 @@ USUAL = Languages({})
 
 def view_of(path: str, text: str, chosen: str | None) -> FileView:
     """`chosen` is the name that the setting gives the file."""
-    if (file_format := _format_of(path, chosen)) in _COMPONENTS:
-        return components.ComponentView(path, text, file_format)
+    if (framework := _format_of(path, chosen)) in _COMPONENTS:
+        return components.ComponentView(path, text, framework)
+    if is_notebook(path, chosen):
+        return notebooks.NotebookView(path, text)
     language = _by_name(path, chosen)
     if not (language or chosen or path.lower().endswith(_NEVER_BY_OPENING)):
         language = language_by_opening(text)
     return FileView(path, text, language)
+
+
+def is_notebook(path: str, chosen: str | None = None) -> bool:
+    return _format_of(path, chosen) == _NOTEBOOK
 
 
 def _format_of(path: str, chosen: str | None) -> str:
@@ -59,6 +68,8 @@ def _format_of(path: str, chosen: str | None) -> str:
 def _by_name(path: str, chosen: str | None) -> Language | None:
     if _format_of(path, chosen) in _COMPONENTS:
         return BY_NAME["typescript"]
+    if is_notebook(path, chosen):
+        return BY_NAME["python"]
     if chosen is None:
         return language_of(path)
     return None if chosen == NO_LANGUAGE else BY_NAME[chosen]

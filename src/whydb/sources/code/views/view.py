@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
+from whydb.refs import Location
 from whydb.sources.code.languages import Language
 from whydb.sources.code.records import Code, Symbol
 
@@ -19,6 +20,7 @@ class FileView:
         self.path = path
         self.raw = raw  # As it is written.
         self.language = language
+        self.problem: str | None = None  # Why nothing can be read from it.
 
     @property
     def is_plain_text(self) -> bool:
@@ -42,6 +44,19 @@ class FileView:
     @property
     def whole_symbol(self) -> Symbol | None:
         """What the file as a whole defines, as it lies in `comparable`."""
+        return None
+
+    @property
+    def sections(self) -> list[Location] | None:
+        """Those of the prose between its code; None if it is not of both."""
+        return None
+
+    def shown(self, excerpt: str) -> str:
+        """Some lines of `readable`, as a person should see them."""
+        return excerpt
+
+    def part_named(self, location: Location) -> str | None:
+        """The text of a symbol or a section, if its lines would give more than that."""
         return None
 
     def parse(self) -> Code:

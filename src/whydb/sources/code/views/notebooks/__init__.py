@@ -1,0 +1,1 @@
+"""Jupyter notebooks: the cells, taken out of their JSON and left on its lines."""

@@ -93,7 +93,9 @@ def test_vue_options_are_seen_by_the_template_and_through_this(repo):
     repo.write(files | {"package.json": "{}"})
     assert imports(repo, "src/Page.vue") == {"src/tides.js", "src/parts/Pagination.vue"}
     sites = repo.memory.callees("src/Page.vue").callees
-    assert {(s.line, s.ref.partition("::")[0], s.symbol.rpartition(".")[2], s.confidence) for s in sites} == {
+    assert {
+        (s.line, s.ref.partition("::")[0], s.symbol.rpartition(".")[2], s.confidence) for s in sites
+    } == {
         (3, "src/parts/Pagination.vue", "Pagination", "resolved"),
         (3, "src/Page.vue", "nextTide", "resolved"),
         (3, "src/Page.vue", "open", "resolved"),
@@ -195,3 +197,15 @@ def test_markup_that_never_ends_leaves_the_script_mapped(repo, suffix):
     repo.write({f"a{n}.{suffix}": script + ending for n, ending in enumerate(endings)})
     for n in range(len(endings)):
         assert repo.memory.get(f"a{n}.{suffix}::kept").items[0].line == 2
+
+
+def test_a_template_sees_the_methods_of_a_class_component(repo):
+    page = """
+        <template><p @click="save" /></template>
+        <script lang="ts">
+        @Component
+        export default class Editor extends Vue { save() {} }
+        </script>
+    """
+    repo.write({"Form.vue": page})
+    assert calls(repo, "Form.vue") == {1: {"Editor.save"}}

@@ -1,5 +1,6 @@
 """Add what a component's JavaScript does not spell out: itself, and what its template can name."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeVar
 
@@ -11,10 +12,9 @@ from whydb.sources.code.records import Code, Symbol
 from whydb.sources.code.views.components.markup import Markup
 
 _COMPONENT = 0  # Its position among the symbols.
-_OPTION = pattern(rb"\b(methods|computed|watch|components|filters)\s*:\s*\Z")
-_OPTION_BYTES = 40
-_ON_THE_INSTANCE = (b"methods", b"computed")
-_ONLY_IN_THE_TEMPLATE = (b"components", b"filters")
+_BEFORE_OPTIONS = pattern(rb"(?:export\s+default|(?:define\w*Component|\.extend)\s*\()\s*\Z")
+_BEFORE_REGISTRATIONS = pattern(rb"\b(?:components|filters)\s*:\s*\Z")
+_LOOK_BACK = 40
 
 Row = TypeVar("Row", Scope, Binding, Call)
 
@@ -60,25 +60,30 @@ def _exported(facts: Facts, name: str) -> Facts:
 
 
 def _with_options(facts: Facts, template: int, source: bytes) -> Facts:
-    """Vue puts `methods`, `computed` and what `setup` returns on `this`, and in the template."""
-    options: dict[int, bytes] = {}
-    for position, scope in enumerate(facts.scopes):
-        if scope.kind == f.OBJECT and facts.scopes[scope.parent].kind == f.OBJECT:
-            found = _OPTION.search(source, max(0, scope.start - _OPTION_BYTES), scope.start)
-            if found:
-                options[position] = found[1]
-    members = {n for n, option in options.items() if option in _ON_THE_INSTANCE}
-    members.update(_returned_by_setup(facts))
-    for_template = {n for n, option in options.items() if option in _ONLY_IN_THE_TEMPLATE}
-    instances = {*options, *(facts.scopes[n].parent for n in options)} - for_template
+    """A Vue template names the members of `this` bare. What `setup` returns is among them."""
+
+    def objects_after(before: re.Pattern[bytes]) -> set[int]:
+        objects = ((n, scope) for n, scope in enumerate(facts.scopes) if scope.kind == f.OBJECT)
+        return {
+            n for n, s in objects if before.search(source, max(0, s.start - _LOOK_BACK), s.start)
+        }
+
+    options, returned = objects_after(_BEFORE_OPTIONS), set(_returned_by_setup(facts))
+    seen_whole = returned | objects_after(_BEFORE_REGISTRATIONS) | set(_exported_classes(facts))
     copies = []
     for binding in facts.bindings:
-        if binding.scope in members:
-            homes = sorted({template, *instances} - {binding.scope})
+        is_method = binding.scope in options and binding.kind == f.DEFINED
+        if f.is_name(binding.name) and (is_method or binding.scope in seen_whole):
+            homes = [template, *sorted(options)] if binding.scope in returned else [template]
             copies += [binding._replace(scope=home) for home in homes]
-        elif binding.scope in for_template:
-            copies.append(binding._replace(scope=template))
     return facts._replace(bindings=(*facts.bindings, *copies))
+
+
+def _exported_classes(facts: Facts) -> Iterator[int]:
+    exported = {binding.value for binding in facts.bindings if binding.name == f.DEFAULT}
+    for position, scope in enumerate(facts.scopes):
+        if scope.kind == f.TYPE and scope.name and scope.name in exported:
+            yield position
 
 
 def _returned_by_setup(facts: Facts) -> Iterator[int]:

@@ -9,6 +9,7 @@ from whydb.config.settings import TRACKED, Settings
 from whydb.index import watch
 from whydb.index.files.records import Job
 from whydb.index.notes import folders
+from whydb.index.own_folders import OwnFolders
 from whydb.refs import SCHEME, TEAM_NOTES
 from whydb.sources.checkout import Checkout
 from whydb.sources.files.disk import home_of, on_disk
@@ -35,6 +36,7 @@ class Survey:
         self._before = {part: watch.load(db, part) for part in _PARTS}
         self._seen = {part: watch.look(checkout.root, self._before[part]) for part in _PARTS}
         self._decision_folders = (db.meta("decision_folders") or "").split("\0")[:-1]
+        self._own = OwnFolders(db, checkout.root, settings)
         self._rules = watch.rules_of(checkout, settings)
         self._new_rules = db.meta("rules") != self._rules
         if self._new_rules:
@@ -61,11 +63,13 @@ class Survey:
             watch.save(self._db, part, seen, self._before[part])
         look_again |= bool(self._listing and self._listing.git_failures)
         self._db.set_meta("rules", None if look_again else self._rules)
+        if self._listing:
+            self._own.save()
         self._db.set_meta("decision_folders", "\0".join([*self._decision_folders, ""]))
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self._settings, self._decision_folders)
+        return Planner(self._settings, self._decision_folders, self._own.folders)
 
     def _moved(self, part: str) -> list[str]:
         before = self._before[part]
@@ -79,7 +83,7 @@ class Survey:
     def _revisit(self) -> None:
         """No file came or went, so only those whose `stat` changed need reading."""
         moved = self._moved("files")
-        if any(map(os.path.isabs, moved)):
+        if any(map(os.path.isabs, moved)) or self._own.may_change_with(moved):
             self._relist()
             return
         sql = f"SELECT path, blob FROM files WHERE path {among()}"
@@ -92,6 +96,7 @@ class Survey:
         listing = self._listing = Listing(self._checkout, self._settings)
         self._new_rules |= listing.decision_folders != self._decision_folders
         self._decision_folders = listing.decision_folders
+        self._update_own_folders(listing)
         rows = self._db.rows("SELECT path, plan, blob FROM files")
         known = {path: (plan_key, blob) for path, plan_key, blob in rows}
         problems = listing.problems
@@ -112,12 +117,22 @@ class Survey:
                 if is_due:
                     self._add_job(path, plan, known_blob=blob if is_same_plan else None)
         self.gone = [path for path in known if path not in wanted and self._passes_filter(path)]
-        self._watch("files", list(wanted.values()))
+        self._watch("files", [*wanted.values(), *self._own.witnesses])
         self._watch("markers", sorted(listing.markers))
         self._report(ProblemOrigin.LISTING, problems)
         self._report(ProblemOrigin.UNREAD_FOLDER, listing.unreadable_folders)
         hidden_settings = [_HIDDEN_SETTINGS] if listing.hides_settings else []
         self._report(ProblemOrigin.CHECKOUT, listing.git_failures + hidden_settings)
+
+    def _update_own_folders(self, listing: Listing) -> None:
+        before, seen, folders = self._before["files"], self._seen["files"], self._own.folders
+
+        def is_as_before(path: str) -> bool:
+            return not self._new_rules and path in before and seen[path] == before[path]
+
+        listed = [path for path, ignored in listing.files.items() if not ignored and _is_text(path)]
+        self._own.update(listed, is_as_before)
+        self._new_rules |= self._own.folders != folders
 
     def _report(self, origin: ProblemOrigin, problems: list[Problem]) -> None:
         self._db.run("DELETE FROM problems WHERE origin = ?", origin)

@@ -1,7 +1,7 @@
 """Decide from a path and the settings whether a file is indexed, and as what."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,7 +53,14 @@ PlanFilter = Callable[[Plan], bool]
 
 
 class Planner:
-    def __init__(self, settings: Settings, decision_folders: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        decision_folders: Iterable[str] = (),
+        own_folders: Container[str] = (),
+    ) -> None:
+        """`own_folders` are the project's own, though their paths suggest vendored code."""
+        self._own_folders = own_folders
         self._settings = settings
         self._decision_folders = tuple(decision_folders)
         self._excluded = matcher(settings.indexing["exclude"])
@@ -87,7 +94,7 @@ class Planner:
         language = self._languages.chosen_for(path)
         is_code = language is not None and self._languages.by_name(path) is not None
         if source is None or is_code or is_notebook(inner, language):
-            if not included and (reason := roles.why_not_code(inner)):
+            if not included and (reason := roles.why_not_code(inner, self._is_own(path))):
                 return reason
             kind = FileKind.CODE if self._languages.by_name(path) else FileKind.TEXT
             plan = Plan(kind, roles.role_of(inner), name, included, language=language)
@@ -118,6 +125,9 @@ class Planner:
         is_collected = any(has(path) for _, has in self._collections)
         is_ignored = not is_collected and self._is_ignored_by_collection(path)
         return roles.is_secret(path) or self._excluded(path) or is_ignored
+
+    def _is_own(self, path: str) -> bool:
+        return path.rpartition("/")[0] in self._own_folders
 
     def _importance(self, path: str, source: Source, usual: float) -> float:
         weights = [weight for matches, weight in self._weights if matches(path)]
@@ -163,7 +173,10 @@ class Planner:
 
     def _why_not_document(self, path: str, source: Source, included: bool) -> str | None:
         folders = path.lower().split("/")[:-1]
-        if not included and (skipped := roles.NO_DOCUMENTS_BELOW.intersection(folders)):
+        skipped = roles.NO_DOCUMENTS_BELOW.intersection(folders)
+        if self._is_own(path):
+            skipped -= roles.DOUBTFUL_FOLDERS
+        if skipped and not included:
             return f"Documents below {min(skipped)}/ are left out."
         if source.name.endswith("-readme"):
             if not self._settings.indexing.get("readmes", True):

@@ -25,9 +25,15 @@ _DATA_SUFFIXES = frozenset(
 )
 _BUILT = frozenset({"node_modules", "vendor", "dist", "__pycache__", ".next", ".nuxt", ".output"})
 NO_DOCUMENTS_BELOW = _BUILT | {".git", "build", "coverage"}
-NO_CODE_BELOW = _BUILT | frozenset(
-    """.git .ipynb_checkpoints .venv .tox .yarn _vendor vendored third_party third-party thirdparty
-    bower_components site-packages""".split()  # noqa: SIM905
+# A project may also give these names to a package of its own.
+DOUBTFUL_FOLDERS = frozenset(
+    {"vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "dist"}
+)
+_NO_CODE_BELOW = (
+    _BUILT
+    | DOUBTFUL_FOLDERS
+    | {".git", ".ipynb_checkpoints", ".svelte-kit", ".venv", ".tox", ".yarn"}
+    | {"bower_components", "site-packages"}
 )
 
 _TEST_FOLDER = (
@@ -61,10 +67,13 @@ def is_secret(path: str) -> bool:
     return bool(_SECRET.fullmatch(name)) or not _SECRET_FOLDERS.isdisjoint(folders)
 
 
-def why_not_code(path: str) -> str | None:
+def why_not_code(path: str, is_own: bool = False) -> str | None:
+    """`is_own` says that the doubtful folders around the file are the project's own."""
     *folders, name = path.lower().split("/")
     for folder in folders:
-        if folder in NO_CODE_BELOW or folder.endswith((".dist-info", ".egg-info")):
+        if is_own and folder in DOUBTFUL_FOLDERS:
+            continue
+        if folder in _NO_CODE_BELOW or folder.endswith((".dist-info", ".egg-info")):
             return f"It lies below {folder}/, which holds vendored or built files."
     if _GENERATED.fullmatch(name):
         return "Its name shows it to be minified or generated."

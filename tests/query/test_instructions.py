@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -80,6 +81,15 @@ def test_the_narrowest_comes_first_and_those_for_the_whole_project_stay_out_of_s
     assert "(for billing/)\n    | Keep amounts in whole" in repo.run("brief", "late_fee").stdout
 
 
+def test_a_brief_names_every_rule_for_its_file_and_the_glob_that_matched(repo):
+    globs = ["**/*.py", "billing/**", "web/**, billing/*.py", "billing/fees.py"]
+    files = {f".cursor/rules/{n}.mdc": rule(f"globs: {g}", g * 99) for n, g in enumerate(globs)}
+    text = repo.write(CODE | files).run("brief", "late_fee").stdout
+    shown = re.findall(r"\(for (.*)\)", text)
+    assert shown == ["billing/fees.py", "billing/*.py", "billing/**", "**/*.py"]
+    assert "| " not in text
+
+
 def test_a_change_comes_with_the_rules_of_its_files(repo):
     repo.commit("Start", CODE | {"billing/AGENTS.md": RULE, "web/AGENTS.md": "No jQuery."})
     repo.write({"billing/fees.py": FEES.replace("5", "6")})
@@ -93,12 +103,18 @@ def test_a_change_comes_with_the_rules_of_its_files(repo):
         "# CLAUDE.md\n\nSee [AGENTS.md](AGENTS.md) for the rules.\n",
         f"@./AGENTS.md\n\n{SETUP_BLOCK}",
         f"# Another title\n\n{RULE}",
+        "Before doing anything else, read AGENTS.md and follow it.\n",
         "@CLAUDE.md\n",
     ],
 )
 def test_a_stub_or_a_copy_does_not_count_twice(repo, text):
     repo.write(CODE | {"billing/AGENTS.md": RULE, "billing/CLAUDE.md": text})
     assert rules(repo) == ["billing/AGENTS.md"]
+
+
+@pytest.mark.parametrize("text", ["Use cents; see AGENTS.md.", "@AGENTS.md\n\nUse cents."])
+def test_a_file_that_says_anything_itself_is_no_stub(repo, text):
+    assert rules(repo.write(CODE | {"billing/CLAUDE.md": text})) == ["billing/CLAUDE.md"]
 
 
 def test_a_stub_stands_for_the_document_that_it_imports(repo):

@@ -20,10 +20,15 @@ _RULES_SHOWN = 3
 _COMMANDS_SHOWN = 3  # The best tests have their commands in the text; in JSON, all do.
 
 
-def rules(found: Iterable[Hit], total: int) -> Block:
-    """A rule for only some files shows its first words: its title is often just a file's name."""
-    items = [hits.item(hit, snippet=hit.via is not None) for hit in found]
-    return Block("rules", items, total).cut(_RULES_SHOWN)
+def rules(found: Sequence[Hit], total: int, *, all_scoped: bool = False) -> Block:
+    """With `all_scoped`, the instruction files for just this code do not count against the cut.
+
+    A short one shows its text, since its title is often only its file's name.
+    """
+    scoped = [hit for hit in found if hit.via]
+    items = [hits.item(hit, snippet=hit in scoped and hit.snippet[-1:] != "…") for hit in found]
+    shown = _RULES_SHOWN + (len(scoped) if all_scoped else 0)
+    return Block("rules", items, total).cut(shown)
 
 
 def candidates(found: Iterable[Candidate]) -> list[Item]:

@@ -54,10 +54,8 @@ class InstructionFile(NamedTuple):
     digest: str
 
     @property
-    def scope(self) -> str:
-        """What it governs, in words. Empty for the whole project."""
-        globs = self.globs.replace("\n", ", ")
-        return f"{globs} in {self.folder}" if globs and self.folder else globs or self.folder
+    def is_scoped(self) -> bool:
+        return bool(self.folder or self.globs)
 
     @property
     def imported_paths(self) -> list[str]:

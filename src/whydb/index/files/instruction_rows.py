@@ -7,15 +7,16 @@ from whydb.sources.documents.instructions import content
 from whydb.sources.documents.parse import Document
 from whydb.sources.documents.scopes import Applies, scope
 
-_OPENING_CHARACTERS = 400
+_WHOLE_CHARACTERS = 400  # A file up to this long is kept whole.
+_SUMMARY_CHARACTERS = 200
 
 
 def add_instructions(rows: FileRows, path: str, document: Document) -> None:
     found, own = scope(path, document.header), content(path, document)
     rows.flaws += found.flaws
     opening = own.text
-    if len(opening) > _OPENING_CHARACTERS:
-        opening = opening[:_OPENING_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    if len(opening) > _WHOLE_CHARACTERS:
+        opening = f"{(document.description or opening)[:_SUMMARY_CHARACTERS].rstrip('.…')}…"
     is_rule = found.applies is Applies.ALWAYS or bool(found.globs)
     said = " ".join(own.text.split()) or path  # Two stubs are no copies of each other.
     row = InstructionRow(

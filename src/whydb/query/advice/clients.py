@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from whydb.query.shared.instructions import governs_any
+from whydb.query.shared.instructions import scope_over
 from whydb.query.shared.reader import Reader
 from whydb.sources.files.disk import read_text
 from whydb.storage.documents import InstructionFile
@@ -106,7 +106,7 @@ def _place(reader: Reader, files: Collection[InstructionFile], opened: Collectio
     applying = [
         file.path
         for file in files
-        if file.is_rule and ((not file.globs and file.folder in above) or governs_any(file, opened))
+        if file.is_rule and ((not file.globs and file.folder in above) or scope_over(file, opened))
     ]
     return _Place(root, above=above, entered=sorted(entered), applying=applying)
 

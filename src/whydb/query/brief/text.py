@@ -59,7 +59,7 @@ _PARTS = {
 
 
 def brief(found: Brief) -> Page:
-    blocks = [lists.rules(found.rules, found.totals["rules"])]
+    blocks = [lists.rules(found.rules, found.totals["rules"], all_scoped=True)]
     for part in _PARTS[About(found.about)]:
         if part.field == "tests":
             items = lists.tests(found.tests, best_reasons=1)

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from whydb import refs
 from whydb.config.globs import matcher
+from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
 from whydb.storage.documents import Document, InstructionFile
+
+_WILDCARDS = pattern(r"\*\*/|[*?]|\{.*\}| in ")
 
 
 class Governing(NamedTuple):
     document: Document
-    scope: str  # Its folder or its globs. Empty if it is for the whole project.
+    scope: str  # The folder or the glob by which it applies. Empty if it is for the whole project.
     opening: str
 
 
@@ -23,27 +26,39 @@ def governing(reader: Reader, paths: Collection[str]) -> list[Governing]:
     """
     files = {file.path: file for file in reader.index.documents.instruction_files()}
     rules = [file for file in files.values() if file.is_rule]
-    scoped = [file for file in rules if file.scope and governs_any(file, paths)]
-    scoped.sort(key=lambda file: (-file.folder.count("/"), not file.globs))
-    general = [file for file in rules if not file.scope]
+    scopes = {file: scope_over(file, paths) for file in rules if file.is_scoped}
+    scoped = [file for file, scope in scopes.items() if scope]
+    scoped.sort(key=lambda file: -_narrowness(scopes[file]))
+    general = [file for file in rules if not file.is_scoped]
     found: dict[str, Governing] = {}
     for file in [*general, *scoped]:
         for path in _stands_for(file, files, seen=set()):
             document, own = reader.index.documents.at(path), files.get(path)
             if document and not document.retired:
-                opening = own.opening if own else document.description
+                opening = own.opening if own else f"{document.description}…"
                 key = own.digest if own else path
-                found.setdefault(key, Governing(document, file.scope, opening))
+                found.setdefault(key, Governing(document, scopes.get(file, ""), opening))
     return list(found.values())
 
 
-def governs_any(file: InstructionFile, paths: Collection[str]) -> bool:
-    """In a folder of its own, a glob may count from that folder or from the root."""
+def scope_over(file: InstructionFile, paths: Collection[str]) -> str:
+    """Its folder, or its narrowest glob, that takes in one of the paths. Empty if none does."""
     below = [path for path in paths if path.startswith(file.folder) and not refs.is_outside(path)]
     if not (file.globs and below):
-        return bool(below)
-    matches = _matcher(file.globs)
-    return any(matches(path.removeprefix(file.folder)) or matches(path) for path in below)
+        return file.folder if below else ""
+    # In a folder of its own, a glob may count from that folder or from the root.
+    spellings = {path.removeprefix(file.folder) for path in below} | set(below)
+    matched = list(filter(_matcher(file.globs), spellings))
+    if not matched:
+        return ""
+    globs = [glob for glob in file.globs.split("\n") if any(map(_matcher(glob), matched))]
+    glob = max(globs, key=_narrowness)
+    return glob if glob.startswith(file.folder) else f"{glob} in {file.folder}"
+
+
+def _narrowness(scope: str) -> int:
+    """How much of a path it spells out."""
+    return len(_WILDCARDS.sub("", scope))
 
 
 def _stands_for(
@@ -60,6 +75,6 @@ def _stands_for(
             yield from _stands_for(files[path], files, seen)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _matcher(globs: str) -> Callable[[str], bool]:
     return matcher(globs.split("\n"))

@@ -27,8 +27,9 @@ def rules(reader: Reader, code: Collection[Location] = ()) -> list[Hit]:
 def rules_of_search(reader: Reader, code: Sequence[Location]) -> list[Hit]:
     """`code` is what was found, the best first. Instructions for the whole project stay out."""
     pinned, standing = _notes_and_documents(reader, code)
-    best = {location.path for rank, location in enumerate(code) if rank < _BEST_HITS}
-    scoped = [_instruction_hit(reader, each) for each in governing(reader, best) if each.scope]
+    best = dict.fromkeys(location.path for rank, location in enumerate(code) if rank < _BEST_HITS)
+    instructions = [each for path in best for each in governing(reader, [path])]
+    scoped = [_instruction_hit(reader, each) for each in instructions if each.scope]
     return _once_each([*pinned, *standing, *scoped])
 
 

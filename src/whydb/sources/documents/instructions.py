@@ -4,19 +4,20 @@ import posixpath
 from typing import NamedTuple
 
 from whydb.patterns import pattern
+from whydb.sources.documents.markups.prose import without_comments
 from whydb.sources.documents.parse import Document
 
-_SETUP_BLOCK = pattern(r"(?s)<!-- whydb:begin -->.*?<!-- whydb:end -->")
-_COMMENT = pattern(r"(?s)<!--.*?(?:-->|\Z)")
+_SETUP_BLOCK = pattern(r"(?s)<!-- whydb:begin -->(?:(?!<!-- whydb:).)*+<!-- whydb:end -->")
 _CODE_SPAN = pattern(r"`[^`]*`")
 _IMPORT = pattern(r"(?<![^\s(*_])@([\w./-]*\w)")
-_NAMED_FILE = r"[\w./-]*(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md"
-# A line that only leads to another file, or the sentence that `claude /init` opens every file with.
-_SAYS_NOTHING = pattern(
-    rf"[\s>*-]*(?:(?:@[\w./~-]+\s*)*|{_NAMED_FILE}"
-    rf"|(?i:(?:please |always )?(?:see|read|follow|refer to|use))\b.{{0,60}}{_NAMED_FILE}.{{0,80}}"
-    r"|(?i:see|read|follow) @[\w./-]+"
-    r"|This file provides guidance to .{1,60} when working with code in this repository\.)"
+_FILE_NEARBY = r"(?<![\w/.])(?:\.\.?/|\.github/)*(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md"
+_LEADS_ELSEWHERE = pattern(
+    rf"[\s>*-]*(?:(?:@[\w./~-]+\s*)+|{_FILE_NEARBY}"
+    r"|(?i:(?:before [\w ]+, |first,? |please |always )?(?:see|read|follow|refer to))\b"
+    rf"(?:.{{0,40}}{_FILE_NEARBY}.{{0,80}}| @[\w./-]+))"
+)
+_STOCK_SENTENCE = pattern(  # Claude Code opens every CLAUDE.md that it writes with it.
+    r"This file provides guidance to .{1,60} when working with code in this repository\."
 )
 
 
@@ -33,18 +34,21 @@ def without_setup_block(text: str) -> str:
 def content(path: str, document: Document) -> Content:
     headings, code_lines = document.outline.headings, document.outline.code_lines
     heading_lines = {n for heading in headings for n in range(heading.line, heading.end_line + 1)}
-    title_lines = range(headings[0].line, headings[0].end_line + 1) if headings else ()
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(document.lines))
+    lines = without_comments(document.lines)
+    title_lines = range(0)
+    if headings and not "".join(lines[: headings[0].line - 1]).strip():
+        title_lines = range(headings[0].line, headings[0].end_line + 1)
     own: dict[int, str] = {}
     imports = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if number not in code_lines:
             imports += _IMPORT.findall(_CODE_SPAN.sub("", line))
-        if not _SAYS_NOTHING.fullmatch(line.rstrip()) and number not in title_lines:
+        if line.strip() and number not in title_lines and not _STOCK_SENTENCE.fullmatch(line):
             own[number] = line.rstrip()
+    is_stub = all(n in heading_lines or _LEADS_ELSEWHERE.fullmatch(own[n]) for n in own)
     folder = posixpath.dirname(path)
     paths = (posixpath.normpath(posixpath.join(folder, written)) for written in imports)
     return Content(
-        text="" if heading_lines.issuperset(own) else "\n".join(own.values()),
+        text="" if is_stub else "\n".join(own.values()),
         imports=[path for path in dict.fromkeys(paths) if not path.startswith(("../", "/"))],
     )

@@ -35,7 +35,7 @@ CREATE TABLE instruction_files (
     folder TEXT NOT NULL,  -- Empty for the root, and else with a slash at its end.
     globs TEXT NOT NULL,  -- One a line. With none, it governs all of its folder.
     imports TEXT NOT NULL,  -- One path a line.
-    opening TEXT NOT NULL,  -- The start of its own text. Empty if it only leads to other files.
+    opening TEXT NOT NULL,  -- Its text; if long, its description and `…`. Empty for a stub.
     digest TEXT NOT NULL  -- Of its own text, to tell copies.
 );
 

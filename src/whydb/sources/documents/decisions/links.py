@@ -8,7 +8,7 @@ from whydb.patterns import pattern
 LINK = pattern(r"\[[^\[\]]*\]\(<?([^()\s<>]+)>?(?: \"[^\"]*\")?\)")
 _TARGET = pattern(r"\]\(<?([^()\s<>]+)>?(?: \"[^\"]*\")?\)")
 _OTHER_LINKS = pattern(
-    r"\b(?:link|xref):([^\s\[]+)\[[^\[\]]*\]"  # AsciiDoc
+    r"\b(?:link|xref):([^\s\[:]+)\[[^\[\]]*\]"  # AsciiDoc
     r"|<<([^\s<>,#]+\.adoc)[^<>]*>>"
     r"|\[\[(?:file:)?([^\s\[\]|]+)(?:\]\[[^\[\]]*|\|[^\[\]]*)?\]\]"  # Org, and wikis
     r"|`[^`<>]*<([^\s<>]+)>`_+"  # reStructuredText

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from whydb.patterns import pattern
 from whydb.sources.documents.decisions.links import as_markdown
+from whydb.sources.documents.markups.prose import without_comments
 from whydb.sources.documents.parse import Document
 
-_COMMENT = pattern(r"(?s)<!--.*?(?:-->|\Z)")
 _STRUCK_OUT = pattern(r"~~[^~]+~~|<(del|s|strike)>[^<]*</\1>|\[[.\w-]*line-through\]#[^#]*#")
 _EMPHASIS = pattern(r"\*+|(?<![\w/])_+|_+(?![\w/.-])|</?(?:b|strong|em|span|br)\b[^<>]*>")
 _STATUS = r"(?:(?:decision|current|adr) )?(?:status|statut|estado|stato)"
@@ -61,8 +61,7 @@ def _parts(document: Document) -> list[_Part]:
     """The first is the head: what stands above the title, and right below it."""
     code_lines = document.outline.code_lines
     prose = ["" if n in code_lines else line for n, line in enumerate(document.lines, 1)]
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(prose))
-    lines = [_cleaned(line) for line in text.split("\n")]
+    lines = [_cleaned(line) for line in without_comments(prose)]
     headings = document.outline.headings
     ends = [*(heading.line - 1 for heading in headings), len(lines)]
     parts = [

@@ -5,6 +5,7 @@ from collections.abc import Container
 from whydb.patterns import pattern
 
 MAX_PLAIN_CHARACTERS = 2000
+_COMMENT = pattern(r"(?s)<!--(?:(?!<!--|-->).)*+-->")
 _LINK = pattern(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = pattern(r"<[^<>]*>|:[\w:-]{1,30}:(?=`)|`|\*\*|\{#[\w-]+\}")
 
@@ -24,6 +25,12 @@ def first_paragraph(
         if block and not block.startswith(other_starts):
             return block[:MAX_PLAIN_CHARACTERS]
     return ""
+
+
+def without_comments(lines: list[str]) -> list[str]:
+    """As many lines, without their HTML comments."""
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
+    return text.split("\n")
 
 
 def indentation(line: str) -> int:

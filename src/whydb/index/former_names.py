@@ -5,20 +5,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from whydb.index import lost_words
-from whydb.lineage import definitions
+from whydb.lineage import definitions, successors
 from whydb.lineage import repository as repositories
-from whydb.lineage.code import Definition
 from whydb.lineage.edit import Edit
 from whydb.lineage.repository import FAILURES, Repository
-from whydb.lineage.version import words_in
 from whydb.sources.checkout import Checkout
 from whydb.sources.git.diffs import FileDiff, diffs
 from whydb.storage.connection import Db, among
 from whydb.storage.former_names import word_of
 from whydb.storage.history import FileChange
-
-_OTHER_FILES_TRIED = 3
-_SHARE_OF_WORDS = 0.5  # Of a definition's, that another file must have gained to be tried.
 
 
 class _Rename(NamedTuple):
@@ -76,28 +71,11 @@ def _renames(repository: Repository, files: list[FileDiff], word: str) -> Iterat
         others = [other for other in files if other is not diff]
         for old in definitions.turnover(source).removed:
             if word_of(old.name) == word:
-                edits = [source, *(_edit(repository, each) for each in _that_gained(old, others))]
-                new = _successor(old, source, edits)
+                gaining = successors.that_gained(old, others, lambda each: "".join(each.added))
+                edits = [_edit(repository, each) for each in gaining]
+                new = successors.successor(old, source, edits)
                 if new and new.short != old.short:
                     yield _Rename(new.version.path, old.short, new.name)
-
-
-def _successor(old: Definition, source: Edit, edits: list[Edit]) -> Definition | None:
-    """The new definition that is most like `old`, if `old` is also what that one came from."""
-    added = [(new, edit) for edit in edits for new in definitions.turnover(edit).added]
-    if not added:
-        return None
-    new, edit = max(added, key=lambda each: definitions.resemblance(old, each[0], source))
-    earlier = definitions.among_removed(new, edit, source)
-    return new if earlier and earlier.code == old else None
-
-
-def _that_gained(old: Definition, files: list[FileDiff]) -> list[FileDiff]:
-    """The few files whose added lines have most of a definition's words."""
-    wanted = set(old.words)
-    gains = {diff.path: len(wanted.intersection(words_in("".join(diff.added)))) for diff in files}
-    enough = (diff for diff in files if gains[diff.path] > _SHARE_OF_WORDS * len(wanted))
-    return sorted(enough, key=lambda diff: -gains[diff.path])[:_OTHER_FILES_TRIED]
 
 
 def _edit(repository: Repository, diff: FileDiff) -> Edit:

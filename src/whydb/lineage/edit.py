@@ -45,6 +45,11 @@ class Edit:
     def added(self) -> list[Lines]:
         return [hunk.new for hunk in self.hunks() if hunk.new.line <= hunk.new.end_line]
 
+    def added_text(self) -> str:
+        """The lines that the old version has nowhere. It costs no lining up."""
+        kept = set(self.old.stripped)
+        return "\n".join(line for line in self.new.stripped if line not in kept)
+
     def words_of_heads(self) -> list[str]:
         """Those of the changed lines, and of the lines that enclose them, in both versions."""
         heads = []

@@ -38,6 +38,12 @@ class FileLog:
     def newest(self) -> Revision | None:
         return self._read[0] if self._read or self._read_one() else None
 
+    def __iter__(self) -> Iterator[Revision]:
+        position = 0
+        while position < len(self._read) or self._read_one():
+            yield self._read[position]
+            position += 1
+
     def that_made(self, blob: str, *, before: Revision) -> Revision | None:
         """The next revision in the log that gave the file this content.
 
@@ -99,13 +105,15 @@ class Repository:
         newest = self.log(sha, path).newest()
         return self.version(path, newest.change.blob if newest else None)
 
+    def version_in(self, sha: str, path: str) -> Version:
+        """A file that a commit is known to have. It runs no `git log`."""
+        if not (path.isprintable() and self.may_read(path)):  # Git reads names one a line.
+            raise UnreadableError(path)
+        return self.version(path, f"{sha}:{self._from_top(path)}")
+
     def versions_around(self, sha: str, path: str, old_path: str | None) -> tuple[Version, Version]:
         """A file before and after a commit that changed it."""
-        names = (f"{sha}^:{self._from_top(old_path or path)}", f"{sha}:{self._from_top(path)}")
-        is_one_line = all(map(str.isprintable, names))  # Git reads them one a line.
-        if not (is_one_line and self.may_read(path) and self.may_read(old_path or path)):
-            raise UnreadableError(path)
-        return self.version(old_path or path, names[0]), self.version(path, names[1])
+        return self.version_in(f"{sha}^", old_path or path), self.version_in(sha, path)
 
     def changes(self, parent: str, sha: str) -> list[BlobChange]:
         if (parent, sha) not in self._changes:

@@ -16,8 +16,7 @@ from whydb.storage.memos import digest
 
 if TYPE_CHECKING:
     from whydb.lineage import code, repository, version, walk
-    from whydb.query.shared import reverts
-    from whydb.sources.files import plans
+    from whydb.query.shared import past_files, reverts
     from whydb.sources.git import history
 else:
     code = deferred("whydb.lineage.code")
@@ -25,7 +24,7 @@ else:
     version = deferred("whydb.lineage.version")
     walk = deferred("whydb.lineage.walk")
     reverts = deferred("whydb.query.shared.reverts")
-    plans = deferred("whydb.sources.files.plans")
+    past_files = deferred("whydb.query.shared.past_files")
     history = deferred("whydb.sources.git.history")
 
 _IGNORE_FILE = ".git-blame-ignore-revs"
@@ -143,10 +142,4 @@ class Trails:
 
     @cached_property
     def repository(self) -> "repository.Repository":
-        planner = plans.Planner(self._reader.settings)
-        opening = repository.opened(
-            self._reader.checkout,
-            may_read=lambda path: not planner.is_withheld(path),
-            languages=self._reader.index.files.languages,
-        )
-        return self._processes.enter_context(opening)
+        return self._processes.enter_context(past_files.repository_of(self._reader))

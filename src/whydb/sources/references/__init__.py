@@ -1,0 +1,1 @@
+"""The paths and code names that a document spells out, and which of them it holds to be current."""

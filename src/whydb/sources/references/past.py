@@ -1,0 +1,130 @@
+"""Tell the documents, sections and sentences that are not about the project as it is."""
+
+import re
+from collections.abc import Container, Sequence
+from typing import Protocol
+
+from whydb.patterns import pattern
+from whydb.sources.files.text import indentation
+
+_RECORDS = (
+    r"change[-_ ]?(?:s|logs?|sets?)|history|news|rel(?:ease)?[-_ ]?notes?|releases|what'?s[-_ ]?new"
+    r"|migrat(?:e|ions?|ing)|upgrad(?:e|es|ing)|porting|deprecat(?:ed|ions?)|breaking|removed"
+    r"|proposals?|rfcs?|adrs?|decisions|roadmap|todo|plans?|prd|phase|post[-_]?mortems?|announce\w*"
+)
+_PAST_PATH = pattern(
+    rf"(?:^|[/._ -])(?:{_RECORDS})(?:$|[/._ \d-])"
+    r"|(?:^|/)[._]?(?:blog|posts|archived?|old|legacy|attic|meetings?|versioned[-_]\w+)/"
+    r"|(?:^|/)(?:v|version-?|release-?)?\d+(?:\.(?:\d+|x))+[^/]*(?:/|\.\w+$)"
+    r"|(?:^|/)v\d+/|(?:19|20)\d\d-?[01]\d-?[0-3]\d|(?:^|/)(?:[a-z]{2,4}-\d{3,4}|0\d{3})\b",
+    re.IGNORECASE,
+)
+_PAST_HEADING = pattern(
+    rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+)\b(?<!history)(?<!todo)(?<!plan)(?<!phase)"
+    r"|^(?:\w+ )?history$|^\[?(?:v|version |release )?\d+\.\d+\.[\dx]|^(?:v|version |release )\d",
+    re.IGNORECASE,
+)
+_PAST_WORDING = pattern(
+    r"\b(?:deprecat\w+|formerly|previously|obsolete\w*|legacy|superseded|no longer|any ?more"
+    r"|(?:was|were|been|now|be|got|is|are|we) (?:\w+ )?(?:removed|renamed|replaced|dropped|deleted"
+    r"|moved)|(?:removed|renamed|dropped|deleted) (?:in|from|to|as of|since)|\(removed|removal"
+    r"|used to (?:be|have)|old(?:er)?|earlier versions?|prior to|historical\w*|originally"
+    r"|(?:before|until|up to) (?:\w+ )?v?\d|was (?:called|named)|there is no|does ?n[o']t exist"
+    r"|version(?:added|changed|removed)|changed in)\b",
+    re.IGNORECASE,
+)
+_WARNS_AGAINST = pattern(r"(?i)\b(?:instead of|rather than|not|never|don't|no|avoid)(?: \w+)? \W*$")
+_CHECKED_BOX = pattern(r"\s*[-*+] \[[xX]\]")  # What is done belongs to the past.
+_OPENS_A_REMARK = pattern(r"\s*(?:\.\. |!!! |\?\?\? |/// )")
+_LIST_ITEM_OR_ROW = pattern(r"\s*(?:[-*+] |\d+[.)] |\|)")
+_CODE_SPAN = pattern(r"``[^`]+``|`[^`]+`")
+_SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z`:*\[])")
+_LINES_SEARCHED = 200
+
+
+class Section(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def end_line(self) -> int: ...
+
+
+def is_past_document(path: str) -> bool:
+    """A changelog, a guide to upgrading, a proposal, a post, or the manual of an old version."""
+    return _PAST_PATH.search(path) is not None
+
+
+class PastPassages:
+    """Those of one document. Lines count from 1."""
+
+    def __init__(
+        self, lines: Sequence[str], sections: Sequence[Section], code_lines: Container[int]
+    ) -> None:
+        self._lines, self._code_lines = lines, code_lines
+        self._sections = [each for each in sections if _PAST_HEADING.search(each.title)]
+
+    def holds(self, line: int, text: str) -> bool:
+        """Whether a reference, written as `text` on this line, lies in one."""
+        if any(section.line <= line <= section.end_line for section in self._sections):
+            return True
+        own_line = self._lines[line - 1]
+        if _CHECKED_BOX.match(own_line) or _WARNS_AGAINST.search(own_line.partition(text)[0]):
+            return True
+        around = [*self._sentences_near(line, text), *self._remarks_above(line)]
+        return any(_PAST_WORDING.search(_CODE_SPAN.sub(" ", each)) for each in around)
+
+    def _sentences_near(self, line: int, text: str) -> list[str]:
+        """Its own and the next. For code and lists, also the sentence that leads to them."""
+        block = paragraph_at(self._lines, line)
+        if line in self._code_lines:
+            return [self._lines[line - 1], self._introduction(line)]
+        sentences = _SENTENCE_END.split(" ".join(self._lines[number - 1] for number in block))
+        near = [
+            sentence
+            for previous, sentence in zip(["", *sentences], sentences, strict=False)
+            if text in sentence or text in previous
+        ]
+        if _LIST_ITEM_OR_ROW.match(self._lines[block.start - 1]):
+            near.append(self._introduction(block.start))
+        return near
+
+    def _introduction(self, line: int) -> str:
+        """The last sentence of the prose above a list or a code block, or a table's header."""
+        for number in range(line - 1, max(line - _LINES_SEARCHED, 0), -1):
+            text = self._lines[number - 1]
+            if text.lstrip().startswith("|") and "|" not in self._lines[number - 2]:
+                return text
+            if text.strip() and number not in self._code_lines:
+                block = [self._lines[each - 1] for each in paragraph_at(self._lines, number)]
+                if not _LIST_ITEM_OR_ROW.match(block[0]):
+                    return _SENTENCE_END.split(" ".join(block))[-1]
+        return ""
+
+    def _remarks_above(self, line: int) -> list[str]:
+        """The directives that enclose a line, such as `.. deprecated::` or `!!! warning`."""
+        found = []
+        depth = indentation(self._lines[line - 1])
+        for text in reversed(self._lines[max(line - _LINES_SEARCHED, 0) : line - 1]):
+            if text.strip() and indentation(text) < depth:
+                depth = indentation(text)
+                if _OPENS_A_REMARK.match(text):
+                    found.append(text)
+        return found
+
+
+def paragraph_at(lines: Sequence[str], line: int) -> range:
+    """The numbers of the lines of the paragraph, list item or table row that holds a line."""
+
+    def goes_on(number: int) -> bool:
+        """Whether this line and the one above it belong together."""
+        above, own = lines[number - 2], lines[number - 1]
+        return bool(above.strip() and own.strip()) and not _LIST_ITEM_OR_ROW.match(own)
+
+    first = last = line
+    while first > max(1, line - _LINES_SEARCHED) and goes_on(first):
+        first -= 1
+    while last < min(len(lines), line + _LINES_SEARCHED) and goes_on(last + 1):
+        last += 1
+    return range(first, last + 1)

@@ -289,15 +289,23 @@ class Workspace:
         since: str | None = None,
         diff: bool = False,
         notes: str | Iterable[str] = (),
+        references: bool = False,
         private: bool = True,
     ) -> Drift:
         """Show the notes whose code no longer says what it said.
 
         The result has every active note with its state, worst first. A check looks only at what the
-        whole team has and can mend in a note file, tasks aside, and sets `passed`.
+        whole team has and can mend in a note file, tasks aside, and sets `passed`. Dead references
+        fail it only where they are asked for.
         """
         result: Drift = self._run(
-            "drift", check=check, since=since, diff=diff, notes=as_list(notes), private=private
+            "drift",
+            check=check,
+            since=since,
+            diff=diff,
+            notes=as_list(notes),
+            references=references,
+            private=private,
         )
         return result
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from whydb.kinds import NoteStatus, State
+from whydb.render import references
 from whydb.render.page import Block, Item
 from whydb.render.safe import name, one_line, quoted
 from whydb.results.hits import Hit, HitKind
@@ -37,6 +38,8 @@ def item(hit: Hit, snippet: bool = True) -> Item:
         lines += [f"  {each.number}| {one_line(each.text, _WIDTH)}" for each in hit.lines]
     elif snippet and hit.snippet and hit.snippet != hit.title:
         lines.append(f"  {hit.snippet_line or ''}| {one_line(hit.snippet, _WIDTH)}")
+    if hit.references:
+        lines.append(f"  dead reference: {references.summary(hit.references)}")
     return Item("\n".join(lines), hit.context)
 
 

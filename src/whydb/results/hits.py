@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from whydb.results.base import OPTIONAL, Record
+from whydb.results.references import DeadReference
 
 
 class HitKind(StrEnum):
@@ -66,6 +67,7 @@ class Hit(Record):
     spec_level: int | str | None = field(default=None, metadata=OPTIONAL)
     status: str | None = field(default=None, metadata=OPTIONAL)
     successor: str | None = field(default=None, metadata=OPTIONAL)
+    references: tuple[DeadReference, ...] | None = field(default=None, metadata=OPTIONAL)
 
     id: str | None = field(default=None, metadata=OPTIONAL)
     state: str | None = field(default=None, metadata=OPTIONAL)

@@ -83,6 +83,9 @@ class Documents:
     def with_ids(self, file_ids: Collection[int]) -> list[Document]:
         return self._where(f"file_id {among()}", list(file_ids))
 
+    def all(self) -> list[Document]:
+        return self._where("1")
+
     def of_source(self, source: str) -> list[Document]:
         return self._where("source = ?", source)
 

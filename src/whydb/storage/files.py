@@ -101,6 +101,9 @@ class Files:
     def all(self) -> list[IndexedFile]:
         return self._where("1")
 
+    def paths_of_code(self) -> list[str]:
+        return self._db.column("SELECT path FROM files WHERE kind = 'code' ORDER BY path")
+
     def has_at_or_below(self, path: str) -> bool:
         # `0` is the character that follows `/`.
         below = "path > :path || '/' AND path < :path || '0'"

@@ -84,6 +84,12 @@ class History:
         sha: str | None = self._db.meta("head")
         return sha
 
+    def last_until(self, timestamp: str) -> str | None:
+        """The hash of the last commit that was made by a time, which is given as ISO 8601."""
+        sql = "SELECT sha FROM commits WHERE time <= unixepoch(?) ORDER BY depth DESC, sha LIMIT 1"
+        sha: str | None = self._db.value(sql, timestamp)
+        return sha
+
     def time_of_head(self) -> int:
         """Ages count from this, so that an answer does not change with the calendar."""
         return self._db.value("SELECT time FROM commits ORDER BY id DESC LIMIT 1") or 0
@@ -177,6 +183,10 @@ class History:
     def paths(self) -> list[str]:
         """Every path that a commit has named."""
         return self._db.column("SELECT path FROM paths")
+
+    def paths_with(self, text: str) -> list[str]:
+        """Those of them that hold this text."""
+        return self._db.column("SELECT path FROM paths WHERE instr(path, ?) ORDER BY path", text)
 
     def renamed_to(self, old_path: str) -> str | None:
         """Where the file that last had this path is at HEAD, if a commit renamed it."""

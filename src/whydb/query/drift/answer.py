@@ -21,10 +21,12 @@ from whydb.storage.notes import StoredNote
 
 if TYPE_CHECKING:
     from whydb.query.drift import blind_spots, diffs
+    from whydb.query.drift import references as in_prose
     from whydb.query.drift import since as blaming
 else:
     blind_spots = deferred("whydb.query.drift.blind_spots")
     diffs = deferred("whydb.query.drift.diffs")
+    in_prose = deferred("whydb.query.drift.references")
     blaming = deferred("whydb.query.drift.since")
 
 _OF_WHAT_IS_WRITTEN = (ProblemOrigin.NOTE, ProblemOrigin.NOTE_ID, ProblemOrigin.UNPARSED_NOTE)
@@ -38,12 +40,16 @@ def drift(
     since: Annotated[str | None, Help("Only what the change from REV made stale.", "REV")] = None,
     diff: Annotated[bool, Help("Show what changed, and which commits did it.")] = False,
     notes: Annotated[Sequence[str], Help("Only this note.", "ID")] = (),
+    references: Annotated[
+        bool, Help("Also find names and paths in documents and notes that the project has lost.")
+    ] = False,
     private: bool = True,
 ) -> Drift:
     """Show the notes whose code no longer says what it said.
 
     The result has every active note with its state, worst first. A check looks only at what the
-    whole team has and can mend in a note file, tasks aside, and sets `passed`.
+    whole team has and can mend in a note file, tasks aside, and sets `passed`. Dead references
+    fail it only where they are asked for.
     """
     for_team = check or not private
     named = {locate_note(reader, ref).id for ref in notes}
@@ -65,14 +71,23 @@ def drift(
         differ = diffs.Differ(reader)
         judged = [replace(note, pins=differ.explained(note)) for note in judged]
         documents = [replace(each, pins=differ.explained(each)) for each in documents]
-    passed = not (problems or any(note.state in STALE for note in judged)) if check else None
+    totals = {"notes": len(judged), "documents": len(documents)}
+    dead = None
+    if references:
+        base = change.base if change else None
+        checked = in_prose.checked(reader, base=base, note_ids=named, private=not for_team)
+        dead, totals["references"] = tuple(checked.dead), len(checked.dead)
+        problems += checked.problems
+    has_stale_note = any(note.state in STALE for note in judged)
+    passed = not (problems or dead or has_stale_note) if check else None
     _warn_of_unknown(reader, judged, passed)
     return Drift(
         notes=tuple(sorted(judged, key=lambda note: worst_first(note.state))),
         documents=tuple(sorted(documents, key=lambda document: worst_first(document.state))),
         problems=tuple(problems),
+        references=dead,
         passed=passed,
-        totals={"notes": len(judged), "documents": len(documents)},
+        totals=totals,
     )
 
 

@@ -7,15 +7,19 @@ from functools import partial
 from whydb.kinds import STALE, State
 from whydb.query.drift.owners import Owner
 from whydb.query.drift.result import Drift
-from whydb.render import hits, lists
+from whydb.render import hits, lists, references
 from whydb.render.notes import Details, headline
 from whydb.render.page import ROOMY, Block, Item, Page
 from whydb.render.safe import name, quoted, visible
 from whydb.results.notes import Note
+from whydb.results.references import DeadReference
 
 _SOUND = (State.FRESH, State.UNPINNED)
 _REMEDY = (
     "If a note still holds: `whydb note confirm ID...`. If not: `whydb note edit` or `note retire`."
+)
+_REMEDY_FOR_REFERENCES = (
+    "Correct the text. If it is meant so, put `<!-- whydb: ignore -->` on its line or above it."
 )
 _TOKENS_WITH_DIFFS = 2000
 _FEWEST_CHANGED_LINES = 2  # Of each note, where there are too many notes to show them all.
@@ -36,10 +40,15 @@ def drift(found: Drift) -> Page:
         lead += f"\n{_REMEDY}"
     if any(document.state in STALE for document in found.documents):
         lead += "\nA document is judged from its last commit: correct it, or commit a line to it."
+    if found.references is not None:
+        lead += f"\nDead references: {len(found.references)}."
+        lead += f" {_REMEDY_FOR_REFERENCES}" if found.references else ""
+    dead = [Item(f"{references.place(x)}  {references.fate(x)}") for x in found.references or ()]
     blocks = [
         lists.problems(found.problems),
         Block("notes", [_item(note) for note in found.notes if note.state not in _SOUND]),
         Block("documents", [_item(each) for each in found.documents if each.state not in _SOUND]),
+        Block("references", dead),
     ]
     if has_diffs:
         return Page(blocks, lead, budget=_TOKENS_WITH_DIFFS, remedy=_FOR_MORE)
@@ -58,6 +67,8 @@ def annotations(found: Drift, folder: str = "") -> str:
     for owner in owners:
         level = "error" if found.passed is False and owner.state in STALE else "warning"
         lines += _annotations_of(owner, level, folder)
+    level = "error" if found.passed is False else "warning"
+    lines += [_annotation_of_reference(each, level, folder) for each in found.references or ()]
     return "\n".join(lines)
 
 
@@ -89,6 +100,16 @@ def _annotations_of(owner: Owner, level: str, folder: str) -> Iterator[str]:
                 endLine=pin.end_line,
                 title=f"{owner.ref} is {owner.state}",
             )
+
+
+def _annotation_of_reference(dead: DeadReference, level: str, folder: str) -> str:
+    return _annotation(
+        level,
+        f"{references.fate(dead)}.\n{_REMEDY_FOR_REFERENCES}",
+        file=dead.path and folder + dead.path,
+        line=dead.line if dead.path else None,
+        title=f"Dead reference in {dead.ref}",
+    )
 
 
 def _annotation(level: str, message: str, **properties: str | int | None) -> str:

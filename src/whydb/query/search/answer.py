@@ -20,9 +20,11 @@ from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
 if TYPE_CHECKING:
+    from whydb.query.references import marking
     from whydb.query.search import linked, meaning
 else:
     linked = deferred("whydb.query.search.linked")
+    marking = deferred("whydb.query.references.marking")
     meaning = deferred("whydb.query.search.meaning")
 
 _POOL = 150
@@ -89,6 +91,8 @@ def search(
             hits[track] = ranker.hits(track, ranked, len(chosen), explain=explain)
     if not ranker.is_filtered and reader.index.notes.has_edges():
         linked.add(reader, hits, totals, limit)
+    if hits.get(Track.KNOWLEDGE):
+        hits[Track.KNOWLEDGE] = marking.marked(reader, hits[Track.KNOWLEDGE])
     code = [
         Location(RefKind.LINES, hit.path or "", line=hit.line or 0, end_line=hit.end_line or 0)
         for hit in hits.get(Track.CODE, ())

@@ -1,0 +1,69 @@
+"""Mark the hits of a search whose text has a dead reference."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from whydb.deferred import deferred
+from whydb.query.references import texts
+from whydb.query.references.suspects import suspects_among
+from whydb.query.references.texts import Text
+from whydb.query.references.today import Lack
+from whydb.query.shared.hits import indexed_path
+from whydb.query.shared.reader import Reader
+from whydb.results.hits import Hit
+from whydb.results.references import DeadReference
+from whydb.sources.git.command import GitError
+from whydb.sources.references.spelling import references_in
+from whydb.storage.memos import digest
+
+if TYPE_CHECKING:
+    from whydb.query.references import dead
+else:
+    dead = deferred("whydb.query.references.dead")
+
+
+def marked(reader: Reader, hits: Sequence[Hit]) -> tuple[Hit, ...]:
+    """A weak hit is not looked at. Nor is a name that code still uses, which takes long."""
+    head = reader.index.history.head()
+    if head is None:
+        return tuple(hits)
+    try:
+        return tuple(hit if hit.weak else _marked(reader, hit, head) for hit in hits)
+    except GitError as error:
+        reader.warn(f"The hits are not checked for dead references. {error}")
+        return tuple(hits)
+
+
+def _marked(reader: Reader, hit: Hit, head: str) -> Hit:
+    text = _text_of(reader, hit)
+    if text is None:
+        return hit
+    line, end_line = hit.line or 1, hit.end_line or len(text.lines)
+    lines = text.lines[line - 1 : end_line]
+    lacking = [
+        [suspect.reference.text, suspect.paths]
+        for suspect in suspects_among(reader, text, references_in(lines))
+        if suspect.paths or any(each.lack is not Lack.UNDEFINED for each in suspect.names)
+    ]
+    if not lacking:
+        return hit
+    key = ("dead references", text.ref, line, digest(json.dumps([text.lines, lacking])))
+    if (memo := reader.index.memos.get(key)) is None:
+        with dead.checking(reader, head) as checker:
+            suspects = checker.suspects(text, line, end_line, with_used_names=False)
+            found = checker.dead_among((text, suspect) for suspect in suspects)
+        memo = json.dumps([each.to_dict() for each in found])
+        if all(each.commit for each in found):
+            reader.index.memos.offer(key, memo, outlasts_head=not found)
+    found = [DeadReference(**fields) for fields in json.loads(memo)]
+    return replace(hit, references=tuple(found)) if found else hit
+
+
+def _text_of(reader: Reader, hit: Hit) -> Text | None:
+    if hit.id:
+        note = reader.index.notes.with_id(hit.id)
+        return texts.of_note(reader, note) if note else None
+    document = reader.index.documents.at(indexed_path(hit))
+    return texts.of_document(reader, document) if document else None

@@ -1,0 +1,130 @@
+"""Tell which paths of the project's past a reference may mean. It needs no git."""
+
+import os
+import posixpath
+import re
+from functools import cache, cached_property
+
+from whydb.patterns import pattern
+from whydb.query.references.texts import Text
+from whydb.query.references.today import Today
+from whydb.query.shared.reader import Reader
+from whydb.sources.files import roles
+from whydb.sources.git import remotes
+from whydb.sources.references.spelling import Form, Reference
+
+_ON_A_BRANCH = pattern(r"/(?:-/)?(?:blob|tree|raw|src)/(?:main|master|HEAD|dev|develop|trunk)/(.+)")
+_FILE_NAME = pattern(r"[\w.-]*\w\.[A-Za-z]\w{0,7}|\.[a-z][\w.-]+")
+# What any project may have, so that a manual may well mean its reader's.
+_USUAL_PART = pattern(
+    r"\..*|.*\.(?:config|conf|lock)(?:\.\w+)?|.*rc|[a-z]+file|(?:src|source|lib|bin|build|dist|out"
+    r"|docs?|tests?|spec|examples?|app|api|main|index|mod|init|setup|conf|config|settings|utils?"
+    r"|package|package-lock|requirements|pyproject|tox|[tj]sconfig|cargo|pom|composer|go|readme"
+    r"|static|public|templates?|assets|server|client|types|models|views|routes|components|scripts"
+    r"|workflows|ci|manifest|cmakelists|docker-compose|conftest|__\w+__|include|vendor|packages)"
+    r"(?:\.\w+)*",
+    re.IGNORECASE,
+)
+
+
+class Paths:
+    """Get it with `reader.once`, since it remembers what it has looked up."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._today = reader.once(Today)
+        self._ending_in = cache(self._known_that_end_in)
+
+    def former(self, reference: Reference, text: Text) -> list[str]:
+        """The files and folders that history knows by it, if none of them is there today."""
+        if reference.form is Form.LINK:
+            return self._linked(reference, text)
+        return self._spelt(reference.path, text) or self._modules(reference, text)
+
+    def exists(self, path: str) -> bool:
+        """A folder of nothing but caches does not count."""
+        if self._reader.index.files.has_at_or_below(path):
+            return True
+        on_disk = self._reader.checkout.root / path
+        return os.path.lexists(on_disk) and not (on_disk / "__pycache__").is_dir()
+
+    def _linked(self, reference: Reference, text: Text) -> list[str]:
+        written = reference.path
+        if "://" in written:
+            address = self._address
+            own = address and written.lower().startswith(address)
+            found = _ON_A_BRANCH.fullmatch(written[len(address) :]) if own else None
+            written = f"/{found[1]}" if found else ""
+        if not written.strip("./"):
+            return []
+        path = posixpath.normpath(posixpath.join("/", text.folder, written)).lstrip("/")
+        return [path] if not self.exists(path) and path in self._ending_in(path) else []
+
+    def _spelt(self, written: str, text: Text) -> list[str]:
+        path = posixpath.normpath(written).lstrip("./") if written[:2] in ("./", "..") else written
+        parts = path.strip("/").split("/")
+        if "..." in written:
+            return []
+        is_file = _FILE_NAME.fullmatch(parts[-1]) is not None
+        if not (is_file or "/" in written) or (written.startswith("/") and not is_file):
+            return []
+        if not text.is_for_contributors and all(map(_USUAL_PART.fullmatch, parts)):
+            return []
+        known = self._if_all_are_gone("/".join(parts))
+        if len(parts) == 1 and known and self._is_spelt_in_code(parts[0]):
+            return []  # The program reads or writes such a file.
+        folders = ["", *_folders_down_to(text.folder)]
+        whole = [each for each in known if each.removesuffix("/".join(parts)) in folders]
+        if whole or written.startswith("/") or (len(parts) == 1 and not is_file):
+            return whole
+        return _that_text_may_mean(known, text)
+
+    def _modules(self, reference: Reference, text: Text) -> list[str]:
+        """Those of a dotted name, such as `shop/cart.py` for `shop.cart.total`."""
+        names = reference.names
+        for count in range(2, len(names) + 1):
+            known = self._if_all_are_gone("/".join(names[:count]))
+            is_attribute = known and (
+                self._today.definitions(names[count - 1])
+                or self._is_spelt_in_code(".".join(names[:count]))
+                or not self._is_package(names[0])
+            )
+            if known and not is_attribute:
+                return _that_text_may_mean(known, text)
+        return []
+
+    def _is_package(self, name: str) -> bool:
+        return any(map(self.exists, (name, f"src/{name}", f"lib/{name}")))
+
+    def _if_all_are_gone(self, end: str) -> list[str]:
+        known = self._ending_in(end)
+        uncommitted = self._reader.index.files.named(posixpath.basename(end)) if known else []
+        is_new = any(f"/{file.path}".endswith(f"/{end}") for file in uncommitted)
+        return [] if is_new or any(map(self.exists, known)) else known
+
+    def _known_that_end_in(self, end: str) -> list[str]:
+        """The files and folders of any commit. A file may have a suffix more, as in an import."""
+        ending = re.compile(rf"((?:.*/)?{re.escape(end)}(?:\.\w+$)?)(?:/|$)")
+        found = map(ending.match, self._reader.index.history.paths_with(end))
+        return sorted({each[1] for each in found if each})
+
+    def _is_spelt_in_code(self, written: str) -> bool:
+        return self._today.has_word(written)
+
+    @cached_property
+    def _address(self) -> str:
+        """The repository's own on the web; empty if it is unknown."""
+        forge = remotes.web_address(self._reader.checkout)
+        return forge.url.lower() if forge else ""
+
+
+def _that_text_may_mean(paths: list[str], text: Text) -> list[str]:
+    """Where only the end of a path is written, that of a vendored library is not meant."""
+    own = (path for path in paths if roles.why_not_code(path) is None)
+    return [path for path in own if text.may_speak_of(path, roles.role_of(path))]
+
+
+def _folders_down_to(folder: str) -> list[str]:
+    """`a/` and `a/b/`, for `a/b`."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[: count + 1]) + "/" for count in range(len(parts))]

@@ -1,0 +1,144 @@
+"""Tell which names of a reference today's code lacks. It needs no git."""
+
+import posixpath
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from whydb import terms
+from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS
+from whydb.patterns import pattern
+from whydb.query.references import words
+from whydb.query.shared.reader import Reader
+from whydb.sources.references import past
+from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.storage.fulltext import Corpus, Phrase, whole_word
+from whydb.storage.symbols import Span
+
+_SHORTEST_NAME = 3
+_FILES_THAT_ARE_MODULES = (".py", ".pyi", ".rs")
+_WILDCARD = pattern(r"import \*|export \*|::\*|__getattr__|method_missing|__call\b|__get\b")
+_TYPE_NAME = pattern(r"\b(?:\w+(?:\.|::))*_?[A-Z]\w+")
+
+
+class Lack(StrEnum):
+    """How a name is missing."""
+
+    EVERYWHERE = "everywhere"  # No code has the word.
+    IN_OWNER = "in owner"  # The type or module before it has not, though other code has.
+    UNDEFINED = "undefined"  # Code still has the word, but no definition does.
+
+
+class Missing(NamedTuple):
+    name: str
+    qualifier: str  # The name that stands before it, if any.
+    lack: Lack
+
+
+class Today:
+    """Get it with `reader.once`, since it remembers what it has looked up."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._index = reader, reader.index
+        self.definitions = cache(self._index.symbols.named)
+        self.has_word = cache(self._has_word)
+        self._lacks_member = cache(self._owner_lacks)
+
+    def missing(self, reference: Reference) -> Iterator[Missing]:
+        """From left to right."""
+        names = reference.names
+        for qualifier, name in zip(["", *names], names, strict=False):
+            is_set_off = reference.form is not Form.BARE or reference.text.endswith("()")
+            is_likely_code = is_set_off and (name == names[-1] or name[0].isupper())
+            if len(name) < _SHORTEST_NAME or not (is_distinctive(name) or is_likely_code):
+                continue
+            if lack := self.lack_of(name, qualifier):
+                yield Missing(name, qualifier, lack)
+
+    def lack_of(self, name: str, qualifier: str = "") -> Lack | None:
+        is_defined = bool(self.definitions(name))
+        if not (is_defined or self.has_word(name)):
+            return Lack.EVERYWHERE
+        if qualifier and self._lacks_member(qualifier, name):
+            return Lack.IN_OWNER
+        return None if is_defined else Lack.UNDEFINED
+
+    def foreign_bases(self, owner: str) -> set[str]:
+        """Those of a type's bases, near or far, whose members the project's code does not show."""
+        return {
+            base
+            for span in self._with_bases(owner)
+            for base in _bases(span)
+            if _last_part(base) == span.short or not self.definitions(_last_part(base))
+        }
+
+    def is_family(self, name: str) -> bool:
+        """Whether it starts the names of several definitions, as `uv_poll` does `uv_poll_start`."""
+        return sum(each.startswith(f"{name}_") for each in self._short_names) > 1
+
+    def files_with(self, name: str) -> Iterator[str]:
+        """The texts of the code and the settings that may have a name, in any style."""
+        phrases = [whole_word(word) for word in terms.words(name)]
+        file_ids = self._index.text.rows_with(Corpus.FILES, _with_terms(phrases))
+        for file_id in file_ids:
+            file = self._index.files.with_id(file_id)
+            if file and (file.language or not past.is_past_document(file.path)):
+                yield self._reader.text(file.path) or ""
+
+    def _has_word(self, name: str) -> bool:
+        """A flag is often made from a bare word, or from a field of the same words."""
+        if not name.startswith("--"):
+            return any(words.has(name, text) for text in self.files_with(name))
+        flag = name.removeprefix("--").removeprefix("no-")
+        field = flag.replace("-", "_")
+        return any(flag in text for text in self.files_with(flag)) or any(self.files_with(field))
+
+    def _owner_lacks(self, owner: str, name: str) -> bool:
+        """Whether there is such a type or module, and no file of it has the name."""
+        if any(span.parent.rpartition(".")[2] == owner for span in self.definitions(name)):
+            return False
+        paths = {span.path for span in self._with_bases(owner) if not owner.islower()}
+        paths.update(self._paths_by_module.get(owner, ()))
+        texts = (self._reader.text(path) or "" for path in sorted(paths))
+        has_it = any(words.has(name, text) or _WILDCARD.search(text) for text in texts)
+        return bool(paths) and not has_it and not self.foreign_bases(owner)
+
+    def _with_bases(self, owner: str) -> list[Span]:
+        found: list[Span] = []
+        waiting, seen = [owner], {owner}
+        while waiting:
+            for span in self.definitions(waiting.pop()):
+                if span.kind not in CALLABLE_KINDS | VALUE_KINDS:
+                    found.append(span)
+                    bases = set(map(_last_part, _bases(span)))
+                    waiting += bases - seen
+                    seen |= bases
+        return found
+
+    @cached_property
+    def _short_names(self) -> list[str]:
+        return self._index.symbols.short_names()
+
+    @cached_property
+    def _paths_by_module(self) -> dict[str, list[str]]:
+        """Each file under its own stem, and under each folder that it lies in."""
+        found: dict[str, list[str]] = {}
+        for path in self._index.files.paths_of_code():
+            stem, suffix = posixpath.splitext(path)
+            for name in stem.split("/") if suffix in _FILES_THAT_ARE_MODULES else ():
+                found.setdefault(name, []).append(path)
+        return found
+
+
+def _bases(owner: Span) -> set[str]:
+    """The types that a type's signature names after its own name."""
+    return set(_TYPE_NAME.findall(owner.signature.partition(owner.short)[2]))
+
+
+def _last_part(name: str) -> str:
+    return name.replace("::", ".").rpartition(".")[2]
+
+
+def _with_terms(phrases: list[Phrase]) -> list[Phrase]:
+    return [phrase for phrase in phrases if phrase.terms]

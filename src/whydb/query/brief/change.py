@@ -15,6 +15,7 @@ from whydb.query.drift.since import ChangeSince
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.testing.ranking import ChangedText, tests_to_run
 from whydb.query.impact.weighing import affected_by
+from whydb.query.references.outdated import outdated_by
 from whydb.query.shared.attached import attached
 from whydb.query.shared.history import commits_of_symbols
 from whydb.query.shared.hits import note_hit, span_hit
@@ -86,6 +87,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         rules=totals.cut("rules", tied.rules, limit),
         tasks=totals.cut("tasks", tied.tasks, limit),
         notes=totals.cut("notes", notes, limit),
+        documents=totals.cut("documents", outdated_by(reader, change.base, looked_into), limit),
         changed=totals.cut("changed", changed, limit),
         symbols=tuple(
             _touched_hit(reader, symbol, outermost[symbol])

@@ -10,6 +10,7 @@ from whydb.query.brief.result import About, Brief
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import Affected, affected_by
+from whydb.query.references.naming import documents_naming
 from whydb.query.shared.attached import attached
 from whydb.query.shared.edges import Link
 from whydb.query.shared.history import explaining
@@ -53,6 +54,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     above = overrides.overridden(reader, spans) if spans else []
     below = overrides.overriding(reader, spans) if spans else []
     totals["guesses"] = sum(affected.guesses.values())
+    named = documents_naming(reader, subjects, limit)
     return Brief(
         about=About.REFS.value,
         refs=tuple(subject.ref for subject in subjects),
@@ -61,6 +63,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         rules=totals.cut("rules", tied.rules, limit),
         tasks=totals.cut("tasks", tied.tasks, limit),
         notes=totals.cut("notes", tied.notes, limit),
+        documents=totals.cut("documents", named.hits, limit, total=named.total),
         reverted=totals.cut("reverted", history.reverted, limit),
         history=totals.cut(
             "history", tied.commits + history.hits, limit, total=len(tied.commits) + history.total

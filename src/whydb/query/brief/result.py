@@ -22,7 +22,8 @@ class Brief(Result):
     `files` are a project's load-bearing files, and `changed` those with changes. In the brief of a
     change, `blast` has the callers that it left untouched, and `companions` the files that usually
     change along but did not. Each of `reverted` was tried on the code and taken back, for the
-    reason in its snippet.
+    reason in its snippet. `documents` are the passages that name the code, or that a change may
+    have made false.
 
     A method `overrides` or implements others, and is `overridden_by` others. `guesses` counts, by
     a symbol's ref, the calls left out because only a common name matches.
@@ -34,6 +35,7 @@ class Brief(Result):
     rules: tuple[Hit, ...] = ()
     tasks: tuple[Hit, ...] = ()
     notes: tuple[Hit, ...] = ()
+    documents: tuple[Hit, ...] = ()
     reverted: tuple[Hit, ...] = ()
     history: tuple[Hit, ...] = ()
     files: tuple[Related, ...] = ()

@@ -30,6 +30,7 @@ _PARTS = {
     About.REFS: (
         _Part("tasks", "open tasks", 1.0),
         _Part("notes", "notes", 4.0),
+        _Part("documents", "named in documents", 1.2),
         _Part("reverted", "tried and reverted", 1.0),
         _Part("history", "history", 1.6),
         _Part("overrides", "overrides", 0.6),
@@ -50,6 +51,7 @@ _PARTS = {
     About.DIFF: (
         _Part("symbols", "touched symbols", 1.0),
         _Part("notes", "notes", 4.0),
+        _Part("documents", "documents that it may have made false", 3.0),
         _Part("tasks", "open tasks", 0.7),
         _Part("blast", "left untouched", 2.0),
         _Part("companions", "usually changes along, and did not", 1.0),
@@ -109,6 +111,8 @@ def _item(each: Hit | Related, field: str, found: Brief) -> Item:
         return lists.related([each], best_reasons=2 if field == "blast" else 1)[0]
     if field == "symbols" and len(found.refs) == 1:
         return Item(f"{each.symbol}  L{each.line}-{each.end_line}")
-    has_snippet = field in ("notes", "reverted") or (field == "history" and bool(found.refs))
+    has_snippet = field in ("notes", "documents", "reverted") or (
+        field == "history" and bool(found.refs)
+    )
     item = hits.item(each, snippet=has_snippet)
     return item._replace(context=None) if each.context == found.context else item

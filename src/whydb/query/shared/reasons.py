@@ -57,6 +57,12 @@ class Why(Enum):
     GONE = "gone, or not indexed"
     NAMES_REMOVED = "still names {short}, which is removed"
     MAY_NAME_REMOVED = "still names {short}, and may mean the removed {name}"
+    # Documents that a change may have made false
+    NAMES_GONE = "names {name}, which is gone"
+    NAMES_RENAMED = "names {name}, which is now {now}"
+    NAMES_GONE_PARAMETER = "names {name}, which {function} no longer takes"
+    STATES_OLD_VALUE = "states {old}, and {name} is now {new}"
+    SAYS_WHAT_TO_DO = "says what to do when {name} changes"
     # Tests
     CALLS_A_CALLER = "calls {caller}, which leads to {name}"
     MAY_LEAD_TO = "calls {caller}, which may lead to {name}"

@@ -1,0 +1,157 @@
+"""The passages of documents that name a symbol or a file."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from whydb import terms
+from whydb.kinds import VALUE_KINDS, Role, SymbolKind
+from whydb.query.references import passages
+from whydb.query.references.passages import Place
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location, RefKind
+from whydb.results.hits import Hit
+from whydb.sources.references import past
+from whydb.sources.references.spelling import Form, Reference, is_distinctive, references_in
+from whydb.storage.passages import Passage
+
+_INDEX_FILES = ("__init__", "index", "mod")  # Such a file goes by the name of its folder.
+
+
+class Target(NamedTuple):
+    """A file, or a symbol in it. It need not exist any more."""
+
+    path: str
+    symbol: str = ""  # Dotted.
+    is_unique: bool = False  # Nothing else has the last part of its name.
+
+    @property
+    def short(self) -> str:
+        return self.symbol.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        return self.symbol.rpartition(".")[0].rpartition(".")[2]
+
+    @property
+    def modules(self) -> list[str]:
+        """The parts of its file's dotted name."""
+        parts = posixpath.splitext(self.path)[0].split("/")
+        return parts[:-1] if parts[-1] in _INDEX_FILES and len(parts) > 1 else parts
+
+    @property
+    def word(self) -> str:
+        """What a line must hold to name it."""
+        return self.short or self.modules[-1]
+
+
+class Naming(NamedTuple):
+    target: Target
+    place: Place
+    reference: Reference
+
+
+class Named(NamedTuple):
+    hits: list[Hit]
+    total: int
+
+
+def target_at(reader: Reader, path: str, symbol: str = "") -> Target:
+    if not symbol:
+        files = reader.index.files.named(posixpath.basename(path))
+        return Target(path, is_unique=all(file.path == path for file in files))
+    others = [
+        span
+        for span in reader.index.symbols.named(symbol.rpartition(".")[2])
+        if span.role is not Role.TEST and span.kind is not SymbolKind.PROTOTYPE
+        if (span.path, span.name) != (path, symbol) and span.parent != symbol
+    ]
+    return Target(path, symbol, is_unique=not others)
+
+
+def documents_naming(reader: Reader, subjects: Sequence[Location], limit: int) -> Named:
+    """The best passages. After a file's own come those of its symbols."""
+    asked = {target_at(reader, each.path, each.symbol or "") for each in subjects}
+    inner = {target for each in subjects for target in _public_in(reader, each)}
+    own_files = {each.path for each in subjects}
+    by_passage: dict[Passage, list[Naming]] = {}
+    for naming in namings(reader, asked | inner):
+        if naming.place.passage.path not in own_files:
+            by_passage.setdefault(naming.place.passage, []).append(naming)
+
+    def order(passage: Passage) -> tuple[bool, bool, bool, int]:
+        found = by_passage[passage]
+        return (
+            past.is_past_document(passage.path),
+            all(each.target not in asked for each in found),
+            all(each.target.word not in passage.title for each in found),
+            -len({each.place.line for each in found if each.reference.form is not Form.BARE}),
+        )
+
+    hits = []
+    for passage in sorted(by_passage, key=order)[:limit]:
+        found = sorted(by_passage[passage], key=lambda each: _telling_first(each, asked))
+        hits.append(passages.hit_at(reader, [each.place for each in found]))
+    return Named(hits, total=len(by_passage))
+
+
+def namings(reader: Reader, targets: set[Target]) -> Iterator[Naming]:
+    """By path and line."""
+    by_word: dict[str, list[Target]] = {}
+    for target in sorted(targets):
+        by_word.setdefault(target.word, []).append(target)
+    for passage in passages.holding(reader, by_word):
+        text = reader.excerpt(passage.path, passage.line, passage.end_line)
+        present = [target for word, own in by_word.items() if word in text for target in own]
+        for number, line in passages.numbered_lines(reader, passage):
+            on_line = [target for target in present if target.word in line]
+            for reference in references_in([line], first_line=number) if on_line else ():
+                for target in on_line:
+                    if _means(reference, target, passage, text):
+                        yield Naming(target, Place(passage, number, reference.column), reference)
+
+
+def _means(reference: Reference, target: Target, passage: Passage, text: str) -> bool:
+    if target.symbol:
+        return _means_symbol(reference, target, f"{passage.title}\n{text}")
+    written = reference.path
+    nearby = posixpath.normpath(posixpath.join(posixpath.dirname(passage.path), written))
+    if target.path in (nearby, written.removeprefix("./").removeprefix("/")):
+        return True
+    if reference.form is Form.LINK:
+        return "/" in target.path and "/blob/" in written and written.endswith(f"/{target.path}")
+    if f"/{target.path}".endswith(f"/{written}"):
+        return target.is_unique or "/" in written
+    names = reference.names
+    return len(names) > 1 and target.modules[-len(names) :] == names
+
+
+def _means_symbol(reference: Reference, target: Target, passage_text: str) -> bool:
+    names = reference.names
+    if target.short not in names:
+        return False
+    position = names.index(target.short)
+    qualifier = names[position - 1] if position else ""
+    if qualifier and qualifier in ((target.owner,) if target.owner else target.modules):
+        return True
+    is_set_off = reference.form is Form.QUOTED or reference.text.endswith("()")
+    is_clear = is_distinctive(target.short) or (is_set_off and not qualifier)
+    if target.is_unique and is_clear:
+        return True
+    if qualifier:  # A variable that is named after its type.
+        return terms.whole(qualifier) == terms.whole(target.owner)
+    return is_clear and bool(target.owner) and target.owner in terms.words(passage_text)
+
+
+def _public_in(reader: Reader, subject: Location) -> Iterator[Target]:
+    if subject.kind is RefKind.SYMBOL:
+        return
+    for span in reader.index.symbols.inside(subject):
+        is_variable = span.kind in VALUE_KINDS and not span.short.isupper()
+        if not (span.parent or span.short.startswith("_") or is_variable or span.role is Role.TEST):
+            yield target_at(reader, span.path, span.name)
+
+
+def _telling_first(naming: Naming, asked: set[Target]) -> tuple[bool, bool, bool]:
+    is_heading = naming.place.line == naming.place.passage.line
+    return naming.target not in asked, is_heading, naming.reference.form is Form.BARE

@@ -256,6 +256,7 @@ INTERNAL = (
     Operation("advice_at_start", "query.advice.answer:at_start"),
     Operation("advice_on_prompt", "query.advice.answer:on_prompt"),
     Operation("advice_after_tool", "query.advice.answer:after_tool"),
+    Operation("advice_after_edit", "query.advice.edits:after_edit"),
     Operation("stale_notes", "query.advice.answer:stale_notes"),
     Operation("unexplained_commit", "query.advice.answer:unexplained_commit"),
     Operation("current_note", "query.notes.single:current_note"),

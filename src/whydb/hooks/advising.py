@@ -73,4 +73,7 @@ def _advice(
             stale_before=stale_before,
         )
         log.add(event.paths)
+        if event.edits:
+            paths = None if event.runs_command else event.paths
+            advice += engine.run("advice_after_edit", context._replace(refresh=False), paths=paths)
     return list(advice)

@@ -29,9 +29,14 @@ EVENTS = {
     },
 }
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path")
+_EDIT_KEYS = frozenset({"new_string", "newString", "new_source", "edits", "content"})
 _SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$"
 _READING = r"(?:^|[;&|\n'\"])\s*(?:cat|sed|head|tail|nl|less|bat|awk|Get-Content)\s([^;&|\n]*)"
+_WRITING = (
+    r"\*\*\* \w+ File:|\b(?:sed|perl)\s[^;&|]*-\w*i|(?<![\d&=-])>\s*(?!/dev/|/tmp/)[\w./]|<<"
+    r"|\b(?:mv|rm|tee|patch|apply|Set-Content)\b"
+)
 _COMMITTING = r"\bgit\s+(?:-[cC]\s+\S+\s+|--\S+\s+)*commit(?![\w-])"
 _MOST_PATHS = 500  # Of one command. Looking up more would take the hook's whole time.
 
@@ -46,6 +51,7 @@ class Event(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()
     runs_command: bool = False  # Which may write to any file.
+    edits: bool = False  # Whether it seems to have written to a file.
     commits: bool = False
 
 
@@ -71,8 +77,15 @@ def read(client: str, data: bytes, folder: str) -> Event | None:
         prompt=_text(fields, "prompt"),
         paths=tuple(dict.fromkeys(filter(None, map(str.strip, paths))))[:_MOST_PATHS],
         runs_command=bool(command),
+        edits=_edits(tool, command),
         commits=bool(command and re.search(_COMMITTING, command)),
     )
+
+
+def _edits(tool: object, command: str) -> bool:
+    if command:
+        return re.search(_WRITING, command) is not None
+    return isinstance(tool, dict) and not _EDIT_KEYS.isdisjoint(tool)
 
 
 def _sender(client: str, fields: dict[str, object]) -> str:

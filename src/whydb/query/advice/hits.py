@@ -38,6 +38,8 @@ class Topic(Enum):
     NAMED = "the prompt names these"
     LOADED = "what the client has loaded itself"  # It is never shown.
     NOTES = "notes on this code"
+    OUTDATED = "documents that this edit may have made false"
+    PARTLY_OUTDATED = f"{OUTDATED}, by its first files. `whydb brief --diff` looks at more"
     NEWLY_STALE = (
         "notes whose code has changed. If you changed it, confirm one that still holds with "
         "`whydb note confirm ID`; correct one that does not with `whydb note edit ID`, or retire "

@@ -373,7 +373,7 @@ class Extractor:
             if match.variant:  # The node is only what is called, so the chain lacks its last step.
                 chain += (f.INSTANCE if match.variant == "new" else f.CALL,)
             calls_a_name = len(chain) > 1 and f.is_name(chain[-2])
-            if calls_a_name:
+            if calls_a_name and chain[-1] in (f.CALL, f.INSTANCE):  # Unlike `Some(name)`.
                 self._calls.append(self._call_record(match, chain, line))
 
     def _use(self, match: Match) -> None:

@@ -26,6 +26,8 @@ def inherited(reader: Reader, ref: str) -> Location | None:
         if binding.kind == f.DEFINED and unit.scopes[binding.link].kind in f.TYPES:
             for base in resolver.lineage(Value(v.SCOPE, unit, binding.link)):
                 members = symbols.with_ids(v.spans(resolver.own(base, written["member"], v.ANY)))
+                # A field without a symbol gives only what it holds.
+                members = [span for span in members if span.short == written["member"]]
                 found += sorted(members, key=lambda span: (span.path, span.line))
     first = min(found, key=lambda span: _is_in_an_interface(reader, span), default=None)
     return first and symbols.find(first.path, first.name)

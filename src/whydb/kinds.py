@@ -49,6 +49,17 @@ CALLABLE_KINDS = frozenset({SymbolKind.FUNCTION, SymbolKind.METHOD})
 VALUE_KINDS = frozenset({SymbolKind.CONSTANT, SymbolKind.VARIABLE, SymbolKind.FIELD})
 
 
+class Access(StrEnum):
+    """What a use does with a name. Uses are listed in this order."""
+
+    WRITE = "write"
+    CALL = "call"
+    READ = "read"
+    VALUE = "value"  # Passed or stored, and not called.
+    TYPE = "type"
+    IMPORT = "import"
+
+
 class PassageKind(StrEnum):
     PROSE = "passage"
     CHECKBOX = "task"  # An unchecked box in a spec's list of tasks.

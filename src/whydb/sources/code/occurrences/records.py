@@ -1,0 +1,49 @@
+"""One place at which a file's text has a name."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from whydb.kinds import Access
+from whydb.sources.code.facts import Chain
+
+_PARAMETER = "<parameter"
+
+
+class Form(Enum):
+    """How the name is written."""
+
+    # These have chains.
+    NAME = auto()  # Alone, or after what it is a member of.
+    FIELD = auto()  # The same, where the syntax rules out a method.
+    KEY = auto()  # It gives a field its value in a literal: `Point{x: 1}`.
+    KEY_OR_NAME = auto()  # A key if the literal is a struct, and a plain name if it is a map.
+    ARGUMENT = auto()  # It names an argument, which may be a field's: `Point(x=1)`.
+    IMPORT = auto()
+    # These have none.
+    DECLARATION = auto()  # It is given to something here, or is a keyword or a module's path.
+    COMMENT = auto()
+    PROSE = auto()  # A word in a sentence in a string.
+    STRING = auto()
+    MACRO = auto()
+
+
+class Occurrence(NamedTuple):
+    form: Form
+    word: str = ""
+    line: int = 0
+    start: int = 0  # The byte whose scope the name is looked up in.
+    end: int = 0  # The bindings before this byte apply. For an import, the end of its statement.
+    access: Access = Access.READ  # Syntax cannot tell a READ from a VALUE.
+    chains: tuple[Chain, ...] = ()  # Each ends in the name.
+    is_qualifier: bool = False  # One of its members follows.
+    is_garbled: bool = False  # The parser failed around it.
+    is_in_macro: bool = False  # Among a macro's arguments, which were read as plain tokens.
+
+
+def parameter(position: int) -> str:
+    """The step from a function to what it takes at this position. No stored chain has it."""
+    return f"{_PARAMETER}{position}>"
+
+
+def position_of_parameter(step: str) -> int | None:
+    return int(step[len(_PARAMETER) : -1]) if step.startswith(_PARAMETER) else None

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from whydb.query.settings.result import Collections, Contexts, InheritedContext
     from whydb.query.status.result import Status
     from whydb.query.triggers.result import Triggered
+    from whydb.query.uses.result import Uses
     from whydb.query.why.result import Explained
     from whydb.results.base import Result
     from whydb.results.hits import Hit
@@ -53,6 +54,7 @@ _MODULE_OF = {
     "SavedNote": "whydb.actions.notes.result",
     "Status": "whydb.query.status.result",
     "Triggered": "whydb.query.triggers.result",
+    "Uses": "whydb.query.uses.result",
     "Workspace": "whydb.workspace",
 }
 __all__ = [
@@ -80,6 +82,7 @@ __all__ = [
     "Status",
     "Triggered",
     "UnavailableError",
+    "Uses",
     "WhydbError",
     "Workspace",
     "init",

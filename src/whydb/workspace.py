@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from whydb.query.settings.result import Collections, Contexts, InheritedContext
     from whydb.query.status.result import Status
     from whydb.query.triggers.result import Triggered
+    from whydb.query.uses.result import Uses
     from whydb.query.why.result import Explained
     # [[[end]]]
 
@@ -163,6 +164,14 @@ class Workspace:
     def impact(self, refs: str | Iterable[str], *, depth: int = 2, limit: int = 10) -> Impact:
         """Rank the files that may have to change with some code, and the tests to run."""
         result: Impact = self._run("impact", refs=as_list(refs), depth=depth, limit=limit)
+        return result
+
+    def uses(self, ref: str, *, limit: int = 10, guesses: bool = False) -> Uses:
+        """List where a function, type, constant or field is written, called, read or imported.
+
+        Writes come first. A field may be one that is only ever assigned, as `self.count` is.
+        """
+        result: Uses = self._run("uses", ref=ref, limit=limit, guesses=guesses)
         return result
 
     def callers(

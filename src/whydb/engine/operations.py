@@ -89,6 +89,13 @@ PUBLIC = (
         formats=ALL_FORMATS,
     ),
     Operation(
+        "uses",
+        "query.uses.answer:uses",
+        text="query.uses.text:uses",
+        command="uses",
+        formats=("text", "json", "xml", "files"),
+    ),
+    Operation(
         "callers",
         "query.calls.answer:callers",
         text="query.calls.text:callers",

@@ -12,6 +12,8 @@ from whydb.mcp.tool import BUDGET, Call, Tool, taken_from
 def _impact(ref: str, show: str = "files", **arguments: Any) -> Call:
     if show == "files":
         return Call("impact", {"refs": [ref], **arguments})
+    if show == "uses" and arguments.pop("depth", 1) != 1:
+        raise InputError("Uses are direct, so they take no depth.")
     if show == "guesses":
         return Call("callers", {"ref": ref, "guesses": True, **arguments})
     return Call(show, {"ref": ref, **arguments})
@@ -84,11 +86,14 @@ TOOLS = (
     ),
     Tool(
         "impact",
-        "What a change to a file or symbol affects: files and tests, or its callers or callees.",
+        "What a change to a file or symbol affects: files and tests; or its uses (reads, "
+        "writes), callers or callees.",
         operation="impact",
         parameters=(
             *taken_from("callers", ref=""),
-            Parameter("show", str, help=Help(choices=("files", "callers", "callees", "guesses"))),
+            Parameter(
+                "show", str, help=Help(choices=("files", "uses", "callers", "callees", "guesses"))
+            ),
             *taken_from("impact", depth="", limit=""),
             BUDGET,
         ),

@@ -26,12 +26,14 @@ if TYPE_CHECKING:
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
     from whydb.query.calls import inheritance
+    from whydb.query.calls.tracing import fields
     from whydb.session import outages
     from whydb.sources.files.plans import PlanFilter
 else:
     memos = deferred("whydb.index.memos")
     moves = deferred("whydb.index.moves")
     refreshing = deferred("whydb.index.refresh")
+    fields = deferred("whydb.query.calls.tracing.fields")
     inheritance = deferred("whydb.query.calls.inheritance")
     outages = deferred("whydb.session.outages")
     former_names = deferred("whydb.index.former_names")
@@ -104,6 +106,7 @@ class Session:
             cwd=self.context.cwd,
             is_behind=self._is_behind,
             find_inherited=lambda reader, ref: inheritance.inherited(reader, ref),
+            find_fields=lambda reader, ref: fields.assigned_fields(reader, ref),
         )
 
     def surviving_damage(self, attempt: Callable[[], T]) -> T:

@@ -104,6 +104,9 @@ class Files:
     def paths_of_code(self) -> list[str]:
         return self._db.column("SELECT path FROM files WHERE kind = 'code' ORDER BY path")
 
+    def paths(self) -> set[str]:
+        return set(self._db.column(f"SELECT path {_INDEXED}"))
+
     def has_at_or_below(self, path: str) -> bool:
         # `0` is the character that follows `/`.
         below = "path > :path || '/' AND path < :path || '0'"

@@ -7,6 +7,7 @@ from whydb.caps import Totals
 from whydb.deferred import deferred
 from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, EdgeType, SymbolKind
 from whydb.query.brief.result import About, Brief
+from whydb.query.impact.gathering import warn_of_doubts
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import Affected, affected_by
@@ -31,6 +32,8 @@ else:
 _DEPENDING = (
     Signal.EDGE,
     Signal.CALLS_IT,
+    Signal.WRITES_IT,
+    Signal.READS_IT,
     Signal.DISPATCHES_TO_IT,
     Signal.IMPORTS_IT,
     Signal.NAMES_IT,
@@ -53,6 +56,8 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     spans = [span.id for each in subjects for span in reader.index.symbols.definitions(each)]
     above = overrides.overridden(reader, spans) if spans else []
     below = overrides.overriding(reader, spans) if spans else []
+    if not (dependents := _dependents(affected)):
+        warn_of_doubts(reader, subjects)
     totals["guesses"] = sum(affected.guesses.values())
     named = documents_naming(reader, subjects, limit)
     return Brief(
@@ -71,7 +76,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         overrides=totals.cut("overrides", _places(above), limit),
         overridden_by=totals.cut("overridden_by", _places(below), limit),
         guesses=affected.guesses or None,
-        blast=totals.cut("blast", _dependents(affected), limit),
+        blast=totals.cut("blast", dependents, limit),
         companions=totals.cut("companions", companions(affected), limit),
         imports=totals.cut("imports", imports, limit),
         tests=tests_to_run(reader, subjects, [affected], limit=limit, totals=totals),
@@ -157,6 +162,11 @@ def _summary(reader: Reader, subject: Location) -> str:
     if definitions := reader.index.symbols.definitions(subject):
         last = definitions[-1]
         parts = [f"L{last.line}-{last.end_line}", last.signature or last.name, last.summary]
+    elif subject.symbol:  # A field that is only assigned.
+        parts = [
+            f"L{subject.line}",
+            reader.excerpt(subject.path, subject.line, subject.line).strip(),
+        ]
     else:
         document = reader.index.documents.at(subject.path)
         parts = [

@@ -1,14 +1,21 @@
 """`callers` and `callees`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from whydb.arguments import Help, check_depth, check_limit
 from whydb.caps import Totals
+from whydb.deferred import deferred
 from whydb.query.calls import walk
-from whydb.query.calls.result import Callees, Callers, CallSite, Confidence
+from whydb.query.calls.result import Callees, Callers, CallSite, Confidence, Unlisted
 from whydb.query.calls.walk import Step, Walk
 from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
+from whydb.refs import Location
+
+if TYPE_CHECKING:
+    from whydb.query.calls.tracing import accounting
+else:
+    accounting = deferred("whydb.query.calls.tracing.accounting")
 
 _TEXT_CHARACTERS = 160
 
@@ -30,7 +37,14 @@ def callers(
     found = _with_guesses(found) if guesses else found
     sites = tuple(_site(reader, step) for step in totals.cut("callers", found.steps, limit))
     totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
-    return Callers(ref=subject.ref, callers=sites, unresolved=found.unresolved, totals=totals)
+    totals.update(untraced=_count_untraced(found))
+    return Callers(
+        ref=subject.ref,
+        callers=sites,
+        unresolved=found.unresolved,
+        unlisted=_account(reader, subject, found, totals, limit) if subject.symbol else None,
+        totals=totals,
+    )
 
 
 def callees(
@@ -44,6 +58,30 @@ def callees(
     sites = tuple(_site(reader, step) for step in totals.cut("callees", found.steps, limit))
     totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
     return Callees(ref=subject.ref, callees=sites, unresolved=found.unresolved, totals=totals)
+
+
+def text_of_line(reader: Reader, path: str, line: int, name: str) -> str:
+    return reader.line_naming(path, line, name).strip()[:_TEXT_CHARACTERS]
+
+
+def _account(
+    reader: Reader, subject: Location, found: Walk, totals: Totals, limit: int
+) -> Unlisted:
+    account = accounting.of_calls(
+        reader,
+        subject,
+        listed=[step.site for step in found.steps if step.depth == 1],
+        guesses=[step.site for step in found.guesses if step.depth == 1],
+    )
+    account.warn()
+    return account.record(totals, limit)
+
+
+def _count_untraced(found: Walk) -> int:
+    """The unresolved calls that are not also listed, or counted, as matches of the name."""
+    sites = (step.site for step in (*found.steps, *found.guesses))
+    by_name = sum(not site.resolved and site.through is None for site in sites)
+    return max(found.unresolved - by_name, 0)
 
 
 def _with_guesses(found: Walk) -> Walk:
@@ -66,6 +104,6 @@ def _site(reader: Reader, step: Step) -> CallSite:
         depth=step.depth,
         confidence=(Confidence.RESOLVED if site.resolved else Confidence.POSSIBLE).value,
         via=step.near_end.ref,
-        text=reader.line_naming(site.path, site.line, called).strip()[:_TEXT_CHARACTERS],
+        text=text_of_line(reader, site.path, site.line, called),
         through=None if site.through is None else reader.index.symbols.get(site.through).ref,
     )

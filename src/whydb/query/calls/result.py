@@ -32,12 +32,31 @@ class CallSite(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class UnlistedFile(Record):
+    """A file that has the name. docs/uses.md lists the reasons."""
+
+    path: str
+    reason: str
+    line: int | None = field(default=None, metadata=OPTIONAL)  # The first that is not understood.
+    detail: str | None = field(default=None, metadata=OPTIONAL)  # Why it is not indexed.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unlisted(Record):
+    """Where else the name is written. The answer's `totals` has the full length of each list."""
+
+    not_understood: tuple[UnlistedFile, ...]  # A file is here once for each reason.
+    ruled_out: tuple[UnlistedFile, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Callers(Result):
     """`unresolved` counts the calls of that name which could not be traced to a definition."""
 
     ref: str
     callers: tuple[CallSite, ...]
     unresolved: int
+    unlisted: Unlisted | None = field(default=None, metadata=OPTIONAL)  # None for a file.
 
 
 @dataclass(frozen=True, kw_only=True)

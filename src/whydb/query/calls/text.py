@@ -6,17 +6,13 @@ from whydb.query.calls.result import Callees, Callers, CallSite, Confidence
 from whydb.render.page import Block, Item, Page
 from whydb.render.safe import name, one_line
 
-_TEXT_WIDTH = 90
+TEXT_WIDTH = 90
 _SHARES = {Confidence.RESOLVED: 3.0, Confidence.POSSIBLE: 1.0}  # Of the budget.
 
 
 def callers(result: Callers) -> Page:
-    lead = f"{_count(result.totals[Confidence.RESOLVED])} of {name(result.ref)}"
-    if possible := result.totals[Confidence.POSSIBLE]:
-        lead += f", and {possible} possible"
-    if result.unresolved:
-        lead += f"; {_count(result.unresolved)} by that name could not be traced"
-    return Page(_blocks(result.callers, result.totals, _caller), lead + _guesses(result.totals))
+    lead = lead_of(result.ref, result.totals, "call")
+    return Page(_blocks(result.callers, result.totals, _caller), lead)
 
 
 def callees(result: Callees) -> Page:
@@ -26,8 +22,25 @@ def callees(result: Callees) -> Page:
     return Page(_blocks(result.callees, result.totals, _callee), lead + _guesses(result.totals))
 
 
-def _count(calls: int) -> str:
-    return "1 call" if calls == 1 else f"{calls} calls"
+def lead_of(ref: str, totals: Mapping[str, int], noun: str) -> str:
+    """The counts of an answer about calls or uses."""
+    lead = f"{_count(totals[Confidence.RESOLVED], noun)} of {name(ref)}"
+    if possible := totals[Confidence.POSSIBLE]:
+        lead += f", and {possible} possible"
+    if untraced := totals["untraced"]:
+        other = "other " if totals[Confidence.RESOLVED] or totals[Confidence.POSSIBLE] else ""
+        lead += f"; {_count(untraced, other + noun)} by that name could not be traced"
+    others = []
+    if doubted := totals.get("not_understood"):
+        others.append(f"{doubted} not understood (see the warnings)")
+    if dismissed := totals.get("ruled_out"):
+        others.append(f"{dismissed} ruled out")
+    lead += _guesses(totals)
+    return f"{lead}\nfiles with the name: {', '.join(others)}" if others else lead
+
+
+def _count(number: int, noun: str = "call") -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _guesses(totals: Mapping[str, int]) -> str:
@@ -36,8 +49,8 @@ def _guesses(totals: Mapping[str, int]) -> str:
     return f"\nnot listed: {totals['guesses']} matching only a common name; --guesses lists them"
 
 
-def _through(site: CallSite) -> str:
-    return f"  (through {_short(site.through)})" if site.through else ""
+def through(ref: str | None) -> str:
+    return f"  (through {_short(ref)})" if ref else ""
 
 
 def _blocks(
@@ -51,14 +64,14 @@ def _blocks(
 
 def _caller(site: CallSite) -> str:
     place = f"{name(site.path)}:{site.line}" + (f" {site.symbol}" if site.symbol else "")
-    place += _through(site)
+    place += through(site.through)
     if site.depth > 1:
         return f"{place}  (depth {site.depth}, calls {_short(site.via)})"
-    return f"{place}  {one_line(site.text, _TEXT_WIDTH)}"
+    return f"{place}  {one_line(site.text, TEXT_WIDTH)}"
 
 
 def _callee(site: CallSite) -> str:
-    callee = name(site.ref) + _through(site)
+    callee = name(site.ref) + through(site.through)
     if site.depth > 1:
         return f"{callee}  (depth {site.depth}, line {site.line} in {_short(site.via)})"
     return f"{callee}  line {site.line}"

@@ -4,15 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from whydb import limits
-from whydb.caps import some
 from whydb.errors import InputError
-from whydb.kinds import FileKind, Role
+from whydb.kinds import Role
 from whydb.query.calls.enclosing import functions_around
 from whydb.query.calls.sites import Site, Sites, calls_from, calls_to
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
-from whydb.storage import ids
-from whydb.storage.fulltext import spans_with_word
 
 _WIDEST_LEVEL = 300
 
@@ -34,10 +31,7 @@ class Walk(NamedTuple):
 
 def to_callers(reader: Reader, subject: Location, depth: int) -> Walk:
     """For a file, the calls from other files to any of its symbols."""
-    walk = _walk(reader, subject, depth, _callers_of, far_end_of=lambda site: site.caller)
-    if subject.kind is RefKind.SYMBOL and not (walk.steps or walk.guesses):
-        _warn_of_other_uses(reader, subject)
-    return walk
+    return _walk(reader, subject, depth, _callers_of, far_end_of=lambda site: site.caller)
 
 
 def to_callees(reader: Reader, subject: Location, depth: int) -> Walk:
@@ -117,17 +111,3 @@ def _symbol_of(reader: Reader, span_id: int) -> Location:
     """The symbol that a span is one definition of."""
     span = reader.index.symbols.get(span_id)
     return reader.index.symbols.find(span.path, span.name) or span.location
-
-
-def _warn_of_other_uses(reader: Reader, symbol: Location) -> None:
-    """No call does not mean no use: a property is read, and a callback is passed."""
-    index = reader.index
-    spans = set(spans_with_word(index.text, symbol.short, limits.LIST_LENGTH))
-    spans -= {span.id for span in index.symbols.definitions(symbol)}
-    files = [
-        f for f in index.files.with_ids(set(map(ids.file_of, spans))) if f.kind is FileKind.CODE
-    ]
-    files.sort(key=lambda file: file.role is not Role.SOURCE)
-    if files:
-        paths = some([file.path for file in files], 4)
-        reader.warn(f"A read or a use as a value is no call. {symbol.short} occurs in {paths}.")

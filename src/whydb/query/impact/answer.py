@@ -5,6 +5,7 @@ from typing import Annotated
 
 from whydb.arguments import Help, check_depth, check_limit
 from whydb.caps import Totals
+from whydb.query.impact.gathering import warn_of_doubts
 from whydb.query.impact.result import Impact
 from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import affected_by
@@ -23,6 +24,7 @@ def impact(
     check_limit(limit)
     subjects, totals = locate_subjects(reader, refs), Totals()
     affected = affected_by(reader, subjects, depth=check_depth(depth))
+    warn_of_doubts(reader, subjects)
     totals["guesses"] = sum(affected.guesses.values())
     return Impact(
         refs=tuple(subject.ref for subject in subjects),

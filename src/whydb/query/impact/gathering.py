@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from whydb import terms
 from whydb.caps import cap, only
 from whydb.deferred import deferred
-from whydb.kinds import FileKind, Role
+from whydb.kinds import CALLABLE_KINDS, FileKind, Role
 from whydb.patterns import pattern
 from whydb.policy import module_name
 from whydb.query.impact import cochange
@@ -27,16 +27,18 @@ from whydb.storage.symbols import Span
 
 if TYPE_CHECKING:
     from whydb.query.calls import guesses, mentions
-    from whydb.query.impact import calling
+    from whydb.query.impact import calling, using
 else:
     calling = deferred("whydb.query.impact.calling")
     guesses = deferred("whydb.query.calls.guesses")
     mentions = deferred("whydb.query.calls.mentions")
+    using = deferred("whydb.query.impact.using")
 
 _TEST_WORDS = pattern(
     r"(?i:^test_?|[._-](?:unit)?(?:tests?|spec)$)|(?<=[a-z0-9])(?:Tests?|Spec|IT)$"
 )
-_CALLS = (Signal.CALLS_IT, Signal.DISPATCHES_TO_IT)
+_USES = (Signal.CALLS_IT, Signal.DISPATCHES_TO_IT, Signal.WRITES_IT, Signal.READS_IT)
+_MOST_TRACED = 8  # To find every use of more symbols would take too long.
 _MOST_FOLLOWED = 200
 _ALIKE_POOL = 200
 _ALIKE = 0.12
@@ -57,6 +59,8 @@ def gather(
     for subject in subjects:
         gatherer = _Gatherer(reader, subject, evidence)
         if subject.kind is RefKind.SYMBOL:
+            if len(subjects) <= _MOST_TRACED and not _is_function(reader, subject):
+                using.gather(reader, subject, gathered)
             calling.gather(reader, subject, depth, gathered)
             gatherer.tests_of_file()
             gatherer.namesakes()
@@ -66,10 +70,22 @@ def gather(
             gatherer.own_names()
             gatherer.same_rare_names()
         gatherer.history(own_commits.get(subject, ()))
-    for subject in subjects:  # Its own file is listed only where a symbol is called there.
-        if not (subject.symbol and evidence[subject.path].has(*_CALLS)):
+    for subject in subjects:  # Its own file is listed only where a symbol is used there.
+        if not (subject.symbol and evidence[subject.path].has(*_USES)):
             evidence.pop(subject.path, None)
     return gathered
+
+
+def warn_of_doubts(reader: Reader, subjects: Sequence[Location]) -> None:
+    """Name the files that may use one of these symbols in a way that is not understood."""
+    symbols = [subject for subject in subjects if subject.symbol]
+    for symbol in cap(symbols, _MOST_TRACED, only("symbols' names are accounted for", reader.warn)):
+        using.warn_of_doubts(reader, symbol)
+
+
+def _is_function(reader: Reader, symbol: Location) -> bool:
+    spans = reader.index.symbols.definitions(symbol)
+    return bool(spans) and all(span.kind in CALLABLE_KINDS for span in spans)
 
 
 class _Gatherer:

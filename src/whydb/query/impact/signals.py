@@ -9,6 +9,8 @@ from whydb.query.shared.reasons import Reason
 class Signal(Enum):
     EDGE = auto()
     CALLS_IT = auto()
+    WRITES_IT = auto()
+    READS_IT = auto()  # Or passes it as a value.
     DISPATCHES_TO_IT = auto()  # Calls it through an interface or a base.
     MAY_CALL_IT = auto()
     OVERRIDDEN_BY_IT = auto()
@@ -29,6 +31,8 @@ class Signal(Enum):
 WEIGHTS = {
     Signal.EDGE: 20.0,
     Signal.CALLS_IT: 4.0,
+    Signal.WRITES_IT: 4.0,
+    Signal.READS_IT: 3.0,
     Signal.DISPATCHES_TO_IT: 2.5,
     Signal.MAY_CALL_IT: 1.0,
     Signal.OVERRIDDEN_BY_IT: 2.0,

@@ -26,6 +26,14 @@ _SUGGESTIONS = 3
 
 
 def locate(reader: Reader, ref: str) -> Location:
+    """A field that has no symbol stands for the line that first assigns it."""
+    location = _locate(reader, ref)
+    if location.symbol and not reader.index.symbols.definitions(location):
+        return location._replace(kind=RefKind.LINES, name="")
+    return location
+
+
+def _locate(reader: Reader, ref: str) -> Location:
     ref = check_text(ref, "ref")
     if not ref.strip():
         raise InputError("The ref is empty. Give a path, a symbol, note:ID or commit:SHA.")
@@ -36,13 +44,18 @@ def locate(reader: Reader, ref: str) -> Location:
         if inherited := reader.find_inherited(reader, ref):
             reader.warn(f"{ref} is inherited: this is {inherited.ref}.")
             return inherited
+        fields = reader.find_fields(reader, ref)
+        if len(fields) > 1:
+            raise ambiguous(ref, [field.ref for field in fields])
+        if fields:
+            return fields[0]
         raise InputError(_why_missing(reader, ref, resolution.location))
     return resolution.location
 
 
 def locate_code(reader: Reader, ref: str) -> Location:
-    """Like `locate`, but lines inside a symbol stand for that symbol."""
-    location = locate(reader, ref)
+    """Like `locate`, but lines inside a symbol stand for that symbol, and a field for itself."""
+    location = _locate(reader, ref)
     if location.kind is RefKind.LINES and (span := reader.index.symbols.around(location)):
         return reader.index.symbols.find(span.path, span.name) or location
     return location

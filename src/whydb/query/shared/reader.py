@@ -32,6 +32,7 @@ class Reader:
         cwd: Path,
         is_behind: bool = False,
         find_inherited: "Callable[[Reader, str], Location | None]" = lambda _reader, _ref: None,
+        find_fields: "Callable[[Reader, str], list[Location]]" = lambda _reader, _ref: [],
     ) -> None:
         self.index = index
         self.content = content
@@ -40,6 +41,7 @@ class Reader:
         self.cwd = cwd
         self.is_behind = is_behind  # The index was due an update, and did not get it.
         self.find_inherited = find_inherited  # It needs the call graph, which builds on this.
+        self.find_fields = find_fields  # Those without a symbol. It needs the call graph too.
         self.contexts = Contexts(settings)
         self.spellings = partial(_spellings, checkout.root, settings, cwd)
         self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.

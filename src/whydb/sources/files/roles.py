@@ -77,9 +77,11 @@ def why_not_code(path: str, is_own: bool = False) -> str | None:
             return f"It lies below {folder}/, which holds vendored or built files."
     if _GENERATED.fullmatch(name):
         return "Its name shows it to be minified or generated."
-    if "." in name and name.rpartition(".")[2] in _DATA_SUFFIXES:
-        return "It is data, not code or prose."
-    return None
+    return "It is data, not code or prose." if is_data(name) else None
+
+
+def is_data(path: str) -> bool:
+    return "." in path and path.rpartition(".")[2].lower() in _DATA_SUFFIXES
 
 
 def role_of(path: str) -> Role:

@@ -25,6 +25,8 @@ else:
 
 _FROM_IMPACT = {
     Signal.CALLS_IT: Clue.IMPORTS,  # A subclass or an override. `calls` weighs true calls.
+    Signal.WRITES_IT: Clue.IMPORTS,
+    Signal.READS_IT: Clue.IMPORTS,
     Signal.DISPATCHES_TO_IT: Clue.REACHES,
     Signal.MAY_CALL_IT: Clue.REACHES,
     Signal.IMPORTS_IT: Clue.IMPORTS,

@@ -1,0 +1,147 @@
+"""All uses of a symbol or a field: the calls of the code map, and what the trace adds."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from whydb.kinds import Access, Role
+from whydb.query.calls import guesses
+from whydb.query.calls.sites import Site, calls_to
+from whydb.query.calls.tracing.meaning import Verdict
+from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
+from whydb.query.calls.tracing.subject import Subject
+from whydb.query.calls.tracing.trace import Found, Trace
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location, RefKind
+from whydb.sources.code import facts as f
+from whydb.sources.code.facts import Call
+from whydb.sources.code.occurrences.words import lines_with
+
+_FEW_MATCHES = 3  # So many are listed, however common the name.
+_ACCESS_ORDER = list(Access)
+_DOUBTS_IN_CODE = (
+    Doubt.UNKNOWN_RECEIVER,
+    Doubt.UNBOUND,
+    Doubt.OUTSIDE_IMPORT,
+    Doubt.MACRO,
+    Doubt.PARSE_ERROR,
+)
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    access: Access
+    resolved: bool  # Else only possible.
+    through: int | None = None  # As for a `Site`.
+    is_by_name: bool = False  # Nothing is known of the receiver.
+    is_guess: bool = False
+
+
+class Uses(NamedTuple):
+    subject: Subject
+    listed: list[Use]  # Writes first, then the surest, and the product's before its tests'.
+    guesses: list[Use]  # Only a common name matches.
+    by_name: int  # How many of both lists rest on the name alone.
+    untraced: int  # Other lines of code for which the evidence ran out.
+    doubted: list[Doubted]
+    dismissed: dict[str, set[Dismissal]]
+
+
+def uses_of(reader: Reader, location: Location) -> Uses:
+    """Worked out once in a read."""
+    known = reader.once(_none_known)
+    if location not in known:
+        known[location] = _find(reader, Subject(reader, location))
+    return known[location]
+
+
+def _none_known(_: Reader) -> dict[Location, Uses]:
+    return {}
+
+
+def _find(reader: Reader, subject: Subject) -> Uses:
+    calls = calls_to(reader, subject.spans).sites
+    # Whether a field is read or written shows only in the syntax.
+    trace = Trace(reader, subject, calls=[] if subject.is_read and not subject.is_called else calls)
+    uses = list(_traced(reader, subject, trace.found))
+    if subject.is_called or subject.is_type:
+        uses += map(_call, calls)
+    else:
+        seen = {(use.path, use.line) for use in uses}
+        uses += (_call(x) for x in calls if x.resolved and (x.path, x.line) not in seen)
+    ordered = sorted(_surest(uses), key=lambda use: _order(reader, use))
+    in_code = {(x.path, x.line) for x in trace.doubted if x.reason in _DOUBTS_IN_CODE}
+    return Uses(
+        subject=subject,
+        listed=[use for use in ordered if not use.is_guess],
+        guesses=[use for use in ordered if use.is_guess],
+        by_name=sum(use.is_by_name for use in ordered),
+        untraced=len(in_code),
+        doubted=trace.doubted,
+        dismissed=trace.dismissed,
+    )
+
+
+def user_of(reader: Reader, use: Use) -> Location:
+    """The symbol that a use lies in, or else its line."""
+    line = Location(RefKind.LINES, use.path, line=use.line, end_line=use.line)
+    span = reader.index.symbols.around(line)
+    return span.location if span else line
+
+
+def _call(site: Site) -> Use:
+    return Use(
+        site.path,
+        site.line,
+        Access.CALL,
+        resolved=site.resolved,
+        through=site.through,
+        is_by_name=not site.resolved and site.through is None,
+        is_guess=site.is_guess,
+    )
+
+
+def _traced(reader: Reader, subject: Subject, found: list[Found]) -> Iterator[Use]:
+    matches = sum(each.verdict is Verdict.UNKNOWN_RECEIVER for each in found)
+    name, dialect = subject.location.short, subject.home.dialect
+    is_common = matches > _FEW_MATCHES and guesses.is_common(reader, name, dialect, matches)
+    for each in found:
+        is_by_name = each.verdict is Verdict.UNKNOWN_RECEIVER
+        yield Use(
+            each.path,
+            each.line,
+            each.access,
+            resolved=each.verdict is Verdict.MEANT,
+            is_by_name=is_by_name,
+            is_guess=is_by_name and is_common and not _is_hinted(reader, subject, each),
+        )
+
+
+def _is_hinted(reader: Reader, subject: Subject, found: Found) -> bool:
+    """Whether more than the name ties it to the subject, by the rule that holds for calls."""
+    owner = subject.parent.short
+    names_type = bool(lines_with(reader.text(found.path) or "", [owner])) if owner else False
+    chain = " ".join([*found.chain, f.CALL])
+    as_call = Call(chain, found.line, at=0, scope=0, symbol=f.NO_SYMBOL, arguments=f.NOT_COUNTED)
+    return guesses.is_hinted(as_call, [owner], names_type)
+
+
+def _surest(uses: Iterable[Use]) -> Iterable[Use]:
+    """One for each line and access."""
+    best: dict[tuple[str, int, Access], Use] = {}
+    for use in sorted(uses, key=lambda use: (not use.resolved, use.is_guess)):
+        best.setdefault((use.path, use.line, use.access), use)
+    return best.values()
+
+
+def _order(reader: Reader, use: Use) -> tuple[bool, bool, int, bool, str, int]:
+    file = reader.index.files.at(use.path)
+    is_product = file is not None and file.role is Role.SOURCE
+    return (
+        use.access is not Access.WRITE,
+        not use.resolved,
+        _ACCESS_ORDER.index(use.access),
+        not is_product,
+        use.path,
+        use.line,
+    )

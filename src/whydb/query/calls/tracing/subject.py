@@ -1,0 +1,118 @@
+"""The symbol or field whose uses are asked for."""
+
+from functools import cached_property
+
+from whydb.errors import InputError
+from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, SymbolKind
+from whydb.linking.units import Unit
+from whydb.patterns import pattern
+from whydb.query.calls import relatives
+from whydb.query.calls import values as v
+from whydb.query.calls.graph import graph_of
+from whydb.query.calls.values import Value
+from whydb.query.shared.reader import Reader
+from whydb.refs import Location, RefKind
+from whydb.sources.code import facts as f
+from whydb.sources.code.occurrences.usage import usage_of
+
+TypeKey = tuple[int, int] | str
+
+# What has a value that is read, as opposed to what is called or is a type.
+_READ_KINDS = VALUE_KINDS | {
+    SymbolKind.PROPERTY,
+    SymbolKind.TABLE,
+    SymbolKind.VIEW,
+    SymbolKind.SEQUENCE,
+}
+_CALLED_KINDS = CALLABLE_KINDS | {SymbolKind.PROTOTYPE, SymbolKind.MACRO}
+_STRUCTURAL_KINDS = (SymbolKind.INTERFACE, SymbolKind.TYPE)
+_SIGILS = pattern(r"^[@#]+(?=\w)|(?<=\w)=$")
+
+
+class Subject:
+    """A field that is only ever assigned has no `definitions`, and is known by its `owners`."""
+
+    def __init__(self, reader: Reader, location: Location) -> None:
+        file, graph = reader.index.files.at(location.path), graph_of(reader)
+        language = reader.index.files.language_of(location.path)
+        opened = graph.open(file.id) if file else None
+        if not (opened and language and location.kind is RefKind.SYMBOL):
+            raise InputError(
+                f"{location.ref} is no symbol. Name a function, type, constant or field;"
+                " `whydb impact` lists what depends on a file."
+            )
+        self._reader = reader
+        self.location = location
+        self.resolver, self.home = opened
+        self.usage = usage_of(language)
+        self.definitions = reader.index.symbols.definitions(location)
+        self.spans = {span.id for span in self.definitions}
+        self.bindings = [(unit, binding) for _, unit, binding in graph.definitions(self.spans)]
+        kinds = {span.kind for span in self.definitions} or {SymbolKind.FIELD}
+        self.is_read = not kinds.isdisjoint(_READ_KINDS)
+        self.is_called = not kinds.isdisjoint(_CALLED_KINDS)
+        self.is_type = not kinds <= _READ_KINDS | _CALLED_KINDS
+        self.names = self.usage.spellings(location.short, is_field=SymbolKind.FIELD in kinds)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """What to search the text for. A constructor is also called by its type's name."""
+        types = {span.short for span in self._reader.index.symbols.with_ids(self.built)}
+        return {word_of(name) for name in self.names - {f.DEFAULT} | types}
+
+    @cached_property
+    def built(self) -> set[int]:
+        """The spans of the type that it is the constructor of."""
+        return {
+            span
+            for unit, binding in self.bindings
+            if binding.name == f.NEW
+            for span in relatives.owners(self._reader, unit, binding)
+        }
+
+    @cached_property
+    def owners(self) -> list[Value]:
+        """The types that it is a member of."""
+        if not self.definitions:
+            spans = {span.id for span in self._reader.index.symbols.definitions(self.parent)}
+            return [
+                Value(v.SCOPE, unit, binding.link)
+                for _, unit, binding in graph_of(self._reader).definitions(spans)
+                if binding.kind == f.DEFINED
+            ]
+        return [
+            owner
+            for unit, binding in self.bindings
+            if unit.scopes[binding.scope].kind in f.TYPES
+            for owner in self.resolver.type_at(unit, binding.scope)
+        ]
+
+    @cached_property
+    def owner_keys(self) -> set[TypeKey]:
+        return {type_key(owner.unit, owner.scope) for owner in self.owners if owner.unit}
+
+    @cached_property
+    def base_keys(self) -> set[TypeKey]:
+        """Of the types that its owners derive from."""
+        bases = (base for owner in self.owners for base in self.resolver.lineage(owner)[1:])
+        return {type_key(base.unit, base.scope) for base in bases if base.unit}
+
+    @cached_property
+    def is_of_a_shape(self) -> bool:
+        """Whether its owner is a type that a literal can have without naming it."""
+        parents = self._reader.index.symbols.definitions(self.parent)
+        return self.usage.has_untyped_literals and any(x.kind in _STRUCTURAL_KINDS for x in parents)
+
+    @property
+    def parent(self) -> Location:
+        return Location(RefKind.SYMBOL, self.location.path, self.location.name.rpartition(".")[0])
+
+
+def word_of(name: str) -> str:
+    """A name as a search of the text finds it: `count` for `@count`, `#count` and `count=`."""
+    return _SIGILS.sub("", name)
+
+
+def type_key(unit: Unit, scope: int) -> TypeKey:
+    """The same for all parts of a class that is reopened or partial."""
+    return unit.packages.get(scope) or (unit.id, scope)

@@ -1,0 +1,182 @@
+"""Give each occurrence of the subject's name in the indexed files its fate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from whydb.kinds import Access, FileKind
+from whydb.linking.units import Unit
+from whydb.query.calls.graph import graph_of
+from whydb.query.calls.sites import Site
+from whydb.query.calls.tracing.files import indexed_with
+from whydb.query.calls.tracing.meaning import Verdict, judge
+from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
+from whydb.query.calls.tracing.subject import Subject, word_of
+from whydb.query.shared.reader import Reader
+from whydb.sources.code import facts as f
+from whydb.sources.code.occurrences.reading import occurrences
+from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.words import lines_with
+from whydb.sources.code.syntax import TooSlowError
+from whydb.storage.files import IndexedFile
+
+_FATE_OF_FORM: dict[Form, Doubt | Dismissal] = {
+    Form.DECLARATION: Dismissal.DECLARATION,
+    Form.COMMENT: Dismissal.COMMENT,
+    Form.PROSE: Dismissal.PROSE,
+    Form.STRING: Doubt.STRING,
+    Form.MACRO: Doubt.MACRO,
+}
+_FATE_OF_VERDICT: dict[Verdict, Doubt | Dismissal] = {
+    Verdict.UNKNOWN_RECEIVER: Doubt.UNKNOWN_RECEIVER,
+    Verdict.OUTSIDE_IMPORT: Doubt.OUTSIDE_IMPORT,
+    Verdict.UNBOUND: Doubt.UNBOUND,
+    Verdict.OTHER: Dismissal.NAMESAKE,
+}
+
+
+class Found(NamedTuple):
+    """A use that the calls which were given do not cover."""
+
+    path: str
+    line: int
+    access: Access
+    verdict: Verdict  # MEANT, THROUGH_A_BASE, or for a member UNKNOWN_RECEIVER.
+    chain: f.Chain
+    doubt: Doubt  # What keeps the code map from having it, if it is a call.
+
+
+class Trace:
+    """`calls` are those that the code map has. What they cover is not judged again."""
+
+    def __init__(self, reader: Reader, subject: Subject, calls: Sequence[Site]) -> None:
+        self.found: list[Found] = []
+        self.doubted: list[Doubted] = []
+        self.dismissed: dict[str, set[Dismissal]] = defaultdict(set)
+        self._reader, self._subject = reader, subject
+        self._call_lines: dict[str, Counter[int]] = defaultdict(Counter)
+        for site in calls:
+            self._call_lines[site.path][site.line] += 1
+        aliases = self._aliases()
+        files = {*indexed_with(reader, subject.words), *reader.index.files.with_ids(aliases)}
+        for file in sorted(files, key=lambda file: file.path):
+            self._read(file, aliases.get(file.id, set()))
+
+    def _aliases(self) -> dict[int, set[str]]:
+        """By file, the other names under which it may import the subject."""
+        subject = self._subject
+        if subject.owners and not subject.is_type:
+            return {}
+        naming = graph_of(self._reader).naming(subject.resolver, subject.bindings, subject.spans)
+        others = {unit.id: names - subject.names - {f.DEFAULT} for unit, names in naming.items()}
+        return {file_id: names for file_id, names in others.items() if names}
+
+    def _read(self, file: IndexedFile, aliases: set[str]) -> None:
+        subject, view = self._subject, self._reader.view(file.path)
+        if view is None:
+            self._settle(file.path, None, Doubt.UNREADABLE)
+            return
+        ignore_case = subject.usage.ignores_case
+        lines = lines_with(view.readable, subject.words, ignore_case=ignore_case)
+        unit = subject.resolver.unit(file.id) if file.kind is FileKind.CODE else None
+        if unit is None or view.language is None:
+            if lines:
+                self._settle(file.path, lines[0], self._fate_of_unmapped(file))
+            return
+        if not aliases and Counter(lines) <= self._call_lines[file.path]:
+            return
+        try:
+            found = occurrences(view.language, view.parsable, subject.words | aliases)
+        except TooSlowError:
+            self._settle(file.path, None, Doubt.UNREADABLE)
+            return
+        for line in sorted(set(lines) - {each.line for each in found}):
+            self._settle(file.path, line, Doubt.MARKUP)
+        definition = self._definition_among(found) if unit is subject.home else None
+        for occurrence in found:
+            if occurrence is definition:
+                self._settle(file.path, occurrence.line, Dismissal.DECLARATION)
+            elif not self._is_covered(unit, occurrence):
+                self._follow(unit, occurrence, is_alias=occurrence.word in aliases - subject.words)
+
+    def _fate_of_unmapped(self, file: IndexedFile) -> Doubt | Dismissal:
+        if file.kind is FileKind.DOCUMENT:
+            return Dismissal.DOCUMENT
+        if file.language is None:
+            return Doubt.TEXT
+        is_same_family = self._subject.resolver.handles(file.language)
+        return Doubt.PARSE_ERROR if is_same_family else Doubt.OTHER_LANGUAGE
+
+    def _definition_among(self, found: list[Occurrence]) -> Occurrence | None:
+        """`LIMIT = 3` reads as a write, and is the definition if it is the first."""
+        for span in self._subject.definitions[:1]:
+            on_its_line = (each for each in found if each.line == span.line)
+            first = next(on_its_line, None)
+            return first if first and first.access is Access.WRITE else None
+        return None
+
+    def _is_covered(self, unit: Unit, occurrence: Occurrence) -> bool:
+        if occurrence.line not in self._call_lines[unit.path]:
+            return False
+        if occurrence.form in (Form.MACRO, Form.STRING) or occurrence.is_in_macro:
+            return True  # The code map reads some of these by rules of its own.
+        is_bare_call = self._subject.usage.fields_are_called and bool(occurrence.chains)
+        return occurrence.access is Access.CALL or is_bare_call
+
+    def _follow(self, unit: Unit, occurrence: Occurrence, *, is_alias: bool) -> None:
+        if occurrence.form in _FATE_OF_FORM:
+            verdict, fate = Verdict.OTHER, _FATE_OF_FORM[occurrence.form]
+        else:
+            verdict = self._judge(unit, occurrence)
+            fate = _FATE_OF_VERDICT.get(verdict, Doubt.UNTRACED)
+        if occurrence.is_garbled and fate not in (Dismissal.COMMENT, Dismissal.PROSE):
+            fate = Doubt.PARSE_ERROR
+        elif occurrence.is_in_macro and isinstance(fate, Doubt):
+            fate = Doubt.MACRO
+        is_guessed = verdict is Verdict.UNKNOWN_RECEIVER and self._subject.owners and not is_alias
+        if isinstance(fate, Doubt) and (verdict <= Verdict.THROUGH_A_BASE or is_guessed):
+            found = Found(
+                path=unit.path,
+                line=occurrence.line,
+                access=self._access(occurrence),
+                verdict=verdict,
+                chain=occurrence.chains[0],
+                doubt=fate,
+            )
+            self.found.append(found)
+        elif not is_alias:
+            self._settle(unit.path, occurrence.line, fate)
+
+    def _judge(self, unit: Unit, occurrence: Occurrence) -> Verdict:
+        """A call that the code map has, and leads elsewhere, is not the subject's."""
+        subject = self._subject
+        if occurrence.access is Access.CALL and not subject.is_read:
+            for call in unit.facts.calls:
+                is_same = call.line == occurrence.line and (
+                    word_of(f.last_name(call.chain)) == occurrence.word
+                )
+                if is_same:
+                    targets = subject.resolver.resolve(unit, call)
+                    verdict = judge(subject, unit, occurrence)
+                    is_elsewhere = targets.spans or verdict is Verdict.THROUGH_A_BASE
+                    return Verdict.OTHER if is_elsewhere else verdict
+        return judge(subject, unit, occurrence)
+
+    def _access(self, occurrence: Occurrence) -> Access:
+        """Syntax cannot tell what is read from what is passed, but the subject's kind can."""
+        subject, access = self._subject, occurrence.access
+        if subject.is_read and not subject.is_type:
+            is_accessor = access is Access.CALL and subject.usage.fields_are_called
+            return Access.READ if is_accessor else access
+        if access is not Access.READ:
+            return access
+        if subject.is_type:
+            is_passed = subject.usage.types_are_values and not occurrence.is_qualifier
+            return Access.VALUE if is_passed else Access.TYPE
+        return Access.CALL if subject.usage.fields_are_called else Access.VALUE
+
+    def _settle(self, path: str, line: int | None, fate: Doubt | Dismissal) -> None:
+        if isinstance(fate, Doubt):
+            self.doubted.append(Doubted(path, line, fate))
+        else:
+            self.dismissed[path].add(fate)

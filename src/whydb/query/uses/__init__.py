@@ -1,0 +1,1 @@
+"""`uses`: every read, write, call and import of a symbol or a field."""

@@ -1,0 +1,30 @@
+"""Uses as text."""
+
+from whydb.kinds import Access
+from whydb.query.calls.result import Confidence
+from whydb.query.calls.text import TEXT_WIDTH, lead_of, through
+from whydb.query.uses.result import Use, Uses
+from whydb.render.page import Block, Item, Page
+from whydb.render.safe import name, one_line
+
+_SHARES = {Access.WRITE: 3.0, Access.IMPORT: 0.5}  # Of the budget; 1 for any other.
+
+
+def uses(result: Uses) -> Page:
+    totals = result.totals
+    blocks = [
+        Block(
+            access,
+            [Item(_line(use)) for use in result.uses if use.access == access],
+            totals.get(access, 0),
+            share=_SHARES.get(access, 1.0),
+        )
+        for access in Access
+    ]
+    return Page(blocks, lead_of(result.ref, totals, "use"))
+
+
+def _line(use: Use) -> str:
+    place = f"{name(use.path)}:{use.line}" + (f" {use.symbol}" if use.symbol else "")
+    doubt = "  (possible)" if use.confidence == Confidence.POSSIBLE else ""
+    return f"{place}{doubt}{through(use.through)}  {one_line(use.text, TEXT_WIDTH)}"

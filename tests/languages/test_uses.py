@@ -1,0 +1,410 @@
+"""`uses` in each language. A line's mark, such as `=> write Cart.count`, says all that it uses."""
+
+import re
+from collections import defaultdict
+
+_MARK = re.compile(r"(?:#|//|--) => (.+)$")
+
+
+def check_uses(repo, files):
+    """Each ref that a mark names is used just where the marks say. `?` marks a possible use."""
+    repo.write(files)
+    expected = defaultdict(set)
+    for path in files:
+        for number, line in enumerate((repo.root / path).read_text().split("\n"), 1):
+            for mark in found[1].split(", ") if (found := _MARK.search(line)) else ():
+                access, ref = mark.split()
+                expected[ref].add(f"{path}:{number} {access}")
+    wrong = []
+    for ref, places in expected.items():
+        listed = {
+            f"{use.path}:{use.line} {'?' * (use.confidence == 'possible')}{use.access}"
+            for use in repo.memory.uses(ref, limit=1000).uses
+        }
+        if listed != places:
+            wrong.append(f"{ref} lacks {sorted(places - listed)}, has {sorted(listed - places)}")
+    assert expected
+    assert not wrong, "\n".join(wrong)
+
+
+def test_python_fields_that_are_only_assigned(repo):
+    cart = """
+        class Cart:
+            def __init__(self):
+                self.count = 0  # => write Cart.count
+                self.low, self.high = 0, 9  # => write Cart.high
+                self.on_change = None  # => write Cart.on_change
+
+            def add(self, count):
+                self.count += count  # => write Cart.count
+                count = self.count  # => read Cart.count
+                self.on_change(count)  # => call Cart.on_change
+                return f"{self.high}"  # => read Cart.high
+
+        class Gift(Cart):
+            def clear(self):
+                del self.count  # => write Cart.count
+
+        class Shelf:
+            def __init__(self):
+                self.count = 1
+    """
+    till = """
+        from cart import Cart, Shelf
+
+        def ring(cart: Cart, shelf: Shelf, thing):
+            cart.count = shelf.count  # => write Cart.count
+            setattr(cart, "count", 2)  # => write Cart.count
+            print(thing.count)  # => ?read Cart.count
+            return "abc".count("a"), Cart().count  # => read Cart.count
+    """
+    check_uses(repo, {"cart.py": cart, "till.py": till})
+
+
+def test_python_functions_classes_and_constants(repo):
+    rates = """
+        from dataclasses import dataclass
+
+        LIMIT = 3
+
+        @dataclass
+        class Rate:
+            percent: int
+            LIMIT = LIMIT  # => read rates.py::LIMIT
+
+        def charge(LIMIT=LIMIT):  # => read rates.py::LIMIT
+            return LIMIT
+
+        def raise_it():
+            global LIMIT
+            LIMIT = 4  # => write rates.py::LIMIT
+
+        def shadow():
+            LIMIT = 5
+            return LIMIT
+    """
+    shop = """
+        import rates
+        from rates import Rate, charge as bill  # => import Rate, import charge
+
+        class Sale(Rate):  # => type Rate
+            def of(self, other: "list[Rate]") -> Rate: ...  # => type Rate
+
+        def run(jobs):
+            "Calls charge."
+            jobs.append(bill)  # => value charge
+            bill(rates.LIMIT)  # => call charge, read rates.py::LIMIT
+            rates.charge = None  # => write charge
+            rate = Rate(percent=2)  # => call Rate, write Rate.percent
+            print(percent=rate.percent)  # => read Rate.percent
+            match rate:
+                case Rate(percent=1): ...  # => type Rate, read Rate.percent
+            return isinstance(rate, Rate)  # => value Rate
+    """
+    check_uses(repo, {"rates.py": rates, "shop.py": shop})
+
+
+def test_javascript(repo):
+    cart = """
+        let opened = 0
+        class Cart {
+          #secret = 1
+          constructor() {
+            this.count = 0 // => write Cart.count
+            opened++ // => write opened
+          }
+          add() {
+            const { count } = this // => read Cart.count
+            this.#secret = count // => write Cart.#secret
+            delete this.count // => write Cart.count
+            return opened // => read opened
+          }
+        }
+        function Till() {
+          this.sum = 0 // => write Till.sum
+        }
+        Till.prototype.ring = function () {
+          return this.sum // => read Till.sum
+        }
+        function total() {}
+        module.exports = { Cart, Till, total } // => value total
+    """
+    shop = """
+        const { Cart, total } = require('./cart') // => import total
+        const cart = new Cart()
+        cart['count'] = 2 // => write Cart.count
+        const plain = { count: 1, total: 2 }
+        setTimeout(total) // => value total
+        function other(total) { return total }
+    """
+    check_uses(repo, {"cart.js": cart, "shop.js": shop})
+
+
+def test_typescript(repo):
+    shapes = """
+        export interface Options { retries: number }
+        export class Client {
+          constructor(
+            private host: string, // => write Client.host
+            options?: Options, // => type Options
+          ) {}
+          url() { return this.host } // => read Client.host
+        }
+        export function Badge({ retries }: Options) {} // => read Options.retries, type Options
+        export default function connect() {}
+    """
+    use = """
+        import open, { Badge, Client } from './shapes' // => import connect
+        import type { Options } from './shapes' // => import Options
+        export { Options as Settings } from './shapes' // => import Options
+        const usual: Options = { retries: 1 } // => type Options, write Options.retries
+        new Client('a', { retries: 2 }) // => write Options.retries
+        const badge = <Badge retries={3} /> // => write Options.retries
+        type Count = Options['retries'] // => type Options, read Options.retries
+        const later = [open] // => value connect
+        const loose = { retries: usual.retries } // => ?write Options.retries, read Options.retries
+    """
+    check_uses(repo, {"shapes.ts": shapes, "use.tsx": use})
+
+
+def test_go(repo):
+    store = """
+        package store
+
+        const Limit = 3
+
+        type Cart struct{ Count int }
+        type Shelf struct{ Count int }
+
+        func (c *Cart) Add(s Shelf) { // => type Cart
+            c.Count++ // => write Cart.Count
+            s.Count, c.Count = 1, Limit // => write Cart.Count, read Limit
+        }
+    """
+    main = """
+        package main
+
+        import "shop/store"
+
+        func main() {
+            cart := &store.Cart{Count: 1} // => type Cart, write Cart.Count
+            _ = []store.Cart{{Count: 2}} // => type Cart, write Cart.Count
+            _ = store.Shelf{Count: cart.Count} // => read Cart.Count
+            _ = map[int]bool{store.Limit: true} // => read Limit
+            Limit := cart.Add // => value Cart.Add
+            _ = Limit
+        }
+    """
+    check_uses(repo, {"go.mod": "module shop\n", "store/store.go": store, "main.go": main})
+
+
+def test_rust(repo):
+    cart = """
+        pub const LIMIT: u8 = 3;
+        pub enum Size { Small }
+        pub struct Cart { pub count: u8 }
+        impl Cart { // => type Cart
+            pub fn new(count: u8) -> Self {
+                Self { count } // => write Cart.count
+            }
+            pub fn add(&mut self) {
+                self.count += LIMIT; // => write Cart.count, read LIMIT
+                swap(&mut self.count); // => write Cart.count
+                trace!(level => self.count); // => read Cart.count
+                [1].iter().count();
+            }
+        }
+    """
+    lib = """
+        mod cart;
+        use cart::{Cart, LIMIT}; // => import Cart, import LIMIT
+        use cart::Size::Small; // => import Size
+        fn run(cart: Cart) { // => type Cart
+            let Cart { count } = cart; // => type Cart, read Cart.count
+            println!("{LIMIT}"); // => read LIMIT
+            Some(count).map(Cart::new); // => type Cart, value Cart.new
+        }
+    """
+    manifest = '[package]\nname = "shop"\n'
+    check_uses(repo, {"Cargo.toml": manifest, "src/cart.rs": cart, "src/lib.rs": lib})
+
+
+def test_java_and_kotlin(repo):
+    cart = """
+        package shop;
+        public class Cart {
+            public enum Size { SMALL }
+            public static final int LIMIT = 3;
+            public int count = 0;
+            public void add(int count, Size size) {
+                this.count = count; // => write Cart.count
+                switch (size) { case SMALL: break; } // => read Size.SMALL
+            }
+            public int next() {
+                count++; // => write Cart.count
+                return count + LIMIT; // => read Cart.count, read LIMIT
+            }
+        }
+    """
+    till = """
+        package till;
+        import shop.Cart; // => import Cart
+        import static shop.Cart.LIMIT; // => import Cart, import LIMIT
+        class Till {
+            void ring(Cart cart, java.util.stream.Stream<String> all) { // => type Cart
+                run(cart::next, LIMIT, all.count()); // => value Cart.next, read LIMIT
+            }
+        }
+    """
+    sale = """
+        package shop
+        data class Sale(var price: Int) {
+            fun raise(cart: Cart) { // => type Cart
+                price++ // => write Sale.price
+                cart.count = price // => write Cart.count, read Sale.price
+                println("$price") // => read Sale.price
+                Sale(price = 1) // => write Sale.price
+            }
+        }
+    """
+    check_uses(repo, {"shop/Cart.java": cart, "till/Till.java": till, "shop/Sale.kt": sale})
+
+
+def test_csharp(repo):
+    cart = """
+        namespace Shop;
+        class Cart {
+            public int Count { get; set; }
+            int _sum;
+            void Add(int step) {
+                _sum += step; // => write Cart._sum
+                Count++; // => write Cart.Count
+                Parse(out _sum); // => write Cart._sum
+            }
+        }
+        class Till {
+            Cart Ring(Cart cart) { // => type Cart
+                var other = new Cart { Count = 1 }; // => call Cart, write Cart.Count
+                Print(cart?.Count); // => read Cart.Count
+                return other;
+            }
+        }
+    """
+    check_uses(repo, {"Cart.cs": cart})
+
+
+def test_c_and_cpp(repo):
+    header = """
+        #define LIMIT 3
+        struct cart { int count; };
+        struct shelf { int count; struct cart spare; }; // => type cart
+        extern int opened;
+        void add(struct cart *c); // => type cart
+    """
+    source = """
+        #include "cart.h"
+        int opened;
+        void add(struct cart *c) { // => type cart
+            struct shelf s = { .spare.count = LIMIT }; // => write cart.count, read LIMIT
+            struct shelf other = { .count = 1 };
+            c->count++; // => write cart.count
+            s.count = s.spare.count; // => read cart.count
+            opened = 1; // => write cart.c::opened
+        }
+    """
+    till = """
+        #include "cart.h"
+        class Till {
+            int sum_;
+            Till() : sum_(opened) {} // => write Till.sum_, read cart.c::opened
+            int total();
+        };
+        int Till::total() {
+            run(add); // => value cart.c::add
+            return sum_; // => read Till.sum_
+        }
+    """
+    check_uses(repo, {"cart.h": header, "cart.c": source, "till.cpp": till})
+
+
+def test_ruby(repo):
+    cart = """
+        class Cart
+          LIMIT = 3
+          attr_accessor :count
+          def initialize
+            @count = 0 # => write Cart.count
+            @low, @high = 0, LIMIT # => write Cart.high, read Cart::LIMIT
+          end
+          def full?
+            count > @high # => read Cart.count, read Cart.high
+          end
+        end
+    """
+    till = """
+        class Cart
+          def reset
+            @high ||= 1 # => write Cart.high
+          end
+        end
+        class Till
+          def ring
+            @high = Cart::LIMIT # => read Cart::LIMIT
+            cart = Cart.new
+            cart.count = 2 # => write Cart.count
+            cart.send(:full?) # => call Cart.full?
+          end
+        end
+    """
+    check_uses(repo, {"cart.rb": cart, "till.rb": till})
+
+
+def test_php(repo):
+    cart = r"""
+        <?php
+        namespace Shop;
+        class Cart {
+            const LIMIT = 3;
+            public static $opened = 0;
+            function __construct(private int $size) { // => write Cart.size
+                $this->count = $size; // => write Cart.count
+                self::$opened++; // => write Cart.opened
+            }
+            function add($count) {
+                return $this->count + $this->size + $count; // => read Cart.count, read Cart.size
+            }
+        }
+    """
+    till = r"""
+        <?php
+        use Shop\Cart; // => import Cart
+        function ring(Cart $cart) { // => type Cart
+            unset($cart->count); // => write Cart.count
+            return Cart::LIMIT; // => type Cart, read Cart.LIMIT
+        }
+    """
+    check_uses(repo, {"Cart.php": cart, "till.php": till})
+
+
+def test_shell_and_sql(repo):
+    script = """
+        TARGET=prod
+        deploy() {
+          echo "${TARGET}" # => read TARGET
+          TARGET=done # => write TARGET
+        }
+        other() {
+          local TARGET=1
+          echo $TARGET
+          deploy # => call deploy
+        }
+    """
+    schema = """
+        CREATE TABLE orders (id int);
+        INSERT INTO orders (id) VALUES (1); -- => write orders
+        UPDATE ORDERS SET id = 2; -- => write orders
+        DELETE FROM orders; -- => write orders
+        SELECT orders FROM other;
+        SELECT id FROM orders; -- => read orders
+    """
+    check_uses(repo, {"run.sh": script, "schema.sql": schema})

@@ -5,7 +5,17 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.corpora import show
-from benchmarks.quality import graph, history, lineage, names, reports, retrieval, tests, tokens
+from benchmarks.quality import (
+    graph,
+    history,
+    lineage,
+    names,
+    reports,
+    retrieval,
+    tests,
+    tokens,
+    uses,
+)
 from whydb.query.search.code.report.signals import REPORT_SIGNALS
 from whydb.query.search.code.signals import SIGNALS
 
@@ -21,6 +31,7 @@ SUITES = {
     "guesses": names.guesses,
     "imports": graph.imports,
     "callers": graph.callers,
+    "uses": uses.uses,
     "typescript": graph.typescript,
     "tokens": tokens.to_the_right_file,
     "sections": tokens.sections,
@@ -32,7 +43,7 @@ parser.add_argument("data", nargs="?", type=Path, help="The folder or file with 
 parser.add_argument(
     "--only",
     nargs="+",
-    help="Names of repositories, for `code`, `tokens`, `reports`, `tests` and `lineage`.",
+    help="Names of repositories, for `code`, `tokens`, `reports`, `tests`, `lineage` and `uses`.",
 )
 parser.add_argument("--semantic", action="store_true")
 parser.add_argument("--rerank", action="store_true")

@@ -74,6 +74,10 @@ def test_go_types_implement_the_interfaces_whose_methods_they_have(repo):
                 e.Empty(1, 2) // -> Emptier.Empty, ?Disk.Empty, ?Half.Empty, ?Lone.Empty
                 m.Fill("rye") // -> Silo.Fill, ?Disk.Fill, ?Whole.Fill
                 q.Offer(1) // -> Queue.Offer, ?Disk.Offer
+                switch kind := e.(type) {
+                case ports.Silo:
+                    kind.Fill("oat") // -> Silo.Fill, ?Disk.Fill, ?Whole.Fill
+                }
             }
         """,
     }
@@ -163,7 +167,7 @@ def test_python_protocols_abstract_classes_and_mixins(repo):
 def test_typescript_classes_and_object_literals_implement_interfaces(repo):
     files = {
         "ports.ts": """
-            export interface Closer { close(): void }
+            export interface Closer<T = 0> { close(): void }
             export interface Store { load(): void; keep: () => void; label?: string }
             export type Shutter = Closer;
             export function run(closer: Shutter, store: Store) {
@@ -177,7 +181,7 @@ def test_typescript_classes_and_object_literals_implement_interfaces(repo):
             class Stranger { close() {} }
             class Disk { load() {} keep = () => {} }
             class Keeper { keep() {} }
-            const gate: Closer = { close() {} };
+            const gate: Closer<1> = Object.freeze({ close() {} });
             const lid = { close: () => {} } satisfies Closer;
             const tap = (): Closer => ({ close() {} });
             async function make(): Promise<Closer> { return { close() {} }; }
@@ -195,6 +199,18 @@ def test_typescript_classes_and_object_literals_implement_interfaces(repo):
         assert throughs(repo, each) == {"ports.ts::Closer.close"}
     assert not throughs(repo, "Stranger.close") | throughs(repo, "loose.close")
     assert relatives(repo, "gate.close") == ({"ports.ts::Closer.close"}, set())
+
+
+def test_a_typescript_literal_implements_the_parameter_that_it_is_passed_as(repo):
+    code = """
+        interface Hooks { open?(): void; close?(): void }
+        function serve(port: number, hooks: Hooks) {
+          hooks.close?.(); // -> Hooks.close, ?start.close
+        }
+        function start() { serve(80, { close() {} }); }
+        function other() { listen(80, { close() {} }); }
+    """
+    check_calls(repo, {"app.ts": code})
 
 
 def test_rust_traits_dispatch_through_objects_and_bounds(repo):
@@ -215,7 +231,8 @@ def test_rust_traits_dispatch_through_objects_and_bounds(repo):
                     self.silo.empty(); // -> Silo.empty, ?Tower.empty
                 }
             }
-            fn run<A: Silo, B>(a: A, b: &B, c: Box<dyn Silo>, d: impl Tall) where B: Send + Silo {
+            fn run<A: Silo, B>(a: A, b: &B, c: &(dyn Silo + Send), d: impl Tall)
+            where B: Send + Silo {
                 a.empty(); // -> Silo.empty, ?Disk.empty, ?Tower.empty, ?Vec.empty
                 b.empty(); // -> Silo.empty, ?Disk.empty, ?Tower.empty, ?Vec.empty
                 c.empty(); // -> Silo.empty, ?Disk.empty, ?Tower.empty, ?Vec.empty
@@ -225,7 +242,7 @@ def test_rust_traits_dispatch_through_objects_and_bounds(repo):
         """,
         "src/disk.rs": """
             use crate::{Silo, Tall};
-            pub struct Disk;
+            pub struct Disk { empty: bool }
             pub struct Tower;
             pub struct Cup;
             impl Silo for Disk { fn empty(&self) {} }
@@ -263,6 +280,33 @@ def test_java_dispatches_to_inherited_and_anonymous_methods_of_the_same_arity(re
     assert relatives(repo, "Other.run") == (set(), set())
 
 
+def test_the_bodies_of_enum_constants_implement_their_enums_methods(repo):
+    files = {
+        "Case.java": """
+            enum Case {
+                UPPER { String spell() { return "A"; } },
+                LOWER { String spell() { return "a"; } };
+                abstract String spell();
+                void show() {
+                    spell(); // -> Case.spell, ?Case.UPPER.spell, ?Case.LOWER.spell
+                }
+            }
+        """,
+        "Sign.kt": """
+            enum class Sign {
+                PLUS {
+                    override fun work() {}
+                };
+                abstract fun work()
+            }
+            fun use(sign: Sign) {
+                sign.work() // -> Sign.work, ?Sign.PLUS.work
+            }
+        """,
+    }
+    check_calls(repo, files)
+
+
 def test_kotlin_prefers_a_class_to_an_interface_that_is_named_first(repo):
     code = """
         interface Task {
@@ -275,7 +319,7 @@ def test_kotlin_prefers_a_class_to_an_interface_that_is_named_first(repo):
         object Own : Task {
             override fun work() {}
         }
-        fun start(task: Task) {
+        fun <T> start(task: T) where T : Task {
             task.work() // -> Task.work, ?Base.work, ?Own.work
         }
     """
@@ -295,7 +339,7 @@ def test_csharp_dispatches_only_what_is_virtual_or_an_interfaces(repo):
             public override void Open() {}
             public new void Shut() {}
             public void Plain() {}
-            void Run(ISink sink, Base other) {
+            void Run<T>(T sink, Base other) where T : class, ISink {
                 sink.Emit(); // -> ISink.Emit, ?Base.Emit
                 other.Open(); // -> Base.Open, ?Derived.Open
                 other.Shut(); // -> Base.Shut
@@ -311,18 +355,18 @@ def test_cpp_dispatches_virtual_methods_to_their_definitions(repo):
     files = {
         "env.h": """
             struct Env {
-              virtual void Sync() = 0;
+              virtual void Sync(int depth = 1) = 0;
               void Plain() {}
             };
             struct Posix : Env {
-              void Sync();
+              void Sync(int depth);
               void Plain() {}
             };
-            struct Slow : public Posix { void Sync() {} };
+            struct Slow : public Posix { void Sync(int) {} };
         """,
         "env.cc": """
             #include "env.h"
-            void Posix::Sync() {}
+            void Posix::Sync(int depth) {}
             void Run(Env* env, Slow* slow) {
               env->Sync(); // -> Env.Sync, ?env.cc::Posix.Sync, ?Slow.Sync
               env->Plain(); // -> Env.Plain
@@ -368,6 +412,21 @@ def test_a_ruby_module_calls_the_methods_of_the_classes_that_include_it(repo):
     """
     check_calls(repo, {"app.rb": code})
     assert throughs(repo, "Sales.rows") == {"app.rb::Report"}
+
+
+def test_a_ruby_class_may_include_a_module_that_it_holds(repo):
+    code = """
+        class Request
+          module Headers
+            def header; end
+          end
+          include Headers
+        end
+        def show
+          Request.new.header # -> Request, Request.Headers.header
+        end
+    """
+    check_calls(repo, {"request.rb": code})
 
 
 def test_a_ruby_assignment_calls_the_setter(repo):

@@ -179,7 +179,7 @@ def test_the_body_of_an_enum_constant_adds_nothing_to_the_enum(repo):
                     FAST { void go() {} };
                     abstract void go();
                     static void use(Mode mode) {
-                        mode.go(); // -> Mode.go
+                        mode.go(); // -> Mode.go, ?Mode.FAST.go
                     }
                 }
                 """

@@ -128,7 +128,7 @@ def test_a_rare_name_or_a_receiver_named_after_the_type_is_more_than_a_guess(rep
             "use.py": """
                 def a(x): x.close()
                 def b(x): x.close_year()
-                def c(x): x.old_ledger.close()
+                def c(x): x.old_ledger.dated(1).close()
             """,
         }
     )

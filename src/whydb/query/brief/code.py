@@ -8,7 +8,7 @@ from whydb.deferred import deferred
 from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, EdgeType, SymbolKind
 from whydb.query.brief.result import About, Brief
 from whydb.query.impact.gathering import warn_of_doubts
-from whydb.query.impact.signals import Signal
+from whydb.query.impact.signals import Evidence, Signal
 from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import Affected, affected_by
 from whydb.query.references.naming import documents_naming
@@ -18,7 +18,7 @@ from whydb.query.shared.history import explaining
 from whydb.query.shared.hits import span_hit
 from whydb.query.shared.locating import file_of, locate, locate_subjects
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.reasons import related
+from whydb.query.shared.reasons import Why, related
 from whydb.refs import Location, RefKind
 from whydb.results.related import Related
 from whydb.storage.symbols import Span
@@ -98,7 +98,14 @@ def _dependents(affected: Affected) -> list[Related]:
     """The files with evidence in the code or in a note. Tests have a list of their own."""
     vanished = [file for file in affected.files if file.state]
     depending = _with_reasons_of(affected, _DEPENDING)
-    return vanished + [f for f in depending if not affected.evidence[f.path].has(Signal.IS_TEST)]
+    files = [f for f in depending if not affected.evidence[f.path].has(Signal.IS_TEST)]
+    return vanished + sorted(files, key=lambda file: _only_overrides(affected.evidence[file.path]))
+
+
+def _only_overrides(evidence: Evidence) -> bool:
+    """Such a file comes last, since the overrides have a list of their own."""
+    whys = {evidence.reasons[signal].why for signal in _DEPENDING if signal in evidence.reasons}
+    return whys == {Why.OVERRIDES_IT}
 
 
 def _with_reasons_of(affected: Affected, signals: Sequence[Signal]) -> Iterator[Related]:

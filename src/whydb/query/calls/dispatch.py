@@ -108,7 +108,7 @@ def route_to(types: Hierarchy, request: Request, actual: Value) -> Route | None:
     if receiver is None or receiver == actual or not types.is_subtype(actual, receiver):
         return None
     declared = _first_members(types, request._replace(receiver=receiver))
-    running = _first_members(types, request._replace(receiver=actual))
+    running = _first_members(types, request._replace(receiver=actual), like=declared)
     if running is None or running.owner in types.lineage(receiver):
         return None
     if types.rules.embeds and types.is_interface(running.owner):
@@ -139,11 +139,19 @@ def _dispatching_type(types: Hierarchy, request: Request) -> Value | None:
     return next((each for each in interfaces if declared.owner in types.lineage(each)), None)
 
 
-def _first_members(types: Hierarchy, request: Request) -> Members | None:
-    """Those that a type has itself or inherits. A class's come before an interface's."""
+def _first_members(
+    types: Hierarchy, request: Request, like: Members | None = None
+) -> Members | None:
+    """Those that a type has itself or inherits. A class's come before an interface's.
+
+    An overload must suit the call, or be `like` a base's, whose default arguments it inherits.
+    """
+    has_overloads = types.resolver.dialect.overloads
     for owner in sorted(types.lineage(request.receiver), key=types.is_interface):
         members = types.members(owner, request.name)
-        if types.resolver.dialect.overloads and request.arguments != f.NOT_COUNTED:
+        if has_overloads and like:
+            members = [x for x in members if any(_take_as_many(x, y) for y in like.values)]
+        elif has_overloads and request.arguments != f.NOT_COUNTED:
             members = [each for each in members if v.accepts(each, request.arguments)]
         if members:
             return Members(owner, members)
@@ -153,10 +161,8 @@ def _first_members(types: Hierarchy, request: Request) -> Members | None:
 def _overrides(types: Hierarchy, member: Value, declared: Members) -> bool:
     if _is_marked_apart(types, member):
         return False
-    bases = [each for each in declared.values if not _has_mark(types, each, types.rules.fixed)]
-    if types.resolver.dialect.overloads:
-        bases = [each for each in bases if _take_as_many(each, member)]
-    return bool(bases) and _is_virtual(types, declared)
+    is_fixed = all(_has_mark(types, each, types.rules.fixed) for each in declared.values)
+    return not is_fixed and _is_virtual(types, declared)
 
 
 def _is_virtual(types: Hierarchy, declared: Members) -> bool:

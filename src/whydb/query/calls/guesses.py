@@ -62,11 +62,19 @@ def is_hinted(call: Call, type_names: Collection[str], names_type: bool) -> bool
     call's file names that type. A receiver may be named after a type, as in `self.cart.add()`.
     """
     *before, name, _ = call.chain.split()
-    receiver = _words(f.last_name(" ".join(before)))
-    for words in filter(None, map(_words, type_names)):
-        if receiver[-len(words) :] == words or (names_type and receiver[-1:] == words[-1:]):
-            return True
+    for receiver in map(_words, _receiver_names(before)):
+        for words in filter(None, map(_words, type_names)):
+            if receiver[-len(words) :] == words or (names_type and receiver[-1:] == words[-1:]):
+                return True
     return names_type and not is_standard(name)
+
+
+def _receiver_names(steps: list[str]) -> list[str]:
+    """The last name, and the one that a run of calls starts from: `reply.code(404).send()`."""
+    last = f.last_name(" ".join(steps))
+    while steps[-1:] == [f.CALL] and len(steps) > 2:
+        steps = steps[:-2]
+    return [last, f.last_name(" ".join(steps))]
 
 
 def _words(name: str) -> list[str]:

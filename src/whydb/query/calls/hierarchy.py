@@ -51,9 +51,8 @@ class Hierarchy:
     def members(self, type_: Value, name: str) -> Values:
         """The symbols that a type itself has under a name."""
         found = [x for x in self.resolver.own(type_, name, v.CALLED) if x.span() is not None]
-        fields = [each for each in found if each.kind == v.VARIABLE]
-        if fields and (symbol := self.symbol_of(type_)) and symbol.kind is SymbolKind.STRUCT:
-            return []  # A struct's field stands for no method.
+        if found and (symbol := self.symbol_of(type_)) and symbol.kind is SymbolKind.STRUCT:
+            return [each for each in found if each.kind != v.VARIABLE]  # A field is no method.
         return found
 
     def has_foreign_base(self, type_: Value) -> bool:
@@ -149,7 +148,8 @@ class Hierarchy:
                 return any(self._can_stand_for(each, wanted, name) for each in own)
             if base.unit and base.unit.bound(base.scope, name):
                 return True  # A field of no known type.
-        return self.has_foreign_base(type_) and guesses.is_standard(name)
+        may_inherit_it = type_.scope_kind() != f.OBJECT and self.has_foreign_base(type_)
+        return may_inherit_it and guesses.is_standard(name)
 
     def _can_stand_for(self, member: Value, wanted: Value, name: str) -> bool:
         if self.rules.embeds and member.scope_kind() not in f.FUNCTIONS:

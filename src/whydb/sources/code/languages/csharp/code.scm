@@ -11,6 +11,7 @@
 
 (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
 (type_parameter name: (_) @generic)
+(type_parameter_constraints_clause . (identifier) @generic (type_parameter_constraint type: (_) @type))
 (implicit_parameter) @bind.parameter
 
 [(lambda_expression) (anonymous_method_expression) (accessor_declaration) (operator_declaration)] @scope.function

@@ -104,6 +104,9 @@ class Go(Dialect):
         field = node.child_by_field_name
         if node.type == "type_switch_statement":
             yield {"bind": field("alias")}
+            for case in node.named_children:
+                if len(tested := case.children_by_field_name("type")) == 1:
+                    yield {"narrow": field("alias"), "type": tested[0], "within": case}
         elif node.type == "range_clause":
             for position, name in enumerate(named_children(field("left"))):
                 # The first variable is the index or the key, and not an element.

@@ -74,6 +74,7 @@ _TYPES: Shapes = {
     **dict.fromkeys(("type_bound", "catch_type"), Shape(inner=(CHILDREN,))),
     **dict.fromkeys(("annotated_type", "wildcard"), Shape(inner=(-1,))),
     "type_identifier": lambda node, source: NOTHING if word(node, source) == "var" else NAME,
+    "identifier": NAME,  # An enum's name, as the base of its constants.
     "scoped_type_identifier": Shape(inner=(0,), name=-1),
     "generic_type": _generic,
     "array_type": Shape(inner=("element",), then=(f.MANY,)),

@@ -21,7 +21,7 @@
 (inferred_parameters (identifier) @bind.parameter)
 
 (lambda_expression) @scope.function
-(enum_constant body: (_) @scope.type)
+(enum_declaration name: (_) @type body: (enum_body (enum_constant body: (_) @scope.type)))
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope
 
 (method_invocation arguments: (_) @arguments) @call

@@ -60,6 +60,7 @@ def _name(node: Node, source: bytes) -> Shape:
 _TYPES: Shapes = {
     **dict.fromkeys(("nullable_type", "type_projection", "parenthesized_type"), Shape(inner=(-1,))),
     **dict.fromkeys(("constructor_invocation", "explicit_delegation"), Shape(inner=(0,))),
+    "identifier": _name,  # An enum's name, as the base of its entries.
     "user_type": _user_type,
     "function_type": Shape(inner=(-1,), then=(f.FACTORY,)),
 }

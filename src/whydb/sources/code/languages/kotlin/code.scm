@@ -10,6 +10,7 @@
 
 (delegation_specifier [(user_type) (constructor_invocation) (explicit_delegation)] @base)
 (type_parameter (identifier) @generic (user_type)? @type)
+(type_constraint (identifier) @generic (user_type) @type)
 (type_arguments) @given
 (function_value_parameters (parameter (identifier) @bind . (_) @type))
 (lambda_parameters (variable_declaration . (identifier) @bind . (_)? @type))
@@ -18,6 +19,7 @@
 
 [(lambda_literal) (anonymous_function) (getter) (setter) (anonymous_initializer)] @scope.function
 (object_literal) @scope.type
+(class_declaration name: (_) @type (enum_class_body (enum_entry (class_body) @scope.type)))
 [(block) (for_statement) (catch_block)] @scope
 (function_body "=" . (_) @return)
 

@@ -116,6 +116,12 @@ class Ruby(Dialect):
         name = f"{self.name(node, source)}=" if _is_symbol_argument(node) else word(node, source)
         return [(name, ())]
 
+    def types(self, node: Node, source: bytes) -> list[Chain]:
+        """Unlike a superclass, a mixin may be defined in the class that includes it."""
+        if module := _module_beside(node, source):
+            return [(f.LITERAL, f"<{module.start_byte}>", f.INSTANCE)]
+        return super().types(node, source)
+
     def values(self, node: Node, source: bytes) -> list[Chain]:
         """That setter stands for the attribute."""
         if _is_symbol_argument(node):
@@ -141,6 +147,19 @@ class Ruby(Dialect):
             each for each in project.named(basename(file)) if f"/{each}".endswith(on_load_path)
         ]
         return Origin(min(found, key=len)) if found else None
+
+
+def _module_beside(argument: Node, source: bytes) -> Node | None:
+    """The module that an argument names, if it is defined in the same body as the call."""
+    arguments = argument.parent
+    if argument.type != "constant" or arguments is None or arguments.type != "argument_list":
+        return None
+    body = arguments.parent and arguments.parent.parent
+    for statement in body.named_children if body and body.type == "body_statement" else ():
+        name = statement.child_by_field_name("name") if statement.type == "module" else None
+        if name and word(name, source) == word(argument, source):
+            return statement
+    return None
 
 
 def _is_symbol_argument(node: Node) -> bool:

@@ -11,6 +11,7 @@ from whydb.sources.code.chains import (
     CHILDREN,
     NAME,
     NOTHING,
+    OPAQUE_SHAPE,
     THIS,
     GenericTypes,
     Shape,
@@ -76,6 +77,12 @@ def _generic(node: Node, source: bytes) -> Shape:
     )
 
 
+def _tuple(node: Node, source: bytes) -> Shape:
+    """The grammar takes the parentheses of `&(dyn Job + Send)` for a tuple."""
+    has_comma = any(each.type == "," for each in node.children)
+    return OPAQUE_SHAPE if has_comma else Shape(inner=(0,))
+
+
 def _is_self(node: Node, source: bytes) -> bool:
     return source[node.start_byte : node.end_byte] == b"Self"
 
@@ -98,6 +105,7 @@ TYPES: Shapes = {
     **dict.fromkeys(("trait_bounds", "bounded_type"), Shape(inner=(CHILDREN,))),
     **dict.fromkeys(("lifetime", "removed_trait_bound", "unit_type"), NOTHING),
     "generic_type": _generic,
+    "tuple_type": _tuple,
     "array_type": Shape(inner=("element",), then=(f.MANY,)),
     "primitive_type": BUILT_IN,
 }

@@ -37,7 +37,7 @@ class TypeScript(JavaScript):
     def types(self, node: Node, source: bytes) -> list[Chain]:
         """As a `@base`, an object literal stands for the type that it is declared to have."""
         if node.type == "object":
-            return literals.implemented(node, lambda declared: self.types(declared, source))
+            return literals.implemented(node, source, self)
         return super().types(node, source)
 
 

@@ -92,9 +92,14 @@ def after_tool(
 
 
 def without(loaded: Container[str], advice: list[Advice]) -> list[Advice]:
-    """Set apart the documents that the agent has already. `loaded` has their paths."""
-    known = [hit for each in advice for hit in each.hits if hit.ref in loaded]
-    rest = [each._replace(hits=[h for h in each.hits if h.ref not in loaded]) for each in advice]
+    """Set apart the rules and named documents that the agent has already, by their paths."""
+    known, rest = [], []
+    for each in advice:
+        if each.topic in (Topic.RULES, Topic.NAMED):
+            known += [hit for hit in each.hits if hit.ref in loaded]
+            rest.append(each._replace(hits=[hit for hit in each.hits if hit.ref not in loaded]))
+        else:
+            rest.append(each)
     return [Advice(Topic.LOADED, known), *rest]
 
 

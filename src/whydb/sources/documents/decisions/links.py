@@ -17,8 +17,9 @@ _OTHER_LINKS = pattern(
 _RECORD = pattern(
     rf"(?i)[\s,&:`\[]*?(?:and\s+)?(?:{LINK.pattern}"
     r"|(?P<file>[\w./-]+\.(?:md|rst|adoc|org))\b"
-    r"|(?:(?:[a-z]+-)*(?:m?adrs?|decision|record)(?:-[a-z]+)*[\s#_-]*)?(?P<number>\d{1,9})\b"
-    r"(?:-[a-z][\w-]*)?)[`\]]*"
+    r"|(?:(?:[a-z]+-)*(?:m?adrs?|decision|record)(?:-[a-z]+)*[\s#_-]*"
+    r"|(?=0|\d+(?:-[a-z]|\s*(?:$|[,.;:&|)\]](?!\d)|and\b))))"  # A bare number, but no quantity.
+    r"(?P<number>\d{1,9})\b(?:-[a-z][\w-]*)?)[`\]]*"
 )
 
 

@@ -54,7 +54,9 @@ def statements(document: Document) -> Statements:
         elif _LINKS_TITLE.fullmatch(part.title):
             others += part.lines
     status += _labelled(facts)
-    return Statements(status=[line for line in status if line.strip()], others=[*others, *facts])
+    return Statements(
+        status=[line for line in status if line.strip()], others=[*others, *_unwrapped(facts)]
+    )
 
 
 def _parts(document: Document) -> list[_Part]:

@@ -17,7 +17,9 @@ _DATE = pattern(
     rf"|(?:\d\d? )?{_MONTH} (?:\d\d?, )?\d{{4}})"
     r"(?![\w-])\)?"
 )
-_CLAUSE_START = pattern(r"^|[.;,|→—–]\s*|(?<!\])\(|->| - | and ")
+_SENTENCE = pattern(r"(?:[^.;|]|\.(?=\S))+")
+_CLAUSE_BREAK = pattern(r"[,→—–(]|->| - | and ")
+_OTHER_RECORD = pattern(r"(?i)####|\badr[\s#-]*\d")  # A link is masked by these marks.
 _LEAD = pattern(
     r"(?i)[\W_]*(?:(?:status|note|warning|update)\W+)?"
     r"(?P<subject>this(?: (?:adr|decision|record|document|proposal))? )?"
@@ -30,7 +32,8 @@ _SUPERSEDED_BY = pattern(r"(?i)(?:super[sc]e+ded|replaced|obsoleted)[\s_-]+by\b[
 _SUPERSEDES = pattern(r"(?i)(?:super[sc]e+des|replaces)\b[\s:|]*")
 _PARTLY = pattern(r"(?i)(?:partly|partially|in part|mostly|largely) (?:super[sc]eded|replaced)")
 _IN_PART = pattern(
-    r"(?i)\b(?:partly|partially|in part|partial\)|only|except|sections?)(?!\w)|§|\d's"
+    r"(?i)\b(?:partly|partially|in part|partial\)|except|(?<!see )sections?)(?!\w)|§|\d's"
+    r"|(?<!reference )(?<!history )(?<!purposes )(?<!context )\bonly\b(?! kept)"
 )
 _DENIAL = pattern(
     r"(?i)[\s:|]*(?:$|[-—–]+[\s|]*$|[{<\[(]*(?:n/?a|none|nothing|null|tb[dc])\b|[{<])"
@@ -89,19 +92,25 @@ def _chosen(known: list[DecisionStatus], labelled: list[_Clause]) -> str | None:
 
 
 def _clauses(line: str) -> Iterator[_Clause]:
-    """None for a line that still has a template's choices."""
+    """There are none in a line that still has a template's choices."""
     if _CHOICES.search(line):
         return
     line = " ".join(_DATE.sub("", line).split())
     # The words in a link are another record's title.
     masked = LINK.sub(lambda link: "#" * len(link[0]), line)
-    is_partial = bool(_IN_PART.search(masked))
     is_first = True
-    for start in _CLAUSE_START.finditer(masked):
-        lead = _LEAD.match(line, start.end())
-        if lead and (text := line[lead.end() :]):
-            yield _Clause(text, is_first, has_subject=bool(lead["subject"]), is_partial=is_partial)
-            is_first = False
+    for sentence in _SENTENCE.finditer(masked):
+        is_partial = bool(_IN_PART.search(sentence[0]))
+        breaks = _CLAUSE_BREAK.finditer(masked, sentence.start(), sentence.end())
+        for start in [sentence.start(), *(each.end() for each in breaks)]:
+            if _OTHER_RECORD.search(masked, sentence.start(), start):
+                break  # What follows may be about that one.
+            lead = _LEAD.match(line, start)
+            if lead and (text := line[lead.end() :]):
+                yield _Clause(
+                    text, is_first, has_subject=bool(lead["subject"]), is_partial=is_partial
+                )
+                is_first = False
 
 
 def _known_status(clause: _Clause, opens: bool) -> DecisionStatus | None:

@@ -129,6 +129,15 @@ PINS = [
         "1.text.1.34f690e5.55931cc65d1d195d",
     ),
     Released(Edit("a.json", '{"fee": [1, 2]}\n', "1", "3"), "1.text.9.7d54afd6.e70bae2fac17b3a4"),
+    # These files had no grammar.
+    Released(
+        Edit("a.vue", "<script>\n// Daily.\nfee(1)\n</script>\n", "Daily", "Weekly"),
+        "1.text.4.08928d23.18e192ee090f4607",
+    ),
+    Released(
+        Edit("fee:2", "#!/bin/sh\nfee 1 # Daily.\n", "Daily", "Weekly"),
+        "1.text.1.28c2246c.c932dc1f6bac358e",
+    ),
 ]
 
 

@@ -32,9 +32,14 @@ class Fingerprint(NamedTuple):
     @property
     def scheme(self) -> Scheme:
         """The one in which to read code that is to be compared with this."""
-        if self.version == f"{Scheme.CURRENT}.text":
-            return Scheme.AS_TEXT
-        return Scheme.FIRST if self.version.startswith(f"{Scheme.FIRST}.") else Scheme.CURRENT
+        if self.version.startswith(f"{Scheme.FIRST}."):
+            return Scheme.FIRST
+        return Scheme.AS_TEXT if self.is_of_text else Scheme.CURRENT
+
+    @property
+    def is_of_text(self) -> bool:
+        """Whether it was made with no grammar."""
+        return self.version.endswith(".text")
 
     @property
     def is_known_to_parse(self) -> bool:

@@ -36,6 +36,7 @@ class Source:
         self.text = self._view.readable
         self.blob = blob
         self.language = self._view.language
+        self.is_plain_text = self._view.is_plain_text
         self._languages = languages
         self._scheme = scheme
         self._fingerprints: dict[Location, Fingerprint] = {}
@@ -43,7 +44,7 @@ class Source:
 
     def in_scheme(self, scheme: Scheme) -> "Source":
         """The same file, read so that its fingerprints can be compared with those of a scheme."""
-        is_plain_text = self._scheme is Scheme.CURRENT and self._view.is_plain_text
+        is_plain_text = self._scheme is Scheme.CURRENT and self.is_plain_text
         if scheme is self._scheme or (scheme is Scheme.AS_TEXT and is_plain_text):
             return self
         if scheme not in self._in_other_schemes:
@@ -58,7 +59,7 @@ class Source:
 
     @cached_property
     def edition(self) -> str:
-        is_text_of_cells = not (self.language or self._view.is_plain_text)
+        is_text_of_cells = not (self.language or self.is_plain_text)
         return "cells" if is_text_of_cells else self._reader.edition()
 
     @property

@@ -10,7 +10,6 @@ from whydb.drift.source import Source
 from whydb.drift.tree import Tree
 from whydb.kinds import State
 from whydb.refs import Location, RefKind
-from whydb.sources.code.tokens.readers import Scheme
 from whydb.sources.notes.records import Pin
 
 
@@ -68,7 +67,9 @@ def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:
     """
     wanted = fingerprints.read(pin.fingerprint)
     home = tree.source(was.path) or Source(was.path, text="", blob="")
-    if wanted and (wanted.scheme is Scheme.AS_TEXT or wanted.version == home.version):
+    if wanted and (
+        wanted.version == home.version or (wanted.is_of_text and not home.is_plain_text)
+    ):
         return pin
     old = tree.original(pin, was)
     location = old.find(was) if old else None

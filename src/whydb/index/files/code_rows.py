@@ -1,6 +1,6 @@
 """The rows that the index holds of code and of plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from whydb import limits
@@ -14,21 +14,24 @@ from whydb.sources.files.text import chunks
 from whydb.storage.fulltext import Corpus
 
 _CHUNK_LINES = 40
+_PROSE = -1  # In place of the symbol that owns a line.
 _SUMMARY_CHARACTERS = 200
 _MOST_OF_A_KIND = limits.PARTS_PER_FILE // 2
 _TODO = pattern(r"\b(?:TODO|FIXME)\b.*")
 _TODO_COMMENT = pattern(r"(?:^|\s)(?:#|//|/\*|--|;|<!--)\s*(?:TODO|FIXME)\b")
 
 
-def add_code(rows: FileRows, job: Job, view: FileView, searched: str) -> None:
-    """`searched` has the same lines as the view."""
+def add_code(
+    rows: FileRows, job: Job, view: FileView, searched: str, prose_lines: Iterable[int] = ()
+) -> None:
+    """`searched` has the same lines as the view. No chunk reaches across one of `prose_lines`."""
     lines = searched.removesuffix("\n").split("\n")
     if view.language:
         rows.language, rows.code = view.language.name, view.parse()
         rows.flaws += rows.code.flaws
     parsed = rows.code.symbols if rows.code else ()
     symbols = cap(parsed, _MOST_OF_A_KIND, only("symbols are searched", rows.report))
-    bodies, loose = _divide_lines(symbols, lines)
+    bodies, loose = _divide_lines(symbols, lines, prose_lines)
     for symbol, body in zip(symbols, bodies, strict=True):
         _add_symbol(rows, symbol, body)
     for line, end_line in cap(loose, _MOST_OF_A_KIND, only("chunks are searched", rows.report)):
@@ -42,13 +45,15 @@ def add_code(rows: FileRows, job: Job, view: FileView, searched: str) -> None:
 
 
 def _divide_lines(
-    symbols: Sequence[Symbol], lines: list[str]
+    symbols: Sequence[Symbol], lines: list[str], prose_lines: Iterable[int]
 ) -> tuple[list[list[str]], list[tuple[int, int]]]:
     """Give each line to its innermost symbol, and cut those outside any into ranges."""
     owners: list[int | None] = [None] * len(lines)
     for position, symbol in enumerate(symbols):
         last = min(symbol.end_line, len(lines))
         owners[symbol.doc_line - 1 : last] = [position] * (last - symbol.doc_line + 1)
+    for line in prose_lines:
+        owners[line - 1] = _PROSE
     bodies: list[list[str]] = [[] for _ in symbols]
     loose: list[tuple[int, int]] = []
     start = 0
@@ -56,7 +61,7 @@ def _divide_lines(
         stop = start + len(list(run))
         if owner is None:
             loose += chunks(lines, start + 1, stop, _CHUNK_LINES)
-        else:
+        elif owner != _PROSE:
             bodies[owner] += lines[start:stop]
         start = stop
     return bodies, loose

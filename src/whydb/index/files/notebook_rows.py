@@ -17,7 +17,8 @@ def add_notebook(rows: FileRows, job: Job, view: NotebookView) -> None:
         add_document(rows, job, unfolded.prose)  # First, since its passages count from 0.
         end_lines = {section.name: section.end_line for section in view.unfolded_sections}
         rows.sections = [row._replace(end_line=end_lines[row.name]) for row in rows.sections]
-    add_code(rows, job, unfolded.code, searched=unfolded.cells_of_code)
+    prose_lines = [n for n, line in enumerate(unfolded.prose.split("\n"), 1) if line.strip()]
+    add_code(rows, job, unfolded.code, searched=unfolded.cells_of_code, prose_lines=prose_lines)
     if len(unfolded.file_lines) == unfolded.file_lines[-1]:
         return
     for table in vars(rows).values():

@@ -209,3 +209,29 @@ def test_a_template_sees_the_methods_of_a_class_component(repo):
     """
     repo.write({"Form.vue": page})
     assert calls(repo, "Form.vue") == {1: {"Editor.save"}}
+
+
+def test_nuxt_imports_its_composables_into_every_file(repo):
+    page = """
+        <script setup>
+        import { Chart } from "#components";
+        const level = nextTide();
+        </script>
+        <template>{{ rounded(level) }}<Chart/></template>
+    """
+    repo.write({"app/composables/tides.js": TIDES, "app/pages/a.vue": page})
+    repo.write({"app/components/Chart.vue": "", "server/api/a.js": "nextTide()"})
+    assert calls(repo, "app/pages/a.vue") == {5: {"Chart"}}
+    repo.write({"nuxt.config.ts": "export default {}"})
+    assert calls(repo, "app/pages/a.vue") == {3: {"nextTide"}, 5: {"rounded", "Chart"}}
+    assert callers(repo, "nextTide") == {"app/pages/a.vue::level"}
+    assert "app/composables/tides.js" in imports(repo, "app/pages/a.vue")
+    repo.write({"app/composables/tides.js": ""})
+    assert imports(repo, "app/pages/a.vue") == {"app/components/Chart.vue"}
+
+
+def test_a_page_or_an_imported_component_is_not_reported_unused(repo):
+    repo.write({"pages/tide_times.vue": "<template><shop-card/></template>"})
+    repo.write(dict.fromkeys(["components/shop/Card.vue", "components/Spare.vue"], "<style/>"))
+    assert repo.run("report", "unused").stdout.count("::") == 1
+    assert "Spare.vue::Spare" in repo.run("report", "unused").stdout

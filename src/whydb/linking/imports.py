@@ -25,7 +25,8 @@ def imports_of(project: IndexedProject, unit: Unit) -> dict[str, Dependency]:
         if origin and imported.edge:
             found += [(imported.line, path) for path in _files(project, unit, origin, ())]
     stated = {path for _, path in found}
-    if unit.dialect.shared_packages and unit.dialect.package_edges:
+    shares_packages = unit.dialect.shared_packages and unit.dialect.package_edges
+    if shares_packages or unit.dialect.sees_ambient(project, unit.path):
         found += _package_uses(project, unit, origins)
     edges = {path: Dependency(line, path in stated) for line, path in sorted(found, reverse=True)}
     edges.pop(unit.path, None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whydb.linking import keys
 from whydb.sources.code import facts as f
-from whydb.sources.code.dialect import dialect_of
+from whydb.sources.code.dialect import AMBIENT, dialect_of
 from whydb.sources.code.facts import Binding, Facts
 from whydb.storage import ids
 
@@ -113,11 +113,19 @@ class Unit:
                     found.add(keys.member(family, packages[scope], name))
             elif self.scopes[scope].kind == f.EXTENSION and name != f.OWNER:
                 found.add(keys.extension(family, self.scopes[scope].name, name))
+        if self.dialect.is_ambient(self.path):
+            found.update(keys.member(family, AMBIENT, name) for name in self._own_exports())
         for scope, package in packages.items():
             while package and self.scopes[scope].kind != f.TYPE:
                 found.add(keys.package(family, package))
                 package = package.rpartition(".")[0]
         return found
+
+    def _own_exports(self) -> Iterator[str]:
+        """Not those that it only passes on."""
+        for name in self.facts.exports:
+            if any(each.kind != f.IMPORTED for each in self.bound(f.FILE_SCOPE, name)):
+                yield name
 
     def chains(self) -> Iterator[ChainUse]:
         """Every chain in the file."""

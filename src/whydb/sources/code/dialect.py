@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Captured: TypeAlias = "Mapping[str, Node | None]"
 """The captures, by name, of one match that `Dialect.expand` yields. None counts as absent."""
 T = TypeVar("T")
+AMBIENT = "<ambient>"  # A package that no code can name.
 _OPTIONAL_OR_VARIADIC = pattern(rb"=|\.\.\.|\b(?:params|vararg) |\(void\)")
 
 
@@ -194,6 +195,14 @@ class Dialect:
     def submodule(self, project: Project, path: str, name: str) -> Origin | None:
         """Where a member of the module at `path` leads, if the module's text does not bind it."""
         return None
+
+    def is_ambient(self, path: str) -> bool:
+        """Whether a file's exports are declared in AMBIENT, for `unbound` to find."""
+        return False
+
+    def sees_ambient(self, project: Project, path: str) -> bool:
+        """Whether a framework lets this file use such exports without importing them."""
+        return False
 
     def unbound(self, project: Project, path: str, name: str) -> Origin | None:
         """Where a name leads that no visible scope binds; None for a built-in."""

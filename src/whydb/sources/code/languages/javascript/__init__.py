@@ -12,6 +12,7 @@ from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.javascript import (
     definitions,
+    frameworks,
     inference,
     modules,
     shapes,
@@ -121,10 +122,30 @@ class JavaScript(Dialect):
             yield Import(module)
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
-        origin = project.cached(modules.locate, path.rpartition("/")[0], imported.module)
+        folder = path.rpartition("/")[0]
+        if imported.name and imported.module == "#components":
+            registered = imported._replace(
+                module=frameworks.REGISTERED + imported.name, name=f.DEFAULT
+            )
+            if origin := self.locate(project, path, registered):
+                return origin
+        elif imported.module == "#imports" and (
+            origin := self.unbound(project, path, imported.name)
+        ):
+            return origin
+        origin = project.cached(modules.locate, folder, imported.module)
         if origin and origin.path and imported.name:
             return origin._replace(steps=(imported.name,))
         return origin
+
+    def is_ambient(self, path: str) -> bool:
+        return frameworks.is_auto_imported(path)
+
+    def sees_ambient(self, project: Project, path: str) -> bool:
+        return frameworks.nuxt_root(project, path.rpartition("/")[0]) is not None
+
+    def unbound(self, project: Project, path: str, name: str) -> Origin | None:
+        return frameworks.auto_import(project, path, name)
 
 
 def _imported_names(statement: Node, source: bytes) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from posixpath import dirname, join
 
 from whydb.patterns import pattern
-from whydb.sources.code.dialect import Project
+from whydb.sources.code.dialect import AMBIENT, Origin, Project
 from whydb.sources.code.languages.javascript import manifests
 
 REGISTERED = "<component>"  # Before a name, it makes the module of a tag that has no import.
@@ -17,6 +17,9 @@ _USUAL_ALIASES = {
     "@@": ("",),
     "~~": ("",),
 }
+_NUXT_CONFIGS = ("nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs")
+_AUTO_IMPORTED_FOLDERS = frozenset({"composables", "utils", "stores"})
+_VARIANT = pattern(r"(?:\.(?:client|server))?\.vue$")
 _WORD = pattern(r"[A-Z][a-z0-9]*|[a-z0-9]+")
 _ENDINGS = (".vue", ".client.vue", ".server.vue", ".global.vue")
 
@@ -40,9 +43,44 @@ def registered_file(project: Project, folder: str, name: str) -> str | None:
             for path in _candidates(project, words)
             if wanted in _names_of(path) and _package_of(project, dirname(path)) == package
         ]
-        if len({path.rpartition(".")[0].removesuffix(".client") for path in paths}) == 1:
+        # `Card.vue` comes before `shop/Card.vue`, and `ShopCard.vue` before that too.
+        paths = [path for path in paths if _names_of(path) == {wanted}] or paths
+        if len({_VARIANT.sub("", path) for path in paths}) == 1:
             return paths[0]
     return None
+
+
+def is_auto_imported(path: str) -> bool:
+    """Whether Nuxt would offer this file's exports to all others."""
+    return not _AUTO_IMPORTED_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+def nuxt_root(project: Project, folder: str) -> str | None:
+    roots = project.cached(_nuxt_roots)
+    return next((root for root in roots if f"{folder}/".startswith(root)), None)
+
+
+def auto_import(project: Project, path: str, name: str) -> Origin | None:
+    """The server's code has its own set of names."""
+    root = nuxt_root(project, dirname(path))
+    if root is None:
+        return None
+    is_server = path.startswith(f"{root}server/")
+    files = [
+        each
+        for each in project.declaring("javascript", AMBIENT, name)
+        if each.startswith(root)
+        if each.startswith(f"{root}shared/") or each.startswith(f"{root}server/") == is_server
+    ]
+    return Origin(files[0], steps=(name,)) if len(files) == 1 else None
+
+
+def _nuxt_roots(project: Project) -> list[str]:
+    """The deepest first. Each but the workspace's own ends in `/`."""
+    configs = (path for name in _NUXT_CONFIGS for path in project.named(name))
+    return sorted(
+        {join(dirname(path), "") for path in configs}, key=lambda root: (-len(root), root)
+    )
 
 
 def _package_of(project: Project, folder: str) -> str:

@@ -88,6 +88,12 @@ def test_pins_follow_the_cells_and_not_their_outputs(repo, layout):
     assert stale() == {PATH}
 
 
+def test_a_name_in_the_prose_casts_no_doubt_on_its_callers(repo):
+    memory = start(repo)
+    repo.write({PATH: notebook([("markdown", "See loam_share."), *CELLS])})
+    assert not memory.callers("loam_share").warnings
+
+
 def test_outputs_are_not_searched_and_do_not_make_a_notebook_too_large(repo):
     memory = start(repo)
     huge = "sodden " * (limits.FILE_BYTES // 6)

@@ -9,6 +9,7 @@ from whydb import refs
 from whydb.caps import some
 from whydb.kinds import CALLABLE_KINDS, EdgeType, FileKind, Role, SymbolKind
 from whydb.policy import YEAR, fading, is_sweeping
+from whydb.query.calls.components import is_used_component
 from whydb.query.calls.relatives import may_be_called_from_outside
 from whydb.query.calls.tracing.files import unindexed_with
 from whydb.query.impact.signals import Signal
@@ -122,6 +123,7 @@ def _never_named_in_index(reader: Reader) -> Iterator[Span]:
             is_decorated
             or _shares_a_line(reader, span)
             or may_be_called_from_outside(reader, span.id)
+            or is_used_component(reader, span)
         ):
             yield span
 

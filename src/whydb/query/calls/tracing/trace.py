@@ -91,7 +91,8 @@ class Trace:
             self._settle(file.path, None, Doubt.UNREADABLE)
             return
         for line in sorted(set(lines) - {each.line for each in found}):
-            self._settle(file.path, line, Doubt.MARKUP)
+            is_prose = view.has_only_in_prose(line, subject.words)
+            self._settle(file.path, line, Dismissal.DOCUMENT if is_prose else Doubt.MARKUP)
         definition = self._definition_among(found) if unit is subject.home else None
         for occurrence in found:
             if occurrence is definition:

@@ -1,5 +1,6 @@
 """The texts that one file stands for."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
@@ -50,6 +51,10 @@ class FileView:
     def sections(self) -> list[Location] | None:
         """Those of the prose between its code; None if it is not of both."""
         return None
+
+    def has_only_in_prose(self, line: int, words: Iterable[str]) -> bool:
+        """Whether a line has these words only in the prose between its code."""
+        return False
 
     def shown(self, excerpt: str) -> str:
         """Some lines of `readable`, as a person should see them."""

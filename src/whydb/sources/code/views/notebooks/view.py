@@ -87,6 +87,9 @@ class NotebookView(FileView):
             for each in self.unfolded_sections
         ]
 
+    def has_only_in_prose(self, line: int, words: Iterable[str]) -> bool:
+        return not any(word in self._lines_without_prose[line - 1] for word in words)
+
     def shown(self, excerpt: str) -> str:
         """The JSON between two cells has left many lines blank."""
         return _GAP.sub("\n\n", _unfold(excerpt)).strip("\n")
@@ -108,13 +111,12 @@ class NotebookView(FileView):
         lines = self.readable.removesuffix("\n").split("\n")
         counts = (line.count(SOFT_BREAK) + 1 for line in lines)
         prose = self._laid_out(lambda cell: _texts(cell) if cell.kind == "markdown" else ())
-        written = self._laid_out(lambda cell: () if cell.kind == "markdown" else _texts(cell))
         language = self.language and BY_NAME[self.language.name]
         return Unfolded(
             file_lines=[number for number, count in enumerate(counts, 1) for _ in range(count)],
             readable=_unfold(self.readable).split("\n"),
             prose=_unfold(prose),
-            cells_of_code=_unfold(written),
+            cells_of_code=_unfold("\n".join(self._lines_without_prose)),
             code=FileView(self.path, _unfold(self.parsable), language),
         )
 
@@ -132,6 +134,11 @@ class NotebookView(FileView):
                     end_line = number
             found.append(Location(RefKind.SECTION, self.path, section.name, section.line, end_line))
         return found
+
+    @cached_property
+    def _lines_without_prose(self) -> list[str]:
+        text = self._laid_out(lambda cell: () if cell.kind == "markdown" else _texts(cell))
+        return text.split("\n")
 
     @cached_property
     def _unfolded_symbols(self) -> list[Location]:

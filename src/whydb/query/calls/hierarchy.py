@@ -135,11 +135,9 @@ class Hierarchy:
 
     def _has_members_of(self, type_: Value, interface: Value) -> bool:
         required = self.required(interface)
-        if self.rules.usually_declared and len(required) < 2:
-            return bool(required) and all(
-                not guesses.is_standard(name) and self._has(type_, name, member)
-                for name, member in required.items()
-            )
+        is_vague = len(required) < 2 and all(map(guesses.is_standard, required))
+        if self.rules.usually_declared and is_vague:
+            return False
         return all(self._has(type_, name, member) for name, member in required.items())
 
     def _has(self, type_: Value, name: str, wanted: Value) -> bool:

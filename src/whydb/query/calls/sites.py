@@ -97,12 +97,20 @@ def _calls_in_family(
                 bare = unit.dialect.implicit_self and len(steps) == 2
                 unresolved += name in added_to_library or (bare and name in members)
     for name, calls in by_name.items():
-        is_common = guesses.is_common(reader, name, resolver.dialect, matches=len(calls))
-        for unit, call in calls:
-            hinted = reach.hinted(unit, call, name)
-            site = _site(unit, call, hinted or members[name], resolved=False)
-            sites.append(site._replace(is_guess=is_common and hinted is None))
+        sites += _matches_of_name(reader, reach, members[name], name, calls)
     return Sites(sites, unresolved)
+
+
+def _matches_of_name(
+    reader: Reader, reach: Reach, member: int, name: str, calls: list[tuple[Unit, Call]]
+) -> Iterator[Site]:
+    """The calls of a member's name on unknown receivers."""
+    first_unit, _ = calls[0]
+    is_common = guesses.is_common(reader, name, first_unit.dialect, matches=len(calls))
+    for unit, call in calls:
+        hinted = reach.hinted(unit, call, name)
+        site = _site(unit, call, member if hinted is None else hinted, resolved=False)
+        yield site._replace(is_guess=is_common and hinted is None)
 
 
 def _extends_library(resolver: CallResolver, unit: Unit, name: str) -> bool:
@@ -144,7 +152,7 @@ def calls_from(reader: Reader, code: Location, *, dispatched: bool = False) -> S
                 sites += found
             elif resolution.unknown:
                 unresolved += 1
-                sites += _sites_by_name(reader, types, unit, call)
+                sites += _methods_of_name(reader, types, unit, call)
     return Sites(sorted(dict.fromkeys(sites), key=lambda site: site.line), unresolved)
 
 
@@ -162,14 +170,13 @@ def _implementations(
     ]
 
 
-def _sites_by_name(reader: Reader, types: Hierarchy, unit: Unit, call: Call) -> Iterator[Site]:
+def _methods_of_name(reader: Reader, types: Hierarchy, unit: Unit, call: Call) -> Iterator[Site]:
     namesakes = _namesakes(reader, unit, call)
     for _, home, member in graph_of(reader).definitions(namesakes):
         is_common = guesses.is_common(reader, member.name, unit.dialect)
         is_guess = is_common and not is_hinted(types, unit, call, types.owners(home, member.scope))
-        yield _site(unit, call, home.span(member.symbol), resolved=False)._replace(
-            is_guess=is_guess
-        )
+        site = _site(unit, call, home.span(member.symbol), resolved=False)
+        yield site._replace(is_guess=is_guess)
 
 
 def _namesakes(reader: Reader, unit: Unit, call: Call) -> list[int]:
@@ -181,9 +188,7 @@ def _namesakes(reader: Reader, unit: Unit, call: Call) -> list[int]:
         is_same_language = type(dialect_of(span.language or "")) is type(unit.dialect)
         if span.kind is SymbolKind.METHOD and is_same_language:
             methods.setdefault(span.ref, span.id)
-    return (
-        [methods[ref] for ref in sorted(methods)] if len(methods) <= guesses.MOST_NAMESAKES else []
-    )
+    return list(methods.values()) if len(methods) <= guesses.MOST_NAMESAKES else []
 
 
 def _site(unit: Unit, call: Call, callee: int, resolved: bool) -> Site:

@@ -139,9 +139,7 @@ class _Gatherer:
         weights = {file: sum(1 / users[s.short] for s in spans) for file, spans in used.items()}
         for rank, file in enumerate(sorted(used, key=lambda file: (-weights[file], file.path))):
             spans = sorted(used[file], key=lambda span: (users[span.short], span.short))
-            spans = [
-                span for span in spans if not (span.parent and guesses.is_standard(span.short))
-            ]
+            spans = [span for span in spans if not _is_standard_member(span)]
             is_checked = rank < _CHECKED_USERS
             meant = (s for s in spans if not is_checked or mentions.names(self._reader, file.id, s))
             names = [span.short for span in islice(meant, 3)]
@@ -220,6 +218,11 @@ class _Gatherer:
             evidence.add(Signal.COCHANGE_LATELY, math.sqrt(each.lately))
             if each.commits >= _REPEATEDLY and each.share >= _USUALLY:
                 evidence.add(Signal.COCHANGE_USUALLY, each.share, reason)
+
+
+def _is_standard_member(span: Span) -> bool:
+    """A file that has a name such as `Close` or `toString` may well mean a library's."""
+    return bool(span.parent) and guesses.is_standard(span.short)
 
 
 def stem_words(path: str) -> list[str]:

@@ -76,6 +76,8 @@ class Unit:
     @cached_property
     def packages(self) -> dict[int, str]:
         """The scopes that other files can add to, each with its qualified name."""
+        if self.dialect.merges_modules:
+            return self._merged_modules()
         if not self.dialect.shared_packages:
             return {}
         found = {0: self.dialect.package(self.path, self.scopes[0].name)}
@@ -83,8 +85,30 @@ class Unit:
         for index, scope in enumerate(self.scopes):
             if scope.kind == f.NAMESPACE:
                 found[index] = scope.name
-            elif open_types and scope.kind == f.TYPE and scope.name and scope.parent in found:
+            elif open_types and scope.kind == f.TYPE and scope.name:
+                if outer := self._qualifier(scope.parent):
+                    found[scope.parent] = outer
+                if scope.parent in found:
+                    found[index] = qualify(found[scope.parent], scope.name)
+        return found
+
+    def _qualifier(self, scope: int) -> str:
+        """`A.B`, for the scope around `class A::B::C`. No file needs to define those two.
+
+        Inside another type, only the resolver can tell which `A` is meant.
+        """
+        if self.scopes[scope].kind != f.EXTENSION or self.scopes[scope].parent != f.FILE_SCOPE:
+            return ""
+        steps = self.bound(scope, f.OWNER)[0].value.split()
+        return ".".join(filter(f.is_name, steps))
+
+    def _merged_modules(self) -> dict[int, str]:
+        is_script = not (self.facts.imports or self.facts.exports)
+        found = {f.FILE_SCOPE: "" if is_script else "/" + self.path.replace(".", "/")}
+        for index, scope in enumerate(self.scopes):
+            if scope.kind == f.MODULE and scope.parent in found:
                 found[index] = qualify(found[scope.parent], scope.name)
+        del found[f.FILE_SCOPE]
         return found
 
     def visible_packages(self, scope: int) -> list[str]:
@@ -108,10 +132,11 @@ class Unit:
             if binding.kind == f.IMPORTED or binding.name.startswith(f.GIVEN):
                 continue
             scope, name = binding.scope, binding.name
-            if scope in packages:
-                if name not in private:
-                    found.add(keys.member(family, packages[scope], name))
-            elif self.scopes[scope].kind == f.EXTENSION and name != f.OWNER:
+            if name == f.OWNER:
+                continue
+            if scope in packages and name not in private:
+                found.add(keys.member(family, packages[scope], name))
+            if self.scopes[scope].kind == f.EXTENSION:
                 found.add(keys.extension(family, self.scopes[scope].name, name))
         if self.dialect.is_ambient(self.path):
             found.update(keys.member(family, AMBIENT, name) for name in self._own_exports())

@@ -132,6 +132,7 @@ class Names(ABC):
                 seen = v.seen_in(unit, scope, given)
                 for owner in self.type_at(unit, scope):
                     found += self.inherited(owner._replace(given=seen), name, want)
+                found = found or self._from_qualifier(unit, scope, name, want)
             elif scope == start or want == v.TYPE:
                 bindings = v.fitting_use(unit, unit.bound(scope, name), want)
                 own = [each for each in bindings if each.kind == f.DEFINED or each.link == scope]
@@ -180,6 +181,18 @@ class Names(ABC):
                 return found
         return []
 
+    def _from_qualifier(self, unit: Unit, scope: int, name: str, want: int) -> Values:
+        """A name that the body of `void a::b::f()` has from the namespaces `a::b` and `a`."""
+        if not unit.dialect.nested_packages:
+            return []
+        for owner in self.values_of(unit, unit.bound(scope, f.OWNER)):
+            package = owner.package
+            while package:
+                if found := self.in_package(package, name, want, unit):
+                    return found
+                package = package.rpartition(".")[0]
+        return []
+
     def _wildcards(self, unit: Unit, scope: int) -> Values:
         return [x for each in unit.bound(scope, f.WILDCARD) for x in self.values_of(unit, [each])]
 
@@ -197,12 +210,23 @@ class Names(ABC):
                 )
                 if len(found) > _DEEPEST:
                     break
+            if package and self.dialect.nested_packages and want == v.CALLED:
+                found += self._defined_outside(package, name)
             inner = qualify(package, name)
             if not found and self._project.has_package(self._family, inner):
                 return [Value(v.PACKAGE, package=inner)]
             return found
 
         return self._once((package, name, want, *paths), work)
+
+    def _defined_outside(self, package: str, name: str) -> Values:
+        """The functions that are defined as `a::b::f`, outside their namespace's braces."""
+        found: Values = []
+        for unit, extension in self._extensions(package.rpartition(".")[2], name):
+            owners = self.values_of(unit, unit.bound(extension, f.OWNER))
+            if Value(v.PACKAGE, package=package) in owners:
+                found += self.values_of(unit, unit.bound(extension, name))
+        return found
 
     def member(self, value: Value, name: str, want: int, arguments: int = -1) -> Values:
         if value.kind == v.PACKAGE:

@@ -97,7 +97,7 @@ class CallResolver(Names):
         if unit.dialect.overloads and count >= 0 and not any(v.accepts(x, count) for x in found):
             owners = self._self(unit, scope, v.OBJECT)
             found = [x for each in owners for x in self.member(each, name, want, count)] or found
-        return self._read(found) if found else [LIBRARY]
+        return self._read(found, want) if found else [LIBRARY]
 
     def _self(self, unit: Unit, start: int, kind: str) -> Values:
         inner = ""
@@ -150,24 +150,27 @@ class CallResolver(Names):
         if not found and want == v.TYPE:
             found = self.member(value, name, v.ANY)
         if found or value.unit is None:
-            return self._read(found) or [LIBRARY]
+            return self._read(found, want) or [LIBRARY]
         if value.scope_kind() == f.FILE:
             if name == f.DEFAULT:
                 return [value]
             defaults = self.member(value, f.DEFAULT, v.ANY)
             members = [x for each in defaults for x in self.member(each, name, want)]
-            return self._read(members) or [UNKNOWN]
+            return self._read(members, want) or [UNKNOWN]
         if containers := self._aliased_containers(value):
             return [x for each in containers for x in self._member(each, name, want, arguments)]
         foreign = LIBRARY in (lineage := self.lineage(value)) or ABSENT in lineage
         return [LIBRARY if foreign else UNKNOWN]
 
-    def _read(self, values: Values) -> Values:
+    def _read(self, values: Values, want: int = v.ANY) -> Values:
         """A property stands for what it returns."""
         found = []
         for value in values:
-            if value.unit and value.scope_kind() == f.PROPERTY and value.span() is not None:
-                found.append(Value(v.VARIABLE, value.unit, value.unit.scopes[value.scope].symbol))
+            unit = value.unit
+            is_property = value.kind == v.SCOPE and value.scope_kind() == f.PROPERTY
+            if unit and is_property and not (want == v.CALLED and unit.dialect.calls_properties):
+                if (symbol := unit.scopes[value.scope].symbol) != f.NO_SYMBOL:
+                    found.append(Value(v.VARIABLE, unit, symbol))
                 found += self._returned(value)
             else:
                 found.append(value)

@@ -66,6 +66,14 @@ class Origin(NamedTuple):
     through: Origin | None = None
 
 
+class Accessor(NamedTuple):
+    """A member that an annotation, a macro or the compiler adds. Using it uses its definition."""
+
+    name: str
+    arguments: int = 0
+    result: Chain = ()  # Empty if unknown.
+
+
 class Dialect:
     """The defaults suit a language with C's comments and one scope for each file."""
 
@@ -87,6 +95,9 @@ class Dialect:
 
     Syntax errors are then reported only if they cover more than a quarter of the file.
     """
+
+    needs_grammar = True
+    """False if `expand` reads the whole file by itself, so that no syntax error matters."""
 
     def prepare(self, source: bytes) -> bytes:
         """The text to parse: `source`, with spaces in place of what the grammar cannot read."""
@@ -136,6 +147,10 @@ class Dialect:
         """Correct the KIND of a `@define.KIND`. None means that the node defines nothing."""
         return kind
 
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterable[Accessor]:
+        """The members that are generated beside a field, or else inside a type."""
+        return ()
+
     def docstring(self, node: Node, source: bytes) -> str:
         """The documentation inside a definition or a file. If empty, the comment above is used."""
         return ""
@@ -163,12 +178,18 @@ class Dialect:
     """Types with the same qualified name are one type, as with partial and reopened classes."""
     implicit_self = False
     """A bare name may be a member of the enclosing type."""
+    ignores_case = False
+    """A function or type is also known by its name in lower case."""
     overloads = False
     """A base's method stays visible beside one of the same name that takes other arguments."""
     overriding = Overriding()
     """Which methods may take the place of which, when a call is dispatched."""
     methods_apart = False
     """Calling a name never means a variable of that name."""
+    calls_properties = False
+    """A property may also be called, as if it were a method."""
+    merges_modules = False
+    """Modules of one name are one: in a file, and among the files without imports or exports."""
     defaults = False
     """Using a module as a value may mean its default export, which it binds to DEFAULT."""
     hoists = False

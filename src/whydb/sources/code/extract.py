@@ -111,6 +111,7 @@ class Extractor:
         name = self._dialect.name(name_node, self._source)
         if "owner" in match.captures:
             self._extend(match)
+        symbols_before = len(self._outline.symbols)
         if kind == _CONSTRUCTOR:
             self._open_definition(match, name, SymbolKind.METHOD, marked_constructor=True)
         elif kind in VALUE_KINDS:
@@ -119,6 +120,17 @@ class Extractor:
             self._open_definition(match, name, SymbolKind.METHOD)
         else:
             self._open_definition(match, name, SymbolKind(kind))
+        if self._scopes.kind in _SCOPES_WITH_FIELDS and len(self._outline.symbols) > symbols_before:
+            symbol = symbols_before if kind in VALUE_KINDS else NO_SYMBOL
+            self._add_accessors(match, name, symbol)
+
+    def _add_accessors(self, match: Match, name: str, symbol: int) -> None:
+        scopes, at = self._scopes, match.start
+        for accessor in self._dialect.accessors(match.node, name, self._source):
+            scope = scopes.add_closed(accessor.name, match.node, symbol, accessor.arguments)
+            scopes.bind(scopes.current, accessor.name, f.DEFINED, link=scope, at=at, symbol=symbol)
+            if accessor.result:
+                scopes.bind(scope, f.RETURNS, f.DECLARED, accessor.result, link=scope, at=at)
 
     def _define_variable(self, match: Match, name: str, kind: SymbolKind, at: int) -> None:
         symbol = NO_SYMBOL
@@ -133,8 +145,17 @@ class Extractor:
         scopes = self._scopes
         symbol = self._add_symbol(match, name, kind)
 
+        if kind is SymbolKind.MODULE and self._dialect.merges_modules:
+            *outer_names, name = name.split(".")  # `namespace A.B` also opens `A`.
+            for outer in filter(None, outer_names):
+                scopes.bind(scopes.current, outer, f.DEFINED, link=len(scopes.all), at=match.start)
+                scopes.open(f.MODULE, match.node, name=outer)
+            name = name or f.UNKNOWN
+
         # A constructor that is named after its type must not hide that type.
         bound_names = [] if marked_constructor else [name]
+        if self._dialect.ignores_case and name != name.lower():
+            bound_names.append(name.lower())
         is_constructor = marked_constructor or name in self._dialect.constructors
         if is_constructor and scopes.kind in f.TYPES:
             bound_names.append(f.NEW)
@@ -176,7 +197,9 @@ class Extractor:
         owners = self._dialect.types(match.captures["owner"][0], self._source)
         owner, scopes = owners[0] if owners else (f.UNKNOWN,), self._scopes
         outside, start, end = scopes.current, match.start, match.node.end_byte
-        scopes.enter_extension(owner, match.node)
+        if match.role == "extend":
+            scopes.absorb(match.node)
+        scopes.enter_extension(owner, match.node, in_full=self._dialect.open_types)
         self._extension_start = start
         if any(step.startswith(f.GIVEN) for step in owner):
             scopes.bind(
@@ -192,7 +215,10 @@ class Extractor:
         self._scopes.set_package(self._dialect.name(match.node, self._source))
 
     def _inline(self, match: Match) -> None:
-        self._scopes.absorb(match.node)
+        """What a block defines belongs to the type around it."""
+        if (owner := self._scopes.nearest(f.TYPES)) is not None:
+            self._scopes.absorb(match.node)
+            self._scopes.reenter(owner, match.node)
 
     def _scope(self, match: Match) -> None:
         if self._scopes.open(match.variant or f.BLOCK, match.node):
@@ -212,8 +238,10 @@ class Extractor:
 
     def _base(self, match: Match) -> None:
         scope = self._scopes.nearest(f.TYPES)
+        if scope is not None and match.variant == "outer":
+            scope = self._scopes.all[scope].parent
         if scope is None or match.variant != "value":
-            self._declare_type(match, f.BASE, scope)
+            self._declare_type(match, f.BASE, scope or None)
             return
         for chain in self._dialect.values(match.node, self._source):
             self._scopes.bind(scope, f.BASE, f.DECLARED, chain, link=scope, at=match.start)

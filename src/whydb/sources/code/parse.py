@@ -41,7 +41,8 @@ def parse_code(
     facts = extractor.run(matches)
     flaws = extractor.flaws
     reports_any_error = dialect.reports_errors and prepared == source
-    if root.has_error and (reports_any_error or _is_badly_garbled(root, source)):
+    has_error = root.has_error and dialect.needs_grammar
+    if has_error and (reports_any_error or _is_badly_garbled(root, source)):
         message = f"Not understood as {language.name}; symbols near this line may be missing."
         flaws.append(Flaw(syntax.first_line(_first_error(root)), message))
     return Code(

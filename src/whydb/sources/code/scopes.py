@@ -106,6 +106,25 @@ class Scopes:
         self._enter_scope(len(self.all) - 1, node, self.prefix)
         return True
 
+    def add_closed(self, name: str, node: Node, symbol: int, arguments: int) -> int:
+        """Add the scope of an accessor, which has no code."""
+        scope = Scope(
+            kind=f.METHOD if arguments else f.PROPERTY,
+            parent=self.current,
+            start=node.end_byte - 1,  # No other scope starts here.
+            end=node.end_byte,
+            name=name,
+            symbol=symbol,
+            least=arguments,
+            most=arguments,
+        )
+        self.all.append(scope)
+        return len(self.all) - 1
+
+    def reenter(self, scope: int, node: Node) -> None:
+        """Make what a block defines belong to a scope further out."""
+        self._enter_scope(scope, node, self.prefix)
+
     def absorb(self, body: Node) -> None:
         """Make a definition's body share the definition's scope."""
         self._nodes_with_scope.add(body.id)
@@ -117,8 +136,11 @@ class Scopes:
     def set_package(self, name: str) -> None:
         self.all[FILE_SCOPE] = self.all[FILE_SCOPE]._replace(name=name)
 
-    def enter_extension(self, owner: Chain, node: Node) -> None:
-        """Enter the scope of the members that this file adds to a type from outside it."""
+    def enter_extension(self, owner: Chain, node: Node, in_full: bool = False) -> None:
+        """Enter the scope of the members that this file adds to a type from outside it.
+
+        With `in_full`, the symbols inside are named after all of the owner's name, not its end.
+        """
         type_name = next((step for step in reversed(owner) if f.is_name(step)), "")
         owner = tuple(step for step in owner if not step.startswith(f.GIVEN))
         key = (self.current, owner)
@@ -128,7 +150,8 @@ class Scopes:
             self._extensions[key] = scope
             self.all.append(Scope(f.EXTENSION, parent=self.current, start=start, name=type_name))
             self.bind(scope, f.OWNER, f.DECLARED, owner, link=self.current, at=start)
-        prefix = f"{self.prefix}{type_name}." if type_name else self.prefix
+        written = ".".join(filter(f.is_name, owner)) if in_full else type_name
+        prefix = f"{self.prefix}{written}." if written else self.prefix
         self._enter_scope(self._extensions[key], node, prefix)
 
     def bind(

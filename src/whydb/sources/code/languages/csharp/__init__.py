@@ -11,7 +11,7 @@ from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.callbacks import Callbacks
 from whydb.sources.code.chains import blanked, child, named_children, word
-from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
+from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.csharp import shapes
 from whydb.sources.code.overriding import Overriding
@@ -32,6 +32,7 @@ _CALLBACKS = Callbacks(
         Last OrderBy OrderByDescending GroupBy ToDictionary"""
 )
 _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(?:else\s*;|(?:if|else|elif|endif)\b.*)", re.MULTILINE)
+_MAKES_A_PROPERTY = pattern(rb"[\[,.]\s*(?:ObservableProperty|Reactive)\b")
 _GLOBAL_USING = pattern(r"^\s*global\s+using\s+([\w.]+)\s*;", re.MULTILINE)
 _USING_FILES = ("GlobalUsings.cs", "Usings.cs", "_Usings.cs", "Globals.cs")
 
@@ -76,7 +77,7 @@ class CSharp(Dialect):
             yield from _function(node, "constructor", source)
         elif kind in ("method", "local_function_statement"):
             yield from _function(node, "function", source)
-        elif kind in ("property", "enum_member"):
+        elif kind in ("property", "enum_member") or _is_record_parameter(node):
             yield {"define.field": node, "name": name, "type": type_node}
         elif kind == "variable":
             declarators = [each for each in node.children if each.type == "variable_declarator"]
@@ -89,6 +90,18 @@ class CSharp(Dialect):
                 }
         else:
             yield {"bind": name or field("left"), "type": type_node, "each": field("right")}
+
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterator[Accessor]:
+        """`[ObservableProperty] Cart _cart` has the property `Cart`."""
+        declaration = node.parent if node.type == "variable_declarator" else node
+        field = declaration and declaration.parent
+        type_node = declaration and declaration.child_by_field_name("type")
+        if not (field and type_node and field.type == "field_declaration"):
+            return
+        bare = name.removeprefix("m_").lstrip("_")
+        if bare and _MAKES_A_PROPERTY.search(source, field.start_byte, type_node.start_byte):
+            for result in self.types(type_node, source):
+                yield Accessor(bare[0].upper() + bare[1:], result=result)
 
     def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
         argument = parameter.parent and parameter.parent.parent
@@ -114,6 +127,13 @@ class CSharp(Dialect):
             if project.declaring(self.family, package, name):
                 return Origin(package=package, steps=(name,))
         return None
+
+
+def _is_record_parameter(node: Node) -> bool:
+    """Such a parameter is a property too."""
+    declaration = node.parent and node.parent.parent
+    is_in_record = declaration is not None and declaration.type == "record_declaration"
+    return node.type == "parameter" and is_in_record
 
 
 def _function(node: Node, kind: str, source: bytes) -> Iterator[Captured]:

@@ -45,6 +45,13 @@ def _member(node: Node, source: bytes) -> Shape:
     )
 
 
+def _alias_qualified(node: Node, source: bytes) -> Shape:
+    """`global::Shop`, or the same with the alias of a namespace."""
+    alias = word(node.children[0], source)
+    name = _without_type_arguments(node.child_by_field_name("name"))
+    return Shape(name=name, head=(f.ROOT if alias == "global" else alias,))
+
+
 def _conditional_member(node: Node, source: bytes) -> Shape:
     """In `a?.B()`, the receiver `a` is not a child of `.B`, but of a node further up."""
     outer = node.parent
@@ -72,6 +79,7 @@ TYPES: Shapes = {
     "implicit_type": NOTHING,
     "predefined_type": BUILT_IN,
     "qualified_name": _member,
+    "alias_qualified_name": _alias_qualified,
     "generic_name": _generic,
     "primary_constructor_base_type": Shape(inner=(0,)),
     "array_type": Shape(inner=("type",), then=(f.MANY,)),
@@ -83,6 +91,7 @@ VALUES: Shapes = {
     **dict.fromkeys(("member_access_expression", "qualified_name"), _member),
     "identifier": NAME,
     "generic_name": Shape(name=0),
+    "alias_qualified_name": _alias_qualified,
     "this": THIS,
     "base": Shape(head=(f.SUPER,)),
     "null_literal": NOTHING,

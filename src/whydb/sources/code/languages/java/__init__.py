@@ -24,8 +24,9 @@ from whydb.sources.code.chains import (
     named_children,
     word,
 )
-from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
+from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
+from whydb.sources.code.languages.java import lombok
 from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
@@ -111,11 +112,23 @@ class Jvm(Dialect):
     qualified_names = True
     implicit_self = True
     overloads = True
+    calls_properties = True
     redeclares = True
     containers = _CONTAINERS
 
     def locate(self, project: Project, path: str, imported: Import) -> Origin | None:
-        return in_packages(project, self.family, imported.module)
+        origin = in_packages(project, self.family, imported.module)
+        if origin and origin.steps and (file := self.unbound(project, path, origin.steps[0])):
+            return file._replace(steps=origin.steps[1:])
+        return origin
+
+    def unbound(self, project: Project, path: str, name: str) -> Origin | None:
+        """Java knows what `Prices.kt` defines outside classes as the members of `PricesKt`."""
+        stem = name.removesuffix("Kt")
+        if not stem or stem == name:
+            return None
+        files = project.named(f"{stem}.kt") or project.named(f"{stem[0].lower()}{stem[1:]}.kt")
+        return Origin(files[0]) if len(files) == 1 else None
 
 
 class Java(Jvm):
@@ -152,6 +165,12 @@ class Java(Jvm):
             yield {"bind": child(node, -1)}
         else:
             yield from _variable(node)
+
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterator[Accessor]:
+        field = node.parent if node.type == "variable_declarator" else node
+        if field and field.type == "field_declaration":
+            return lombok.of_field(field, name, source)
+        return lombok.of_type(node, source)
 
     def expected(self, parameter: Node, position: int, source: bytes) -> list[Chain]:
         function = parameter.parent

@@ -22,7 +22,7 @@ from whydb.sources.code.chains import (
     first_child,
     word,
 )
-from whydb.sources.code.dialect import Captured
+from whydb.sources.code.dialect import Accessor, Captured
 from whydb.sources.code.facts import Import
 from whydb.sources.code.languages.java import GENERIC_TYPES, Jvm
 from whydb.sources.code.overriding import Overriding
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 _TYPE_NODES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
 _FUNCTION_BODIES = ("function_body", "block")
 _CONSTRUCTOR_ON_OWN_LINE = pattern(rb"\bclass \w+\n(?://.*\n)* *((?:@?\w+ )*constructor\([^()]*\))")
+_WITHOUT_ACCESSORS = pattern(rb"\b(?:private|const|JvmField)\b")
+_IS_PREFIX = pattern(r"is[^a-z]")
 _METHODS_RETURNING_RECEIVER = (b".apply", b".also")
 
 
@@ -118,6 +120,21 @@ class Kotlin(Jvm):
             yield function
         elif variable := first_child(node, "variable_declaration"):
             yield _variable(node, variable)
+
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterator[Accessor]:
+        """How Java sees a property, an object and a companion."""
+        if node.type == "object_declaration":
+            yield Accessor("INSTANCE", result=(f.SELF,))
+        elif (body := first_child(node, "class_body")) and first_child(body, "companion_object"):
+            yield Accessor("Companion", result=(f.SELF, f.CLASS))
+        elif keyword := first_child(node, "val", "var"):
+            if _WITHOUT_ACCESSORS.search(source, node.start_byte, keyword.start_byte):
+                return
+            has_prefix = _IS_PREFIX.match(name)
+            stem = name.removeprefix("is") if has_prefix else name[0].upper() + name[1:]
+            yield Accessor(name if has_prefix else f"get{stem}", result=(f.SELF, name))
+            if keyword.type == "var":
+                yield Accessor(f"set{stem}", arguments=1)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         module = word(child(node, 0) or node, source)

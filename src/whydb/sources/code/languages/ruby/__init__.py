@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import (
+    ANONYMOUS,
     BUILT_IN,
     ITSELF,
     NAME,
@@ -20,16 +21,14 @@ from whydb.sources.code.chains import (
     text,
     word,
 )
-from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
+from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
+from whydb.sources.code.languages.ruby import macros
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LOADERS = ("require", "require_relative", "autoload", "load")
-_MIXIN_METHODS = ("include", "extend", "prepend")
 _TARGET_LISTS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
-_ATTRIBUTE_METHODS = ("attr_reader", "attr_accessor", "attr_writer")
 
 
 def _call(node: Node, source: bytes) -> Shape:
@@ -39,6 +38,8 @@ def _call(node: Node, source: bytes) -> Shape:
         return OPAQUE_SHAPE
     if method.type == "super":
         return _super(method, source)
+    if macros.is_unnamed_type(node, source):
+        return ANONYMOUS
     name = word(method, source)
     if name == "new":
         return Shape(inner=(receiver,), then=(f.INSTANCE,)) if receiver else THIS
@@ -56,6 +57,13 @@ def _super(node: Node, source: bytes) -> Shape:
     return Shape(head=(f.SUPER, word(name, source), f.CALL)) if name else OPAQUE_SHAPE
 
 
+def _symbol(node: Node, source: bytes) -> Shape:
+    if node.parent and node.parent.type == "alias":
+        return Shape(head=(macros.plain_name(node, source),))
+    method = macros.named_by_symbol(node, source)
+    return Shape(head=method) if method else BUILT_IN
+
+
 def _scoped(node: Node, source: bytes) -> Shape:
     has_scope = node.named_child_count > 1  # As in `A::B`, and unlike `::B`.
     return Shape(inner=("scope",), name="name", head=() if has_scope else (f.ROOT,))
@@ -63,7 +71,9 @@ def _scoped(node: Node, source: bytes) -> Shape:
 
 _VALUES: Shapes = {
     **dict.fromkeys(("identifier", "constant"), NAME),
-    **dict.fromkeys(("string", "integer", "simple_symbol", "regex", "true", "false"), BUILT_IN),
+    **dict.fromkeys(("integer", "regex", "true", "false"), BUILT_IN),
+    **dict.fromkeys(("string", "simple_symbol"), _symbol),
+    "module": ANONYMOUS,
     "instance_variable": Shape(name=ITSELF, head=(f.SELF,)),
     "self": THIS,
     "nil": NOTHING,
@@ -82,20 +92,23 @@ class Ruby(Dialect):
     shared_packages = True
     open_types = True
     implicit_self = True
+    calls_properties = True
     value_shapes = _VALUES
     type_shapes = _VALUES
     constructors = frozenset({"initialize"})
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        if node.type == "call":
-            yield from _expand_call(node, source)
-        elif name := node.child_by_field_name("name"):  # A class or a module.
-            yield {
-                f"define.{node.type}": node,
-                "name": name.child_by_field_name("name") or name,
-                "owner": name.child_by_field_name("scope"),
-                "body": node.child_by_field_name("body"),
-            }
+        if node.type == "assignment":
+            yield from _constant(node, source)
+        elif node.type != "call":
+            yield from _type(node, source)
+        else:
+            if macros.is_unnamed_type(node, source):
+                yield {"scope.type": node}
+            yield from macros.expand_call(node, source)
+
+    def targets(self, node: Node, source: bytes) -> list[tuple[str, Chain]]:
+        return [(macros.plain_name(node, source), ())]
 
     def callees(self, node: Node, source: bytes) -> tuple[list[Chain], Node | None]:
         """`a.size = 1` calls `size=`, and `a.size += 1` calls `size` as well."""
@@ -111,25 +124,17 @@ class Ruby(Dialect):
             return chains + setters, name
         return chains, name
 
-    def targets(self, node: Node, source: bytes) -> list[tuple[str, Chain]]:
-        """The symbol in `attr_writer :size` binds the setter, `size=`."""
-        name = f"{self.name(node, source)}=" if _is_symbol_argument(node) else word(node, source)
-        return [(name, ())]
-
     def types(self, node: Node, source: bytes) -> list[Chain]:
         """Unlike a superclass, a mixin may be defined in the class that includes it."""
         if module := _module_beside(node, source):
             return [(f.LITERAL, f"<{module.start_byte}>", f.INSTANCE)]
         return super().types(node, source)
 
-    def values(self, node: Node, source: bytes) -> list[Chain]:
-        """That setter stands for the attribute."""
-        if _is_symbol_argument(node):
-            return [(f.SELF, self.name(node, source))]
-        return super().values(node, source)
-
     def name(self, node: Node, source: bytes) -> str:
-        return word(node, source).removeprefix(":")
+        return macros.defined_name(node, source)
+
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterator[Accessor]:
+        return macros.accessors(node, name, source)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         last = child(node.children[-1], -1)
@@ -162,31 +167,35 @@ def _module_beside(argument: Node, source: bytes) -> Node | None:
     return None
 
 
-def _is_symbol_argument(node: Node) -> bool:
-    return node.type == "simple_symbol" and bool(
-        node.parent and node.parent.type == "argument_list"
-    )
+def _type(node: Node, source: bytes) -> Iterator[Captured]:
+    """The matches for a class or a module."""
+    if name := node.child_by_field_name("name"):
+        yield {
+            f"define.{node.type}": node,
+            **_named(name),
+            "body": node.child_by_field_name("body"),
+        }
+        if word(name, source) == "ClassMethods":  # By convention, its module mixes it in.
+            yield {"base.outer": node}
 
 
-def _expand_call(node: Node, source: bytes) -> Iterator[Captured]:
-    """In Ruby, imports, mixins and attributes are all written as calls."""
-    field = node.child_by_field_name
-    method = field("method")
-    name = word(method, source) if method and not field("receiver") else ""
-    argument_list = field("arguments")
-    arguments = argument_list.named_children if argument_list else []
-    if name in _LOADERS:
-        yield {"import": node}
-    elif name in _MIXIN_METHODS:
-        yield from ({"base": argument} for argument in arguments if argument.type != "self")
-    elif name in _ATTRIBUTE_METHODS:
-        for argument in arguments:
-            if argument.type == "simple_symbol":
-                yield {"define.field": node if len(arguments) == 1 else argument, "name": argument}
-                if name != "attr_reader":
-                    yield {"field": argument, "value": argument}
-    elif not (method and method.type == "super"):
-        yield {"call": node}
+def _constant(node: Node, source: bytes) -> Iterator[Captured]:
+    name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if name is None or value is None:
+        return
+    if kind := macros.kind_made_by(value, source):
+        body = value.child_by_field_name("block")
+        yield {f"define.{kind}": node, **_named(name), "body": body}
+    else:
+        yield {"define.constant": node, **_named(name), "value": value}
+
+
+def _named(name: Node) -> Captured:
+    """The captures for a name such as `Cart` or `Shop::Cart`."""
+    return {
+        "name": name.child_by_field_name("name") or name,
+        "owner": name.child_by_field_name("scope"),
+    }
 
 
 DIALECT = Ruby()

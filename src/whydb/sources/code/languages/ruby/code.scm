@@ -3,7 +3,7 @@
 [(class) (module) (call)] @expand
 (method name: (_) @name body: (_)? @body) @define.function
 (singleton_method name: (_) @name body: (_)? @body) @define.method
-(assignment left: (constant) @name right: (_) @value) @define.constant
+(assignment left: [(constant) (scope_resolution)]) @expand
 (superclass (_) @base)
 (alias name: (_) @field alias: (_) @value)
 

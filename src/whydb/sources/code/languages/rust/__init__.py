@@ -8,24 +8,17 @@ from typing import TYPE_CHECKING
 
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import blanked, child, text, word
-from whydb.sources.code.dialect import Captured, Dialect, Origin, Project
+from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project
 from whydb.sources.code.facts import Chain, Import
-from whydb.sources.code.languages.rust import modules, shapes
+from whydb.sources.code.languages.rust import arguments, items, modules, shapes
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# A macro call around whole items, as rustfmt lays it out.
-_MACRO_AROUND_ITEMS = re.compile(
-    rb"^([ \t]*)[\w:]+! *\{\n(?=(?:\s*+//.*+\n){0,400}+\s*+"
-    rb"(?:#\[|(?:pub|fn|impl|mod|use|struct|enum|trait|type|const|unsafe|async)\b))",
-    re.MULTILINE,
-)
 # The standard macros that take expressions. With the group blanked, each is a call or an array.
 _MACRO_AROUND_EXPRESSIONS = re.compile(
     rb"\b(?:(?:debug_)?assert\w*|e?print(?:ln)?|write(?:ln)?|format|panic|dbg|ready)(!)\(|\b(vec!)\["
 )
-_MAX_ITEM_MACROS = 500
 _MAX_PATTERN_DEPTH = 6
 _PATH_ATTRIBUTE = re.compile(r'path\s*=\s*"([^"]+)"')
 _MODIFIER_PATTERNS = ("mut_pattern", "ref_pattern", "reference_pattern")
@@ -34,6 +27,7 @@ _MODIFIER_PATTERNS = ("mut_pattern", "ref_pattern", "reference_pattern")
 class Rust(Dialect):
     family = "rust"
     redeclares = True
+    calls_properties = True
     value_shapes = shapes.VALUES
     type_shapes = shapes.TYPES
     attributes = frozenset({"attribute_item"})
@@ -44,14 +38,12 @@ class Rust(Dialect):
         spans = [
             found.span(found.lastindex or 0) for found in _MACRO_AROUND_EXPRESSIONS.finditer(source)
         ]
-        for found in list(_MACRO_AROUND_ITEMS.finditer(source))[:_MAX_ITEM_MACROS]:
-            indent = found[1]
-            closing = b"\n" + indent + b"}"
-            if (end := source.find(closing, found.end() - 1)) >= 0:
-                spans += [found.span(), (end, end + len(closing))]
-        return blanked(source, spans)
+        return blanked(source, [*spans, *items.wrapping_spans(source)])
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
+        if node.type == "token_tree":
+            yield from arguments.calls_in(node, source)
+            return
         for arm in node.children[-1].named_children:
             pattern = arm.child_by_field_name("pattern")
             yield {"bind": pattern, "value": node.child_by_field_name("value")}
@@ -84,12 +76,29 @@ class Rust(Dialect):
             elif part.type in ("struct_pattern", "or_pattern", "slice_pattern"):
                 pending += [(each, steps) for each in part.named_children]
 
+    def accessors(self, node: Node, name: str, source: bytes) -> Iterator[Accessor]:
+        """Those that `getset` and its like derive."""
+        struct = node.parent and node.parent.parent
+        if node.type != "field_declaration" or struct is None:
+            return
+        derived = " ".join(_attributes(struct, source))
+        if "Getters" in derived:
+            yield Accessor(name, result=(f.SELF, name))
+        if "MutGetters" in derived:
+            yield Accessor(f"{name}_mut", result=(f.SELF, name))
+        if "Setters" in derived:
+            yield Accessor(f"set_{name}", arguments=1, result=(f.SELF,))
+
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         inline = _inline_modules(node, source)
         name_node = node.child_by_field_name("name")
         if node.type == "mod_item" and name_node:
-            module = "::".join(["self", *inline, word(name_node, source)])
-            yield Import(module, name=_path_attribute(node, source), alias=word(name_node, source))
+            name = word(name_node, source)
+            module = "::".join([modules.DECLARED, *_inline_folders(node, source), name])
+            stated = _path_attributes(node, source)
+            yield from (Import(module, name=path, alias=name) for path in stated)
+            if not stated or any(map(_is_conditional, _attributes(node, source))):
+                yield Import(module, alias=name)
         elif node.type == "extern_crate_declaration" and name_node:
             alias = node.child_by_field_name("alias") or name_node
             yield Import(word(name_node, source), alias=word(alias, source))
@@ -164,14 +173,32 @@ def _relative_to_file(parts: list[str], inline: list[str]) -> str:
     return "::".join(["self", *enclosing, *rest])
 
 
-def _path_attribute(node: Node, source: bytes) -> str:
-    """The path in a `#[path = "..."]` before a module; empty if there is none."""
+def _inline_folders(node: Node, source: bytes) -> list[str]:
+    """The folders that the `mod name { }` blocks around a node stand for, the outermost first."""
+    folders = []
+    outer = node.parent
+    while outer:
+        if outer.type == "mod_item" and (name := outer.child_by_field_name("name")):
+            folders.append(next(iter(_path_attributes(outer, source)), word(name, source)))
+        outer = outer.parent
+    return folders[::-1]
+
+
+def _path_attributes(node: Node, source: bytes) -> list[str]:
+    """The paths in `#[path = "..."]` before a module, also inside `cfg_attr`."""
+    return [path for each in _attributes(node, source) for path in _PATH_ATTRIBUTE.findall(each)]
+
+
+def _is_conditional(attribute: str) -> bool:
+    return attribute.startswith("#[cfg_attr") and bool(_PATH_ATTRIBUTE.search(attribute))
+
+
+def _attributes(node: Node, source: bytes) -> Iterator[str]:
     before = node.prev_named_sibling
-    while before and before.type == "attribute_item":
-        if found := _PATH_ATTRIBUTE.search(text(before, source)):
-            return found[1]
+    while before and (before.type == "attribute_item" or before.is_extra):
+        if not before.is_extra:
+            yield text(before, source)
         before = before.prev_named_sibling
-    return ""
 
 
 DIALECT = Rust()

@@ -36,5 +36,7 @@
 
 (call_expression) @call
 (macro_invocation macro: (_) @call.bare)
+(macro_invocation (token_tree) @expand)
+(macro_rule right: (token_tree) @expand)
 (struct_expression name: (_) @use)
 (arguments (scoped_identifier) @use)

@@ -7,6 +7,9 @@ from whydb.patterns import pattern
 from whydb.sources.code.dialect import Origin, Project
 from whydb.sources.code.facts import Import
 
+DECLARED = "mod"
+"""How the module of an `Import` starts, if that is `mod name;`."""
+
 _FOLDER_MODULES = ("mod.rs", "lib.rs", "main.rs")  # Their submodules lie beside them.
 _CRATE_ROOTS = ("lib.rs", "main.rs", "build.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")
@@ -15,10 +18,9 @@ _FIELD = pattern(r'^(name|path)\s*=\s*"([^"]+)"', re.MULTILINE)
 
 
 def locate(project: Project, path: str, imported: Import) -> Origin | None:
-    if imported.name:  # `#[path = "..."] mod name;`
-        stated = normpath(join(dirname(path), imported.name))
-        return Origin(stated if project.exists(stated) else None)
     first, *rest = imported.module.split("::")
+    if first == DECLARED and rest:
+        return Origin(_declared(project, path, rest, stated=imported.name))
     file = _child(project, path, first) if first not in ("crate", "self", "super") else None
     file = file or first_module(project, path, first)
     if file is None:
@@ -31,6 +33,21 @@ def locate(project: Project, path: str, imported: Import) -> Origin | None:
         file = following
         rest.pop(0)
     return Origin(file, steps=tuple(rest))
+
+
+def _declared(project: Project, path: str, names: list[str], stated: str) -> str | None:
+    """The file of `mod name;`. `names` ends with that, and `stated` is its `#[path]`.
+
+    A file that was itself loaded by `#[path]` has its modules beside it, so that is tried too.
+    """
+    *inline, name = names
+    name = name.strip("`").removeprefix("r#")
+    folders = [_folder_of_children(project, path), dirname(path)]
+    if stated and not inline:
+        del folders[0]
+    files = [stated] if stated else [f"{name}.rs", f"{name}/mod.rs"]
+    paths = (normpath(join(folder, *inline, file)) for folder in folders for file in files)
+    return next((each for each in paths if each != path and project.exists(each)), None)
 
 
 def first_module(project: Project, path: str, name: str) -> str | None:
@@ -54,9 +71,13 @@ def _is_crate_root(project: Project, path: str) -> bool:
     return basename(folder) in _TARGET_FOLDERS and project.exists(join(package, "Cargo.toml"))
 
 
-def _child(project: Project, path: str, name: str) -> str | None:
+def _folder_of_children(project: Project, path: str) -> str:
     children_lie_beside = basename(path) == "mod.rs" or _is_crate_root(project, path)
-    stem = join(dirname(path) if children_lie_beside else path.removesuffix(".rs"), name)
+    return dirname(path) if children_lie_beside else path.removesuffix(".rs")
+
+
+def _child(project: Project, path: str, name: str) -> str | None:
+    stem = join(_folder_of_children(project, path), name.removeprefix("r#"))
     found = next((each for each in (f"{stem}.rs", f"{stem}/mod.rs") if project.exists(each)), None)
     return None if found == path else found
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from whydb.sources.code import facts as f
+from whydb.sources.code import stretches
 from whydb.sources.code.chains import (
     ANONYMOUS,
     BUILT_IN,
@@ -38,7 +39,7 @@ CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(_UNWRAPPING.split(), ()),
     **dict.fromkeys(_REWRAPPING.split(), (f.MANY,)),
 }
-_POINTER_CONSTRUCTORS = (
+POINTER_CONSTRUCTORS = (
     "Box::new",
     "Arc::new",
     "Rc::new",
@@ -55,7 +56,7 @@ def _call(node: Node, source: bytes) -> Shape:
     argument = child(node.children[-1], 0)
     if argument and function.end_byte - function.start_byte <= _MAX_WRAPPER_NAME_BYTES:
         name = word(function, source)
-        if name in _POINTER_CONSTRUCTORS:
+        if name in POINTER_CONSTRUCTORS:
             return Shape(inner=(argument,))
         if name in ("Some", "Ok"):
             return Shape(inner=(argument,), then=(f.MANY,))
@@ -118,6 +119,7 @@ VALUES: Shapes = {
     **dict.fromkeys(("string_literal", "integer_literal", "boolean_literal"), BUILT_IN),
     **dict.fromkeys(("await_expression", "parenthesized_expression"), Shape(inner=(0,))),
     **dict.fromkeys(("unary_expression", "unsafe_block", "block"), Shape(inner=(-1,))),
+    stretches.STRETCH: stretches.shape,
     "self": THIS,
     "closure_expression": ANONYMOUS,
     "field_expression": Shape(inner=("value",), name="field"),

@@ -12,7 +12,7 @@ from whydb.sources.code import facts as f
 from whydb.sources.code.chains import blanked, child, text, word
 from whydb.sources.code.dialect import Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
-from whydb.sources.code.languages.c import declarations, macros, shapes
+from whydb.sources.code.languages.c import declarations, heads, macros, shapes
 from whydb.sources.code.overriding import Overriding
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ class C(Dialect):
     def prepare(self, source: bytes) -> bytes:
         """Blank the macros and the `#if` directives that the grammar cannot read."""
         spans = [*_conditionals_without_else(source), *macros.unreadable_spans(source)]
-        return blanked(source, spans)
+        prepared = blanked(source, spans)
+        return blanked(prepared, heads.unreadable_spans(prepared))
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
         return declarations.expand(node, source)
@@ -58,11 +59,16 @@ class C(Dialect):
         return found
 
     def name(self, node: Node, source: bytes) -> str:
+        if node.type == "nested_namespace_specifier":
+            parts = (part.split() for part in text(node, source).split("::"))
+            return ".".join(part[0] for part in parts if part and part[0] != "inline")
         return super().name(node, source).strip("`")
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         if path := node.child_by_field_name("path"):
             yield Import(text(path, source))
+        elif (alias := node.child_by_field_name("name")) and (used := child(node, -1)):
+            yield Import(word(used, source).replace("::", "."), alias=word(alias, source))
         elif used := child(node, -1):
             module = word(used, source).replace("::", ".")
             is_wildcard = any(each.type == "namespace" for each in node.children)

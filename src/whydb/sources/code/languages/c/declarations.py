@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from whydb.sources.code import facts as f
+from whydb.sources.code import stretches
 from whydb.sources.code.chains import child, word
 from whydb.sources.code.dialect import Captured
 
@@ -27,7 +29,9 @@ class _Declared(NamedTuple):
 def expand(node: Node, source: bytes) -> Iterator[Captured]:
     field = node.child_by_field_name
     if node.type in ("compound_statement", "for_statement"):
-        yield {"scope": node}
+        yield _without_type_or_parameters(node, source) or {"scope": node}
+    elif node.type == "namespace_definition":
+        yield _namespace(node, source)
     elif node.type == "parameter_list":
         if not _belongs_to_a_body(node):
             yield {"scope": node}
@@ -55,6 +59,38 @@ def expand(node: Node, source: bytes) -> Iterator[Captured]:
                 yield from _declaration(node, span, declarator, source)
 
 
+def _namespace(node: Node, source: bytes) -> Captured:
+    """What an inline or anonymous namespace defines belongs to the one around it."""
+    name = node.child_by_field_name("name")
+    if name is None:
+        return {}
+    if node.children[0].type != "inline":
+        return {"namespace": node, "name": name}
+    around: list[str] = []
+    while outer := node.parent:
+        if outer.type == "namespace_definition" and (written := outer.child_by_field_name("name")):
+            around[:0] = word(written, source).split("::")
+        node = outer
+    return {"bind": name, "value": stretches.spanning(name, name, (f.ROOT, *filter(None, around)))}
+
+
+def _without_type_or_parameters(block: Node, source: bytes) -> Captured | None:
+    """The grammar reads `main() { }` as a call, and then a block."""
+    if block.parent is None or block.parent.type != "translation_unit":
+        return None
+    statement = block.prev_named_sibling
+    call = statement and statement.type == "expression_statement" and statement.named_child(0)
+    if not (call and call.type == "call_expression" and source.endswith(b"()", 0, call.end_byte)):
+        return None
+    if not _may_name_a_function(call.children[0], source):
+        return None
+    return {
+        "define.function": stretches.spanning(call, block),
+        "name": call.children[0],
+        "body": block,
+    }
+
+
 def _declaration(node: Node, span: Node, declarator: Node, source: bytes) -> Iterator[Captured]:
     """The matches for one declarator of a declaration. Its symbol covers the node `span`."""
     name, owner, function = _unwrap(declarator)
@@ -65,6 +101,9 @@ def _declaration(node: Node, span: Node, declarator: Node, source: bytes) -> Ite
     enclosing_class = _enclosing_class(node)
     is_static = _is_static(node, source)
     is_local = node.parent is not None and node.parent.type == "compound_statement"
+    if body and not function and not is_local and _may_name_a_function(type_node, source):
+        yield {"define.function": span, "name": type_node, "body": body}  # `main(void) { }`
+        return
     if is_static and not is_local and not enclosing_class:
         yield {"private": name}
 
@@ -105,6 +144,10 @@ def _declaration(node: Node, span: Node, declarator: Node, source: bytes) -> Ite
     }
 
 
+def _may_name_a_function(node: Node | None, source: bytes) -> bool:
+    return node is not None and node.type in _NAMES and not word(node, source).isupper()
+
+
 def _is_static(declaration: Node, source: bytes) -> bool:
     first_two = declaration.children[:2]  # As in `inline static`.
     return any(word(each, source) == "static" for each in first_two if each.is_named)
@@ -130,7 +173,8 @@ def _unwrap(node: Node | None) -> _Declared:
         elif node.type == "function_declarator":
             function = node
         elif node.type == "parenthesized_declarator":
-            function = None
+            inside = child(node, 0)  # `int (name)(void)` is a function all the same.
+            function = function if inside and inside.type in _NAMES else None
         elif node.type == "primitive_type":  # As in `typedef long ssize_t`.
             break
         inner = node.child_by_field_name("declarator") or node.child_by_field_name("name")

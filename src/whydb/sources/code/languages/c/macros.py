@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from whydb.patterns import pattern
 
-_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_LITERAL = rb""""(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n]){1,8}+'"""
-_DIRECTIVE = rb"\#(?:\\\n|" + _LITERAL + rb"|" + _COMMENT + rb"|[^\n])*+"
-_GAP = rb"(?:\s++|" + _COMMENT + rb"|" + _DIRECTIVE + rb")*+"
+COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+LITERAL = rb""""(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n]){1,8}+'"""
+DIRECTIVE = rb"\#(?:\\\n|" + LITERAL + rb"|" + COMMENT + rb"|[^\n])*+"
+GAP = rb"(?:\s++|" + COMMENT + rb"|" + DIRECTIVE + rb")*+"
 _CAPITALS = rb"_*[A-Z][A-Z0-9_]{2,}+\b"
-_ARGUMENTS = rb"\s*+\((?:[^();{}]++|\((?:[^();{}]++|\([^();{}]*+\))*+\))*+\)"
+ARGUMENTS = rb"\s*+\((?:[^();{}]++|\((?:[^();{}]++|\([^();{}]*+\))*+\))*+\)"
 _SPECIFIER = (
     rb"[A-Z0-9_]*(?:EXTERN|EXPORT|API|INLINE|NORETURN|NODISCARD|CALLBACK|CONSTEXPR\w*|EXPLICIT)\b"
 )
@@ -27,22 +27,22 @@ _TYPE = rb"(?:::\s*)?\w++(?:\s*+<[^;{}()]{0,200}?>)?(?:\s*+::\s*+\w++(?:\s*+<[^;
 
 _PARTS = pattern(
     rb"(?P<comment>%b)|(?P<directive>%b)|%b|\b(?P<macro>%b)"
-    % (_COMMENT, _DIRECTIVE, _LITERAL, _CAPITALS)
+    % (COMMENT, DIRECTIVE, LITERAL, _CAPITALS)
 )
-_INNER_COMMENT = pattern(rb"%b|//.*|(?P<comment>/\*.*?\*/)(?=[ \t]*[^ \t\n])" % _LITERAL)
-_ITS_ARGUMENTS = pattern(_ARGUMENTS)
-_KNOWN_SPECIFIER = pattern(rb"%b(?=%b(?:[A-Za-z_]\w*+\s*+[\w*&(:<]|~))" % (_SPECIFIER, _GAP))
+_INNER_COMMENT = pattern(rb"%b|//.*|(?P<comment>/\*.*?\*/)(?=[ \t]*[^ \t\n])" % LITERAL)
+_ITS_ARGUMENTS = pattern(ARGUMENTS)
+_KNOWN_SPECIFIER = pattern(rb"%b(?=%b(?:[A-Za-z_]\w*+\s*+[\w*&(:<]|~))" % (_SPECIFIER, GAP))
 _KNOWN_TRAILER = pattern(
     rb"(?:[A-Z_]*(?:_BY|_REQUIRED|_EXCLUDED|LOCK_FUNCTION|E_LOCK)%b"
-    rb"|[A-Z_]*_(?:NOEXCEPT|NOTHROW|OVERRIDE|FINAL)\b)(?=%b[;{=:A-Za-z])" % (_ARGUMENTS, _GAP)
+    rb"|[A-Z_]*_(?:NOEXCEPT|NOTHROW|OVERRIDE|FINAL)\b)(?=%b[;{=:A-Za-z])" % (ARGUMENTS, GAP)
 )
 _CLASS_NAME = pattern(rb"\s*+\w++\s*+(?:final\b|\{|:[^:])")
-_FUNCTION_BODY = pattern(rb"%b(?:\{|->\s*\w+\s*[{:<]|override\b|const\b)" % _GAP)
+_FUNCTION_BODY = pattern(rb"%b(?:\{|->\s*\w+\s*[{:<]|override\b|const\b)" % GAP)
 _BLOCK = pattern(rb"\s*+\{")
-_END_OF_SCOPE = pattern(rb"%b(?:\}|\Z)" % _GAP)
+_END_OF_SCOPE = pattern(rb"%b(?:\}|\Z)" % GAP)
 # A declaration that has a type of its own, so that the macro before it is none.
 _WHOLE_DECLARATION = pattern(
-    rb"%b(?:(?:%b%b){0,3}(?:const\s++)?%b" % (_GAP, _CAPITALS, _GAP, _KEYWORD)
+    rb"%b(?:(?:%b%b){0,3}(?:const\s++)?%b" % (GAP, _CAPITALS, GAP, _KEYWORD)
     + rb"|(?:(?:const|%b)\s++)*+(?!(?:and|or|return|else|goto|case|do)\b)%b" % (_SPECIFIER, _TYPE)
     + rb"(?:[\s*&]|\bconst\b)++(?!%b)[A-Za-z_])" % _CAPITALS
 )

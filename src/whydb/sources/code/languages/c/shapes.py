@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
+from whydb.sources.code import stretches
 from whydb.sources.code.chains import (
     ANONYMOUS,
     BUILT_IN,
@@ -23,6 +25,7 @@ from whydb.sources.code.facts import Chain
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_STARTS_A_BODY = pattern(rb"\(\)\s*\{")
 _GENERIC_TYPES = GenericTypes(
     many="vector list deque set unordered_set array span queue",
     mappings="map unordered_map",
@@ -58,6 +61,8 @@ def _template(node: Node, source: bytes, plain: Shape | None = None) -> Shape:
 
 
 def _call(node: Node, source: bytes) -> Shape:
+    if _STARTS_A_BODY.match(source, node.end_byte - 2):
+        return NOTHING  # It is the head of `main() { }`.
     function = node.children[0]
     while function.type == "qualified_identifier":
         function = function.children[-1]
@@ -93,6 +98,7 @@ VALUES: Shapes = {
     **dict.fromkeys(("string_literal", "number_literal"), BUILT_IN),
     **dict.fromkeys(("null", "nullptr"), NOTHING),
     **dict.fromkeys(("pointer_expression", "parenthesized_expression"), Shape(inner=(-1,))),
+    stretches.STRETCH: stretches.shape,
     "this": THIS,
     "lambda_expression": ANONYMOUS,
     "template_function": Shape(name="name"),

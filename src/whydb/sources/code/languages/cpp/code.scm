@@ -1,7 +1,7 @@
 ; include c/code.scm
 
-(namespace_definition name: (_) @name) @namespace
-(using_declaration) @import
+(namespace_definition) @expand
+[(using_declaration) (namespace_alias_definition)] @import
 (alias_declaration name: (_) @name type: (_) @type) @define.type
 [(class_specifier) (optional_parameter_declaration) (for_range_loop)] @expand
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)

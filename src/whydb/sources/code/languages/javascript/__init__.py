@@ -38,6 +38,7 @@ class JavaScript(Dialect):
         usually_declared=True,
     )
     hoists = True
+    qualified_names = True  # For the namespaces of TypeScript's scripts.
     defaults = True
     value_shapes = shapes.VALUES
     type_shapes = shapes.TYPES
@@ -87,6 +88,8 @@ class JavaScript(Dialect):
                 continue
             if part.type in ("=", "member_expression"):  # `export =` and `module.exports =`.
                 yield f.DEFAULT, steps
+            elif part.type == "nested_identifier":  # `export namespace A.B` exports `A`.
+                yield word(part, source).partition(".")[0], steps
             elif part.type == "call_signature":
                 yield f.SIGNATURE, steps
             elif part.type == "shorthand_property_identifier_pattern":

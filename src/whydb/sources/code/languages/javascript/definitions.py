@@ -39,7 +39,9 @@ def expand(node: Node, source: bytes) -> Iterator[Captured]:
             role = "bind.remaining" if pattern.type == "rest_pattern" else "bind.parameter"
             yield {role: pattern, "type": field("type")}
     elif node.type == "export_statement":
-        yield from _export(node)
+        # What a namespace exports, its file does not.
+        is_in_namespace = node.parent is not None and node.parent.type == "statement_block"
+        yield from (each for each in _export(node) if not (is_in_namespace and "export" in each))
     elif node.type == "method_definition":
         keywords = node.children[:_MAX_METHOD_KEYWORDS]
         kind = "property" if any(keyword.type == "get" for keyword in keywords) else "method"
@@ -98,6 +100,8 @@ def _assignment(node: Node, left: Node, value: Node, source: bytes) -> Iterator[
 
 def _export(node: Node) -> Iterator[Captured]:
     declaration = node.child_by_field_name("declaration")
+    if declaration and declaration.type == "ambient_declaration":
+        declaration = declaration.named_child(0)
     name = declaration and declaration.child_by_field_name("name")
     if keyword := first_child(node, "default", "="):
         value = node.child_by_field_name("value") or name or keyword.next_named_sibling

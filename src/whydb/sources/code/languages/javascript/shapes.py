@@ -164,6 +164,7 @@ VALUES: Shapes = {
     "new_expression": _new,
     "subscript_expression": _subscript,
     "call_signature": ANONYMOUS,
+    "nested_identifier": _MEMBER,
     "parenthesized_expression": Shape(inner=(-1,)),
     "assignment_expression": Shape(inner=("right",)),
     "ternary_expression": Shape(inner=("consequence", "alternative")),

@@ -48,7 +48,7 @@ def holds_methods(call: Node) -> bool:
 
 def expand_object(node: Node, source: bytes) -> Iterator[Captured]:
     """The matches for an object literal itself."""
-    if owner := _prototype_owner(node, source):
+    if owner := prototype_owner(node, source):
         yield {"extend": node, "owner": owner}
     elif not _is_member_group(node, source):
         yield {"scope.object": node}
@@ -75,7 +75,7 @@ def _has_methods(node: Node) -> bool:
     return False
 
 
-def _prototype_owner(node: Node, source: bytes) -> Node | None:
+def prototype_owner(node: Node, source: bytes) -> Node | None:
     """`X` in `X.prototype = {...}` and in `Object.assign(X.prototype, {...})`."""
     outer = node.parent
     target = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from whydb.patterns import pattern
 from whydb.sources.code import facts as f
+from whydb.sources.code import stretches
 from whydb.sources.code.chains import (
     ANONYMOUS,
     BUILT_IN,
@@ -50,6 +51,12 @@ def _qualified(node: Node, source: bytes) -> Shape:
     return Shape(name=-1, head=tuple(namespace or f.ROOT for namespace in namespaces))
 
 
+def _relative(node: Node, source: bytes) -> Shape:
+    """`namespace\\Cart` starts in the namespace that it is written in."""
+    _, *namespaces, _ = word(node, source).split("\\")
+    return Shape(name=-1, head=tuple(filter(None, namespaces)))
+
+
 def _member(node: Node, source: bytes) -> Shape:
     """A member whose name is in a variable cannot be followed."""
     name = node.child_by_field_name("name")
@@ -73,7 +80,12 @@ def _primitive(node: Node, source: bytes) -> Shape:
     return _PRIMITIVES.get(word(node, source), OPAQUE_SHAPE)
 
 
-_NAMES: Shapes = {"name": _name, "relative_scope": _name, "qualified_name": _qualified}
+_NAMES: Shapes = {
+    "name": _name,
+    "relative_scope": _name,
+    "qualified_name": _qualified,
+    "relative_name": _relative,
+}
 _TYPES: Shapes = {
     **_NAMES,
     **dict.fromkeys(("named_type", "optional_type"), Shape(inner=(0,))),
@@ -113,6 +125,9 @@ class Php(Dialect):
     wrappers = frozenset({"const_declaration"})
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
+        if node.type == "namespace_definition":
+            yield _namespace(node)
+            return
         if node.type == "foreach_statement":
             target = child(node, 1)
             target = child(target, -1) if target and target.type == "pair" else target
@@ -153,6 +168,18 @@ class Php(Dialect):
             return Origin()
         is_global = project.declaring(self.family, "", name)
         return Origin(package="", steps=(name,)) if is_global else None
+
+
+def _namespace(node: Node) -> Captured:
+    """A namespace without braces lasts until the next one. Mostly it is the file's only one."""
+    name = node.child_by_field_name("name")
+    statements = node.parent.children if node.parent else []
+    namespaces = [each for each in statements if each.type == "namespace_definition"]
+    if len(namespaces) <= 1:
+        return {"package": name}
+    following = namespaces[namespaces.index(node) + 1 :]
+    last = (following and following[0].prev_sibling) or statements[-1]
+    return {"namespace": stretches.spanning(node, last), "name": name}
 
 
 DIALECT = Php()

@@ -1,5 +1,5 @@
 (comment) @comment
-(namespace_definition name: (_) @package !body)
+(namespace_definition !body) @expand
 (namespace_definition name: (_)? @name body: (_)) @namespace
 [(namespace_use_clause) (require_expression) (require_once_expression) (include_expression)
  (include_once_expression)] @import

@@ -24,6 +24,8 @@ _LINE_OF_ANGLE = pattern(rb"\n[ \t]+<\s*+(?:const\s)?[A-Z]\w*+(?:\s*+,|>\(|\s++(
 
 
 class TypeScript(JavaScript):
+    merges_modules = True
+
     def prepare(self, source: bytes) -> bytes:
         """Without a semicolon, the grammar takes a call signature for the type arguments above."""
         if not _LINE_OF_ANGLE.search(source):

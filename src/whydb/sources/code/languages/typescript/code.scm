@@ -11,6 +11,7 @@
 (method_signature name: (_) @name) @define.method
 (abstract_method_signature name: (_) @name) @define.method
 
+(import_alias . (identifier) @bind . (_) @value)
 (public_field_definition) @expand
 (property_signature name: (_) @name type: (_)? @type) @define.field
 (object_type) @scope.object

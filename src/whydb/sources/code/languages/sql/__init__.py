@@ -1,45 +1,35 @@
-"""SQL: the objects that a file creates. All files share one namespace, without schemas."""
+"""SQL: the objects that a file creates. All files share one namespace, without schemas.
+
+No grammar reads the procedures of every database, so the file is read from its tokens.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from whydb.sources.code.chains import Shape, Shapes, first_child
+from whydb.sources.code import stretches
+from whydb.sources.code.chains import Shape, Shapes
 from whydb.sources.code.dialect import Captured, Dialect
+from whydb.sources.code.languages.sql import reading
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_VALUES: Shapes = {"object_reference": Shape(name="name")}
-_KINDS = {
-    "create_table": "table",
-    "create_view": "view",
-    "create_materialized_view": "view",
-    "create_function": "function",
-    "create_procedure": "function",
-    "create_trigger": "trigger",
-    "create_type": "type",
-    "create_sequence": "sequence",
-    "create_index": "index",
-}
-_BODIES = ("column_definitions", "create_query", "function_body", "procedure_body")
+_VALUES: Shapes = {"object_reference": Shape(name="name"), stretches.STRETCH: stretches.shape}
 
 
 class Sql(Dialect):
     family = "sql"
     shared_packages = True
     reports_errors = False
+    needs_grammar = False
+    ignores_case = True
     value_shapes = _VALUES
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        kind = _KINDS[node.type]
-        if kind == "index":
-            name = node.child_by_field_name("column")  # The grammar's field for the index's name.
-        else:
-            reference = first_child(node, "object_reference")
-            name = reference and reference.child_by_field_name("name")
-        yield {f"define.{kind}": node, "name": name, "body": first_child(node, *_BODIES)}
+        if node.parent is None:
+            yield from reading.Reader(source).matches(0, len(source))
 
 
 DIALECT = Sql()

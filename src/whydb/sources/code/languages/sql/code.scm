@@ -1,5 +1,2 @@
-[(comment) (marginalia)] @comment
-[(create_table) (create_view) (create_materialized_view) (create_function) (create_procedure)
- (create_trigger) (create_type) (create_sequence) (create_index)] @expand
-(invocation (object_reference) @call.bare)
-(object_reference) @use
+; reading.py reads the whole file from its root.
+[(program) (ERROR)] @expand

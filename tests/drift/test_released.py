@@ -129,6 +129,21 @@ PINS = [
         "1.text.1.34f690e5.55931cc65d1d195d",
     ),
     Released(Edit("a.json", '{"fee": [1, 2]}\n', "1", "3"), "1.text.9.7d54afd6.e70bae2fac17b3a4"),
+    # These symbols had shorter names.
+    Released(
+        Edit(
+            "b.js::add",
+            "Cart.prototype = { add(a) { return a + 1 } }\n"
+            "Object.assign(Box.prototype, { add(b) { return b + 2 } })\n",
+            "+ 2",
+            "+ 3",
+        ),
+        "1.58d1.20.b640872e.42ff6a7f0ab898fa",
+    ),
+    Released(
+        Edit("b.rb::B.C.X", "module A::B::C\n  X = 1\n  Y = 1\nend\n", "X = 1", "X = 2"),
+        "1.a562.3.0e479353.519f2f917c72ae6e",
+    ),
     # These files had no grammar.
     Released(
         Edit("a.vue", "<script>\n// Daily.\nfee(1)\n</script>\n", "Daily", "Weekly"),
@@ -177,3 +192,8 @@ def test_without_its_old_text_it_still_follows_a_rename(repo):
     pin = PINS[0]
     repo.write({".whydb/notes/why.md": pin.note(blob="f" * 40)})
     assert state(repo, "a.py", pin.edit.text.replace("fee", "late_fee")) == "fresh"
+
+
+def test_a_symbol_that_had_a_shorter_name_still_shows_its_note(repo):
+    commit_with_note(repo, next(each for each in PINS if each.edit.path == "b.rb"))
+    assert [note.state for note in repo.memory.brief("b.rb::A.B.C.X").notes] == ["fresh"]

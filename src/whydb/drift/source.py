@@ -107,6 +107,17 @@ class Source:
         fits = 1 <= wanted.line <= wanted.end_line <= len(self.lines)
         return wanted._replace(path=self.path) if fits else None
 
+    def as_named_today(self, location: Location) -> Location:
+        """The first scheme knows some symbols by shorter names."""
+        if self._scheme is not Scheme.FIRST or location.kind is not RefKind.SYMBOL:
+            return location
+        today = self.in_scheme(Scheme.CURRENT)
+        name_start = self.definitions[location.name][0].name_start
+        for name, definitions in today.definitions.items():
+            if any(each.name_start == name_start for each in definitions):
+                return location if name == location.name else today._symbol(name)
+        return location
+
     def symbol_named(self, name: str) -> Location | None:
         return self._symbol(name) if name in self.definitions else None
 

@@ -49,14 +49,15 @@ def judge(pin: Pin, was: Location, tree: Tree, versioned: bool) -> Verdict:
                 return Verdict(State.FRESH, location)
             return Verdict(State.UNKNOWN, reason=Doubt.DOES_NOT_PARSE)
         return Verdict(State.GONE)
+    place = found.source.as_named_today(found.location)
     if _no_longer_parses(wanted, found):
-        return Verdict(State.UNKNOWN, found.location, Doubt.DOES_NOT_PARSE)
+        return Verdict(State.UNKNOWN, place, Doubt.DOES_NOT_PARSE)
     if found.same is None:
-        return Verdict(State.UNKNOWN, found.location, Doubt.OTHER_GRAMMAR)
+        return Verdict(State.UNKNOWN, place, Doubt.OTHER_GRAMMAR)
     if found.same:
-        return Verdict(State.FRESH, found.location)
+        return Verdict(State.FRESH, place)
     is_uncommitted = versioned and _is_uncommitted(pin, was, tree, finder, found)
-    return Verdict(State.UNCOMMITTED if is_uncommitted else State.CHANGED, found.location)
+    return Verdict(State.UNCOMMITTED if is_uncommitted else State.CHANGED, place)
 
 
 def up_to_date(pin: Pin, was: Location, tree: Tree) -> Pin:

@@ -11,7 +11,7 @@ from whydb.sources.code.tokens.records import Token, Tokens
 from whydb.sources.code.views.view import FileView
 
 if TYPE_CHECKING:
-    from whydb.sources.code.tokens import text_reader, tree_reader
+    from whydb.sources.code.tokens import first_names, first_sql, text_reader, tree_reader
     from whydb.sources.code.tokens.c import reader as c_reader
     from whydb.sources.code.tokens.first_scheme import code as first_code
     from whydb.sources.code.tokens.first_scheme import text as first_text
@@ -20,6 +20,8 @@ else:
     tree_reader = deferred("whydb.sources.code.tokens.tree_reader")
     c_reader = deferred("whydb.sources.code.tokens.c.reader")
     first_code = deferred("whydb.sources.code.tokens.first_scheme.code")
+    first_names = deferred("whydb.sources.code.tokens.first_names")
+    first_sql = deferred("whydb.sources.code.tokens.first_sql")
     first_text = deferred("whydb.sources.code.tokens.first_scheme.text")
 
 # The files that the first scheme read with a grammar.
@@ -83,6 +85,10 @@ def of_file(view: FileView, scheme: Scheme) -> Reader:
     if scheme is Scheme.FIRST:
         if language is None:
             return first_text.FirstTextReader(path, text)
+        if language.name == "sql":
+            return first_sql.FirstSqlReader(language, text)
+        if language.name in first_names.LANGUAGES:
+            return first_names.FirstNamesReader(language, text)
         return first_code.FirstTreeReader(language, text)
     if language is None:
         return text_reader.TextReader(path, text)

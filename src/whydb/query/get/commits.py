@@ -12,6 +12,7 @@ from whydb.query.get.unified import Omission
 from whydb.query.shared import contents
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.withheld import withheld
+from whydb.sources.code.views.choosing import is_notebook
 from whydb.sources.files import roles
 from whydb.sources.files.listing import ignored_among
 from whydb.sources.git import patches
@@ -128,6 +129,8 @@ def _diff(reader: Reader, commit: Commit, files: _Files, is_narrowed: bool) -> s
 
 def _is_generated(reader: Reader, change: FileChange) -> bool:
     files = reader.index.files
+    if is_notebook(change.path):
+        return True  # Its diff is mostly of outputs.
     if file := files.at(change.path_now):
         return file.role is Role.GENERATED
     return bool(roles.why_not_code(change.path) or files.why_skipped(change.path_now))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
+from whydb.sources.code.views.choosing import is_notebook
 from whydb.sources.git.command import GitError
 from whydb.sources.git.diffs import FileDiff, diffs
 from whydb.storage.symbols import Span
@@ -19,6 +20,7 @@ def spans_written_by(reader: Reader, commit_ids: Collection[int]) -> dict[int, s
         for commit_id in commit_ids
         for change in reader.index.history.changes_in(commit_id)
         if (file := reader.index.files.at(change.path_now)) and file.language
+        if not is_notebook(file.path)  # Its diff has the lines of its JSON.
     }
     paths: dict[str, set[str]] = defaultdict(set)
     for each in changes.values():

@@ -24,6 +24,7 @@ SCRIPTS = {
     "#!/usr/bin/env -Snpx tsx@4\n" + JAVASCRIPT: "typescript",
     "#!/usr/bin/ruby2.7 -w\n" + RUBY: "ruby",
     "#!/usr/bin/env php8.2\n" + PHP: "php",
+    "#!/usr/bin/java --source 21\nclass tally {}\n": "java",
     "#!/bin/sh -eu\n" + SHELL: "shell",
     '#!/bin/sh\nexec python3 "$0.py"\n' + SHELL: "shell",
     "#!/usr/bin/env zsh\r\n" + SHELL.replace("\n", "\r\n"): "shell",
@@ -50,12 +51,14 @@ def test_a_script_is_known_by_its_first_line(repo):
 def test_other_suffixes_and_names_are_code(repo):
     files = {"Rakefile": RUBY, "a.gemspec": RUBY, "kiosk.module": PHP, "app.wsgi": PYTHON}
     repo.write(files | {"table.inc": "1, 2,\n", "example.txt": PHP, "home/.zshrc": SHELL})
+    repo.write({"Dockerfile.php8": "FROM php"})
     assert languages(repo) == {
         "Rakefile": "ruby",
         "a.gemspec": "ruby",
         "kiosk.module": "php",
         "app.wsgi": "python",
         "home/.zshrc": "shell",
+        "Dockerfile.php8": None,
         "table.inc": None,
         "example.txt": None,
     }

@@ -74,6 +74,11 @@ FOREIGN = {
         "third_party/stock/LICENSE": "MIT",
         "third_party/stock/__init__.py": "def restock(): ...",
     },
+    "with a licence by another name": {
+        "till.c": '#include "vendor/stock/stock.h"',
+        "vendor/stock/ICU-license.html": "Terms",
+        "vendor/stock/stock.h": "int a;",
+    },
     "beside an imported one": {
         "till.py": "from third_party.ours import restock",
         "third_party/ours/__init__.py": "def restock(): ...",

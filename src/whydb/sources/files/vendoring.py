@@ -14,7 +14,8 @@ from whydb.sources.files.folder_mentions import Mention
 _BELOW_DOUBTFUL = pattern("(?i)(?:^|/)(?:{})/".format("|".join(sorted(roles.DOUBTFUL_FOLDERS))))
 # What package managers, compilers and other projects leave in a folder.
 _FOREIGN_SIGN = pattern(
-    r"(?i)(?P<folder>.*?/)(?:(?:licen[sc]e|copying|unlicense)(?:[-_]\w+)?(?:\.(?:md|txt|rst|mit))?"
+    r"(?i)(?P<folder>.*?/)(?:(?:\w+[-_])?(?:licen[sc]e|copying|unlicense)(?:[-_]\w+)?"
+    r"(?:\.(?:md|txt|rst|html|mit|bsd|apache|lesser|lib))?"
     r"|modules\.txt|vendor(?:ed)?\.(?:txt|json)|autoload\.php|\.cargo-checksum\.json"
     r"|readme\.chromium|[^/]+\.[cm]?js\.map|[^/]+\.dist-info/.*|(?:bundle/ruby|gems)/.*)"
 )

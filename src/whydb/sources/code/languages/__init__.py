@@ -92,10 +92,10 @@ LANGUAGES = (
     Language(
         name="ruby",
         folder="ruby",
-        suffixes=_words(".rb .rake .gemspec .ru .rbw .jbuilder .rabl .builder .thor .podspec"),
+        suffixes=_words(".rb .rake .gemspec .rbw .jbuilder .rabl .thor .podspec"),
         file_names=_words(
-            """rakefile gemfile guardfile capfile vagrantfile podfile fastfile appfile brewfile
-            berksfile dangerfile thorfile appraisals steepfile .irbrc .pryrc .simplecov"""
+            """rakefile gemfile guardfile capfile vagrantfile podfile fastfile appfile config.ru
+            brewfile berksfile dangerfile thorfile appraisals steepfile .irbrc .pryrc .simplecov"""
         ),
         programs=_words("ruby jruby truffleruby rake"),
         grammar="tree_sitter_ruby:language",
@@ -138,9 +138,13 @@ LANGUAGES = (
 BY_NAME = {language.name: language for language in LANGUAGES}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.file_names}
+_NAMED_FOR_A_VARIANT = ("Dockerfile.", "Containerfile.", "README.")  # As in `Dockerfile.php8`.
 
 
 def language_of(path: str) -> Language | None:
     """What a file's name alone says. `views` also knows the settings, and reads the file."""
-    name = path.rpartition("/")[2].lower()
+    name = path.rpartition("/")[2]
+    if name.startswith(_NAMED_FOR_A_VARIANT):
+        return None
+    name = name.lower()
     return _BY_FILE_NAME.get(name) or _BY_SUFFIX.get(name[name.rfind(".") :])

@@ -1,4 +1,4 @@
-"""Choose how a file is read, by its name and by the scheme of the fingerprint."""
+"""Choose how a file is read, by its language and by the scheme of the fingerprint."""
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -75,8 +75,9 @@ def seen_in(scheme: Scheme, view: FileView) -> FileView:
     """A file that had no grammar when it was pinned stays plain text for that pin."""
     if scheme is Scheme.CURRENT:
         return view
-    had_grammar = scheme is Scheme.FIRST and view.path.lower().endswith(_FIRST_SUFFIXES)
-    return FileView(view.path, view.raw, language_of(view.path) if had_grammar else None)
+    suffix = view.path[view.path.rfind(".") :].lower()
+    had_grammar = scheme is Scheme.FIRST and suffix in _FIRST_SUFFIXES
+    return FileView(view.path, view.raw, language_of(suffix) if had_grammar else None)
 
 
 def of_file(view: FileView, scheme: Scheme) -> Reader:

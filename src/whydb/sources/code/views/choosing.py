@@ -21,7 +21,18 @@ else:
 _NOTEBOOK = "ipynb"
 _COMPONENTS = ("vue", "svelte", "astro")
 # These may open with an example of code.
-_NEVER_BY_OPENING = (".md", ".mdx", ".markdown", ".rst", ".txt", ".patch", ".diff")
+_NEVER_BY_OPENING = (
+    ".md",
+    ".mdx",
+    ".mdc",
+    ".markdown",
+    ".qmd",
+    ".rmd",
+    ".rst",
+    ".txt",
+    ".adoc",
+    ".org",
+)
 
 
 class Languages:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 else:
     parse = deferred("whydb.sources.code.parse")
 
+_WITHOUT_SHEBANG = ("go", "java")  # Their grammars do not know the line.
+
 
 class FileView:
     """A file that is all code, or all text. Subclasses stand for files that hold code in parts."""
@@ -35,6 +37,8 @@ class FileView:
     @property
     def parsable(self) -> str:
         """What the code map is made from. Its byte offsets need not be those of the file."""
+        if self.raw.startswith("#!") and self.language and self.language.name in _WITHOUT_SHEBANG:
+            return "//" + self.raw.removeprefix("#!")
         return self.raw
 
     @property

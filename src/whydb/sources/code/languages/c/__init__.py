@@ -18,7 +18,7 @@ from whydb.sources.code.overriding import Overriding
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".txx", ".cuh")
 _CONDITIONAL = pattern(rb"^[ \t]*#[ \t]*(if\w*|el\w+|endif)(?:\\\n|(?!/\*).)*", re.MULTILINE)
 
 

@@ -34,7 +34,10 @@ def usual_alias_targets(project: Project, folder: str, module: str) -> Iterator[
 
 def registered_file(project: Project, folder: str, name: str) -> str | None:
     """The one file of the package that a tag can mean, in a folder named `components`."""
-    package = _package_of(project, folder)
+    return project.cached(_registered_in, _package_of(project, folder), name)
+
+
+def _registered_in(project: Project, package: str, name: str) -> str | None:
     for spelling in dict.fromkeys((name, name.removeprefix("Lazy"))):
         words = _WORD.findall(spelling)
         wanted = "".join(words).lower()

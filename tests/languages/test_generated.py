@@ -260,3 +260,21 @@ def test_ruby_attributes_and_delegations(repo):
                 """
         },
     )
+
+
+def test_a_generated_setter_writes_its_field_and_a_getter_reads_it(repo):
+    repo.write(
+        {
+            "Stay.java": "@Data class Stay { private int nights; }\n",
+            "Desk.java": """
+                class Desk {
+                    int extend(Stay stay) {
+                        stay.setNights(1);
+                        return stay.getNights();
+                    }
+                }
+                """,
+        }
+    )
+    uses = repo.memory.uses("Stay.nights").uses
+    assert [(use.line, use.access) for use in uses] == [(3, "write"), (4, "read")]

@@ -116,3 +116,28 @@ def test_procedures_call_each_other_in_any_case(repo):
         },
     )
     assert imports(repo, "cancel.sql") == {"tables.sql", "log.sql"}
+
+
+def test_the_uses_of_a_table_in_a_procedure_are_understood(repo):
+    text = """
+        CREATE TABLE [port].[Crossing] (Id INT)
+        GO
+        CREATE PROC Copy AS
+        SET NOCOUNT ON -- For each Crossing.
+        INSERT INTO port.Crossing (Id)
+        SELECT Id FROM [port].[crossing]
+        """
+    repo.write({"a.sql": text})
+    found = repo.memory.uses("Crossing")
+    assert [(use.line, use.access) for use in found.uses] == [(5, "write"), (6, "read")]
+    assert not found.warnings
+
+
+def test_a_schema_may_be_a_placeholder_and_a_dump_may_escape_its_quotes():
+    text = r"""
+        CREATE FUNCTION @extschema@.first() RETURNS int AS $$ SELECT 1 $$ LANGUAGE sql;
+        CREATE TABLE `${prefix}`.second (a int) ENGINE=InnoDB;
+        INSERT INTO `second` VALUES ('it\' s');
+        CREATE VIEW {{ schema }}.third AS SELECT 1 + 2;
+        """
+    assert lines(text) == {"first": (1, 1), "second": (2, 2), "third": (4, 4)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whydb.kinds import Access, Role
 from whydb.query.calls import guesses
+from whydb.query.calls.accessors import accesses_at
 from whydb.query.calls.sites import Site, calls_to
 from whydb.query.calls.tracing.meaning import Verdict
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
@@ -68,7 +69,10 @@ def _find(reader: Reader, subject: Subject) -> Uses:
         uses += map(_call, calls)
     else:
         seen = {(use.path, use.line) for use in uses}
-        uses += (_call(x) for x in calls if x.resolved and (x.path, x.line) not in seen)
+        for site in (each for each in calls if (each.path, each.line) not in seen):
+            accesses = accesses_at(reader, site, subject.bindings)
+            if site.resolved or accesses:
+                uses += (_call(site)._replace(access=each) for each in accesses or [Access.CALL])
     ordered = sorted(_surest(uses), key=lambda use: _order(reader, use))
     in_code = {(x.path, x.line) for x in trace.doubted if x.reason in _DOUBTS_IN_CODE}
     return Uses(

@@ -31,6 +31,13 @@ def occurrences(language: Language, text: str, words: Collection[str]) -> list[O
     matches = list(find_words(source, words, ignore_case=usage.ignores_case))
     if not matches:
         return []
+    if not usage.dialect.needs_grammar:
+        return [
+            usage.without_grammar(match.text, match.start)._replace(
+                word=match.text, line=match.line, start=match.start, end=match.start
+            )
+            for match in matches
+        ]
     prepared = usage.dialect.prepare(source)
     root = syntax.parse(language, prepared).root_node
     found = []

@@ -85,6 +85,10 @@ class Usage:
         """What a name in a string or another literal is, if the language gives it a meaning."""
         return None
 
+    def without_grammar(self, name: str, offset: int) -> Occurrence:
+        """What a name is, in a language whose dialect does not need its grammar."""
+        raise NotImplementedError
+
     def looked_up_at(self, name: Place) -> int | None:
         """The byte whose scope a name is looked up in, if that is not its own."""
         return None

@@ -3,6 +3,7 @@
 from whydb.kinds import Access
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import word
+from whydb.sources.code.languages.ruby import macros
 from whydb.sources.code.occurrences.places import Place, slots
 from whydb.sources.code.occurrences.records import Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
@@ -12,7 +13,7 @@ from whydb.sources.code.occurrences.usage import (
     plain,
 )
 
-_DEFINING_CALLS = ("attr_reader", "attr_writer", "attr_accessor", "private", "protected", "public")
+_VISIBILITIES = ("private", "protected", "public")
 _SENDING_CALLS = ("send", "public_send", "__send__")
 
 
@@ -53,7 +54,15 @@ class RubyUsage(Usage):
             receiver = string.up.sibling("receiver")
             owners = self.values(receiver) if receiver else [(f.SELF,)]
             return member(owners, self.word(string)[1:], access=Access.CALL)
-        return Occurrence(Form.DECLARATION) if called in _DEFINING_CALLS else None
+        is_declared = called in _VISIBILITIES or self._is_defined_by_a_macro(string)
+        return Occurrence(Form.DECLARATION) if is_declared else None
+
+    def _is_defined_by_a_macro(self, symbol: Place) -> bool:
+        call = symbol.up.up
+        if call.type != "call":
+            return False
+        matches = macros.expand_call(call.node, self.source)
+        return any(symbol.node in (each.get("name"), each.get("field")) for each in matches)
 
     @staticmethod
     def spellings(name: str, is_field: bool) -> set[str]:

@@ -1,18 +1,11 @@
-"""Turn the tokens of SQL into matches: comments, definitions, calls and uses."""
-
-from __future__ import annotations
+"""Say what each part of a file of SQL is: a definition, a use of a name, a comment or a string."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from whydb.sources.code.chains import word
-from whydb.sources.code.dialect import Captured
+from whydb.kinds import Access
 from whydb.sources.code.languages.sql.lexer import COMMENT, NAME, STRING, Lexer, Token
 from whydb.sources.code.languages.sql.statements import Statements
-from whydb.sources.code.stretches import Stretches
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CALLING = ("exec", "execute", "call")
 _ROUTINE = ("function", "procedure", "proc")
@@ -29,73 +22,87 @@ _OTHER_KEYWORDS = frozenset(
     end case return check unique primary foreign default cascade""".split()  # noqa: SIM905
 )
 _KEYWORDS = _NAMING | _READING | _OTHER_KEYWORDS | set(_CALLING)
+_CHANGING = ("insert", "update", "delete", "merge", "truncate", "alter", "drop")
+_AFTER_A_VERB = frozenset(
+    "into from only if exists table view function procedure proc index type".split()  # noqa: SIM905
+)
 _DEEPEST_STRING = 3
 
 
-class Reader:
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-        self._lexer = Lexer(source)
-        self._stretches = Stretches(source)
+class Created(NamedTuple):
+    """The statement that creates an object."""
 
-    def matches(
-        self, start: int, end: int, depth: int = 0, defines: bool = True
-    ) -> Iterator[Captured]:
-        """Those in a range of bytes, which lies in `depth` strings."""
-        tokens = []
-        for token in self._lexer.tokens(start, end):
-            if token.kind == COMMENT:
-                yield {"comment": self._stretches.between(token.start, token.end)}
-            else:
-                tokens.append(token)
-        statements = Statements(tokens)
-        own_names = set()
-        for definition in statements.definitions() if defines else ():
-            last = tokens[definition.last]
-            body = None if definition.body is None else tokens[definition.body]
-            own_names.add(definition.name)
-            yield {
-                f"define.{definition.kind}": self._stretches.between(
-                    tokens[definition.first].start, last.end
-                ),
-                "name": self._name(tokens[definition.name]),
-                "body": body and self._stretches.between(body.start, last.end),
-            }
-        for position, token in enumerate(tokens):
-            is_string = token.kind == STRING and depth < _DEEPEST_STRING
-            if is_string and _holds_code(statements, position):
-                is_block = statements.word(position - 1) == "do"
-                yield from self.matches(
-                    token.inner_start, token.inner_end, depth + 1, defines=defines and is_block
-                )
-            is_name = token.kind == NAME and token.word not in _KEYWORDS
-            if is_name and position not in own_names and (role := _role(statements, position)):
-                yield from self._mentions(role, token)
-
-    def _name(self, token: Token) -> Node:
-        return self._stretches.between(token.inner_start, token.inner_end)
-
-    def _mentions(self, role: str, token: Token) -> Iterator[Captured]:
-        """A name is looked up as it is written, and in lower case."""
-        name = word(self._name(token), self._source)
-        for spelling in dict.fromkeys((name, name.lower())):
-            yield {role: self._stretches.between(token.inner_start, token.inner_end, (spelling,))}
+    kind: str
+    name: Token
+    start: int  # Byte offsets.
+    body_start: int | None
+    end: int
 
 
-def _role(statements: Statements, position: int) -> str | None:
-    """Whether the name at this position is called, or is used as a table, a type or the like."""
+class Mention(NamedTuple):
+    name: Token
+    access: Access
+
+
+def read(source: bytes) -> Iterator[Created | Mention | Token]:
+    """A token is a comment, or a string that is not read as code."""
+    return _read(Lexer(source), 0, len(source), depth=0, defines=True)
+
+
+def _read(
+    lexer: Lexer, start: int, end: int, *, depth: int, defines: bool
+) -> Iterator[Created | Mention | Token]:
+    """The parts in a range of bytes, which lies in `depth` strings."""
+    all_tokens = lexer.tokens(start, end)
+    yield from (token for token in all_tokens if token.kind == COMMENT)
+    tokens = [token for token in all_tokens if token.kind != COMMENT]
+    statements = Statements(tokens)
+    own_names = set()
+    for definition in statements.definitions() if defines else ():
+        own_names.add(definition.name)
+        yield Created(
+            kind=definition.kind,
+            name=tokens[definition.name],
+            start=tokens[definition.first].start,
+            body_start=None if definition.body is None else tokens[definition.body].start,
+            end=tokens[definition.last].end,
+        )
+    for position, token in enumerate(tokens):
+        is_name = token.kind == NAME and token.word not in _KEYWORDS and position not in own_names
+        if is_name and (access := _access(statements, position)):
+            yield Mention(token, access)
+        elif token.kind == STRING and depth < _DEEPEST_STRING and _holds_code(statements, position):
+            # What a routine creates when it runs is no object of the project's.
+            is_run_at_once = defines and statements.word(position - 1) == "do"
+            yield from _read(
+                lexer, token.inner_start, token.inner_end, depth=depth + 1, defines=is_run_at_once
+            )
+        elif token.kind == STRING:
+            yield token
+
+
+def _access(statements: Statements, position: int) -> Access | None:
+    """How the name at this position is used; None if it is a column's, or an alias."""
     before, earlier = statements.word(position - 1), statements.word(position - 2)
     # `EXEC @status = name`, and a trigger's `EXECUTE FUNCTION name()`.
     keeps_status = before == "=" and statements.word(position - 3) in _CALLING
     if before in _CALLING or keeps_status or (earlier in _CALLING and before in _ROUTINE):
-        return "call.bare"
+        return Access.CALL
     is_indexed_table = before == "on" and "index" in (earlier, statements.word(position - 3))
     if statements.word(position + 1) == "(" and before not in _NAMING and not is_indexed_table:
-        return "call.bare"
+        return Access.CALL
+    if before in _NAMING or before in _READING:
+        return Access.WRITE if _is_changed(statements, position) else Access.READ
     is_type_of_column = earlier in ("(", ",") and before not in ("(", ",", "=")
-    if before in _NAMING or before in _READING or is_type_of_column:
-        return "use"
-    return "use" if before == "," and _is_in_list_of_tables(statements, position) else None
+    is_listed = before == "," and _is_in_list_of_tables(statements, position)
+    return Access.READ if is_type_of_column or is_listed else None
+
+
+def _is_changed(statements: Statements, position: int) -> bool:
+    position -= 1
+    while statements.word(position) in _AFTER_A_VERB:
+        position -= 1
+    return statements.word(position) in _CHANGING or statements.word(position + 1) == "into"
 
 
 def _is_in_list_of_tables(statements: Statements, position: int) -> bool:

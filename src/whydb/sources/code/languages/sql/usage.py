@@ -1,42 +1,44 @@
 """How SQL uses a name."""
 
-from whydb.kinds import Access
-from whydb.sources.code.chains import first_child
-from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
-from whydb.sources.code.occurrences.usage import (
-    Usage,
-    plain,
-)
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
 
-_CHANGING = slots("insert alter_table drop_table drop_view drop_function drop_index drop_type")
-_DEFINING_PREFIX = "create_"
+from whydb.sources.code.languages.sql import reading, spellings
+from whydb.sources.code.languages.sql.lexer import COMMENT
+from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.usage import Usage
+
+
+class _Part(NamedTuple):
+    start: int
+    end: int
+    occurrence: Occurrence
 
 
 class SqlUsage(Usage):
     ignores_case = True
-    runs_strings = True
 
-    def special(self, name: Place) -> list[Occurrence] | None:
-        reference = name.up
-        if not name.is_in({"object_reference.name"}):  # A column, an alias or a schema.
-            return [Occurrence(Form.DECLARATION)]
-        statement = reference.up.node
-        is_created = (
-            statement.type.startswith(_DEFINING_PREFIX) and statement.type != "create_index"
-        )
-        if is_created and first_child(statement, "object_reference") == reference.node:
-            return [Occurrence(Form.DECLARATION)]
-        if statement.type == "invocation":
-            return [plain(self.word(name), Access.CALL)]
-        return [plain(self.word(name), Access.WRITE if _is_changed(reference) else Access.READ)]
+    def without_grammar(self, name: str, offset: int) -> Occurrence:
+        position = bisect_right(self._parts, offset, key=lambda part: part.start) - 1
+        if position < 0 or self._parts[position].end <= offset:
+            return Occurrence(Form.DECLARATION)  # Or a column, an alias or a schema.
+        found = self._parts[position].occurrence
+        if found.form is not Form.NAME:
+            return found
+        return found._replace(chains=tuple((each,) for each in spellings(name)))
 
-
-def _is_changed(reference: Place) -> bool:
-    if reference.is_in(_CHANGING) or reference.up.is_in({"update"}):
-        return True
-    before = (reference.up if reference.up.type == "from" else reference).node.prev_named_sibling
-    return before is not None and before.type in ("delete", "keyword_truncate", "keyword_table")
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        parts = []
+        for part in reading.read(self.source):
+            if isinstance(part, reading.Mention):
+                occurrence = Occurrence(Form.NAME, access=part.access)
+                parts.append(_Part(part.name.inner_start, part.name.inner_end, occurrence))
+            elif not isinstance(part, reading.Created):
+                form = Form.COMMENT if part.kind == COMMENT else Form.STRING
+                parts.append(_Part(part.start, part.end, Occurrence(form)))
+        return sorted(parts, key=lambda part: part.start)
 
 
 USAGE = SqlUsage

@@ -10,11 +10,12 @@ from whydb.query.brief.result import Brief
 from whydb.query.shared.reader import Reader
 
 if TYPE_CHECKING:
-    from whydb.query.brief import change, code, project
+    from whydb.query.brief import change, code
+    from whydb.query.brief.project import answer as project
 else:
     change = deferred("whydb.query.brief.change")
     code = deferred("whydb.query.brief.code")
-    project = deferred("whydb.query.brief.project")
+    project = deferred("whydb.query.brief.project.answer")
 
 
 def brief(

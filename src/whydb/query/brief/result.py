@@ -25,6 +25,9 @@ class Brief(Result):
     reason in its snippet. `documents` are the passages that name the code, or that a change may
     have made false.
 
+    A project also has its `parts`, its `guides` for contributors, the places where work is
+    `active`, and `commands`: each is the place that gives one, with its purpose as the reason.
+
     A method `overrides` or implements others, and is `overridden_by` others. `guesses` counts, by
     a symbol's ref, the calls left out because only a common name matches.
     """
@@ -46,6 +49,10 @@ class Brief(Result):
     tests: tuple[Related, ...] = ()
     symbols: tuple[Hit, ...] = ()
     context: str | None = None
+    parts: tuple[Related, ...] = ()
+    commands: tuple[Related, ...] = ()
+    guides: tuple[Hit, ...] = ()
+    active: tuple[Related, ...] = ()
     overrides: tuple[Related, ...] = ()
     overridden_by: tuple[Related, ...] = ()
     guesses: Mapping[str, int] | None = field(default=None, metadata=OPTIONAL)

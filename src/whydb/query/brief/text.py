@@ -1,5 +1,6 @@
 """A brief as text, and as Markdown."""
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from whydb.caps import some
@@ -8,7 +9,7 @@ from whydb.query.brief.result import About, Brief
 from whydb.render import hits, lists
 from whydb.render.page import Block, Item, Page
 from whydb.render.safe import name, one_line, visible
-from whydb.results.hits import Hit
+from whydb.results.hits import Hit, HitKind
 from whydb.results.related import Related
 
 if TYPE_CHECKING:
@@ -17,12 +18,15 @@ else:
     formats = deferred("whydb.render.formats")
 
 _BRIEF_TOKENS = 750
+_GIST_WIDTH = 200
+_REASONS = {"blast": 2, "parts": 2, "active": 3}  # For an item of these lists; one for any other.
 
 
 class _Part(NamedTuple):
     field: str
     heading: str
     share: float = 1.0  # Of the budget.
+    most: int | None = None  # Items in the default budget, however much room is left.
 
 
 _RULES = _Part("rules", "rules")
@@ -42,11 +46,15 @@ _PARTS = {
         _Part("symbols", "symbols", 0.8),
     ),
     About.PROJECT: (
-        _Part("files", "load-bearing files", 1.5),
+        _Part("parts", "parts", 5.0),
+        _Part("commands", "commands", 5.0),
+        _Part("guides", "guides", 2.0, most=3),
         _Part("notes", "standing decisions", 3.0),
+        _Part("active", "work is going on in", 2.2, most=4),
+        _Part("history", "latest commits", 0.9, most=3),
         _Part("changed", "uncommitted", 0.7),
-        _Part("tasks", "open tasks", 1.5),
-        _Part("history", "latest commits", 0.8),
+        _Part("files", "load-bearing files", 0.6, most=3),
+        _Part("tasks", "open tasks", 0.6, most=3),
     ),
     About.DIFF: (
         _Part("symbols", "touched symbols", 1.0),
@@ -60,20 +68,28 @@ _PARTS = {
 }
 
 
-def brief(found: Brief) -> Page:
+def _blocks(found: Brief, tokens: int) -> list[Block]:
     blocks = [lists.rules(found.rules, found.totals["rules"], all_scoped=True)]
+    if found.about == About.PROJECT:
+        rules = [_item(hit, "rules", found) for hit in found.rules]
+        blocks = [Block("rules", rules, found.totals["rules"], share=3.0)]
     for part in _PARTS[About(found.about)]:
         if part.field == "tests":
             items = lists.tests(found.tests, best_reasons=1)
         else:
             items = [_item(each, part.field, found) for each in getattr(found, part.field)]
-        blocks.append(Block(part.heading, items, found.totals[part.field], part.share))
+        block = Block(part.heading, items, found.totals[part.field], part.share)
+        blocks.append(block.cut(part.most * tokens // _BRIEF_TOKENS) if part.most else block)
+    return blocks
+
+
+def brief(found: Brief) -> Page:
     lead = one_line("  ".join([*map(name, found.refs), found.summary]), 400)
     if found.context:
         lead += f"\ncontext: {one_line(found.context, 400)}"
     if found.guesses:
         lead += f"\n{lists.guesses(found.guesses)}"
-    return Page(blocks, lead, budget=_BRIEF_TOKENS)
+    return Page([], lead, budget=_BRIEF_TOKENS, blocks_within=partial(_blocks, found))
 
 
 def markdown(found: Brief) -> str:
@@ -108,11 +124,18 @@ def _remarks(item: Hit | Related) -> str:
 def _item(each: Hit | Related, field: str, found: Brief) -> Item:
     """The subject's own context stands once, at the top."""
     if isinstance(each, Related):
-        return lists.related([each], best_reasons=2 if field == "blast" else 1)[0]
+        if field == "commands":
+            return Item(f"{each.reasons[0]}: `{name(each.command or '')}`  ({name(each.ref)})")
+        return lists.related([each], best_reasons=_REASONS.get(field, 1))[0]
     if field == "symbols" and len(found.refs) == 1:
         return Item(f"{each.symbol}  L{each.line}-{each.end_line}")
+    if field in ("rules", "guides"):
+        gist = f"\n  | {one_line(each.snippet, _GIST_WIDTH)}" if each.snippet else ""
+        return Item(hits.headline(each) + gist)
     has_snippet = field in ("notes", "documents", "reverted") or (
         field == "history" and bool(found.refs)
     )
+    if found.about == About.PROJECT and each.kind == HitKind.DOCUMENT:
+        has_snippet = False  # More titles of decision records tell more than their first lines.
     item = hits.item(each, snippet=has_snippet)
     return item._replace(context=None) if each.context == found.context else item

@@ -88,6 +88,13 @@ class Why(Enum):
     WAS_CALLED = "was called {old} until {commit}"
     NOTE_SAYS = "{note} on it says {title!r}"
     COMMIT_SAYS = "{commit} changed it: {subject!r}"
+    # The brief of a project
+    HAS_FILES = "{files:,} files"
+    HAS_ONE_FILE = "1 file"
+    DESCRIBED = "{what}"
+    MAINLY = "mainly {what}"
+    WORKED_ON = "{commits} of {counted} recent commits"
+    FOR_EXAMPLE = "{date} {subject}"
     # Reports
     CHANGES_OFTEN = "{commits} commits in three years, {lines:,} lines"
     IN_A_CYCLE = "depends on {others}, which depends on it"

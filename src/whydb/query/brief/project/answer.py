@@ -1,9 +1,14 @@
-"""The brief of a whole project, for a newcomer."""
+"""Put together the brief of a whole project."""
 
 from collections import Counter
 
 from whydb.caps import Totals
 from whydb.kinds import STALE, NoteKind, PassageKind, Role, Tier
+from whydb.query.brief.project import activity, descriptions
+from whydb.query.brief.project.commands.choosing import commands
+from whydb.query.brief.project.guides import guides, with_gist
+from whydb.query.brief.project.layout import Layout, language_of
+from whydb.query.brief.project.parts import parts
 from whydb.query.brief.result import About, Brief
 from whydb.query.shared.hits import commit_hit, document_hit, note_hit, task_hit
 from whydb.query.shared.reader import Reader
@@ -20,6 +25,7 @@ from whydb.storage.passages import Passage
 
 _LATEST_COMMITS = 5
 _MAIN_LANGUAGES = 3
+_MINOR = 20  # A language with so many times fewer files than the first is not named.
 
 
 def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
@@ -37,14 +43,18 @@ def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
     tasks = [*_notes(reader, (NoteKind.TASK,), private), *open_work]
     files = [file for file in index.files.all() if file.role is Role.SOURCE and file.importance]
     files.sort(key=lambda file: -file.importance)
-    latest = index.history.latest(min(limit, _LATEST_COMMITS))
+    standing = [hit for hit in rules(reader) if private or not hit.private]
+    layout, commits = Layout(reader), activity.real_commits(reader)
+    latest = commits[:_LATEST_COMMITS]
     return Brief(
         about=About.PROJECT.value,
-        summary=_summary(reader),
+        summary=_summary(layout),
+        parts=parts(layout, limit, totals),
+        commands=totals.cut("commands", commands(reader, layout), limit),
+        guides=totals.cut("guides", guides(reader, layout), limit),
+        active=totals.cut("active", activity.active_places(reader, layout, commits), limit),
         context=reader.contexts.of(None),
-        rules=totals.cut(
-            "rules", [hit for hit in rules(reader) if private or not hit.private], limit
-        ),
+        rules=tuple(with_gist(reader, hit) for hit in totals.cut("rules", standing, limit)),
         notes=tuple(_hit(reader, each) for each in totals.cut("notes", decisions, limit)),
         tasks=tuple(_hit(reader, each) for each in totals.cut("tasks", tasks, limit)),
         files=tuple(
@@ -83,12 +93,12 @@ def _hit(reader: Reader, item: object) -> Hit:
     return task_hit(reader, item)
 
 
-def _summary(reader: Reader) -> str:
-    languages = Counter(reader.index.files.count_by_language()).most_common(_MAIN_LANGUAGES)
-    code = ", ".join(f"{count:,} {language} files" for language, count in languages)
-    readmes = reader.index.documents.of_source("project-readme")
-    description = next((readme.description for readme in readmes if "/" not in readme.path), "")
-    return f"{reader.checkout.root.name}: {code or 'no code'}.  {description}".rstrip()
+def _summary(layout: Layout) -> str:
+    languages = Counter(filter(None, map(language_of, layout.files))).most_common(_MAIN_LANGUAGES)
+    main = [(name, count) for name, count in languages if count * _MINOR >= languages[0][1]]
+    code = ", ".join(f"{count:,} {language} files" for language, count in main)
+    description = descriptions.of_project(layout)
+    return f"{layout.name}: {code or 'no code'}.  {description}".rstrip()
 
 
 def _uncommitted(reader: Reader) -> list[Related]:

@@ -1,0 +1,1 @@
+"""The brief of a whole project, for a newcomer."""

@@ -1,0 +1,1 @@
+"""How to build and test a project, as its own files say."""

@@ -60,7 +60,7 @@ def test_prose_is_a_document_whose_sections_hold_their_code(repo, layout):
     memory = start(repo, layout)
     found = memory.search("waterlogged")
     assert [hit.path for hit in found.knowledge] == [PATH]
-    assert "We drop waterlogged plots." in found.knowledge[0].snippet
+    assert found.knowledge[0].snippet == "We drop waterlogged plots."
     assert not found.code
     assert memory.search("loam_share").code[0].ref == f"{PATH}::loam_share"
     section = memory.get(f"{PATH}#shares").items[0].content
@@ -84,6 +84,7 @@ def test_pins_follow_the_cells_and_not_their_outputs(repo, layout):
     story = repo.run("why", "loam_share").stdout
     assert "Raise the share" in story
     assert "Run again" not in story
+    assert "\\u000b" not in story
     repo.commit("Go back", {PATH: notebook(edited("pip install", "pip download"), layout)})
     assert stale() == {PATH}
 

@@ -8,7 +8,7 @@ from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens import partial
 from whydb.sources.code.tokens.records import Token
 from whydb.sources.code.views.choosing import USUAL, Languages
-from whydb.sources.files.text import indentation
+from whydb.sources.files.text import SOFT_BREAK, indentation
 
 _WORD = pattern(r"\w+")
 _WORD_OR_SIGN = pattern(r"\w+|[^\w\s]")
@@ -29,7 +29,7 @@ class Version:
         self.view = languages.view(path, text or "")
         self.path = path
         self.exists = text is not None
-        self.text = self.view.readable
+        self.text = self.view.readable.replace(SOFT_BREAK, " ")
         self.language = self.view.language
         self._heads: dict[int, list[str]] = {}
 

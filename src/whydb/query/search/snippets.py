@@ -9,6 +9,7 @@ from whydb.query.shared.hits import indexed_path
 from whydb.query.shared.reader import Reader
 from whydb.render.safe import clipped
 from whydb.results.hits import Hit, Line
+from whydb.sources.files.text import SOFT_BREAK
 from whydb.storage.fulltext import Relevance
 
 _WIDTH = 160
@@ -66,6 +67,8 @@ class SnippetChooser:
         return scores
 
     def _window(self, line: str) -> str:
+        if SOFT_BREAK in line:
+            return self.best(line.split(SOFT_BREAK)).text
         line = " ".join(line.split())
         if len(line) <= _WIDTH:
             return line

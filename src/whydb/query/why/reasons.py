@@ -18,6 +18,7 @@ from whydb.query.why.companions import written_along
 from whydb.refs import Location, RefKind
 from whydb.render.safe import one_line
 from whydb.results.hits import Hit, HitKind
+from whydb.sources.files.text import SOFT_BREAK
 from whydb.sources.git import messages
 from whydb.storage.memos import digest
 
@@ -70,6 +71,8 @@ def _is_pinned_on(reader: Reader, hit: Hit, location: Location) -> bool:
 def _comment(reader: Reader, trails: Trails, location: Location) -> Iterator[Hit]:
     if location.kind is RefKind.FILE or not reader.index.files.language_of(location.path):
         return
+    if SOFT_BREAK in "".join(reader.lines(location.path, location.line, location.line)):
+        return  # The comments on that line may be about any of the code that shares it.
     key = ("comment", tuple(location), digest(reader.text(location.path) or ""))
     if (stored := reader.index.memos.get(key)) is None:
         version = trails.in_work_tree(location.path)

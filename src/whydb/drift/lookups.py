@@ -11,6 +11,7 @@ from whydb.drift.alignment import Alignment
 from whydb.drift.fingerprints import Fingerprint
 from whydb.patterns import pattern
 from whydb.refs import Location, RefKind
+from whydb.sources.code.languages import Language
 from whydb.sources.code.tokens.readers import Scheme
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class _Searches:
 
 
 @lru_cache(_FILES_REMEMBERED)
-def _searches_of(path: str, blob: str, scheme: Scheme) -> _Searches:
+def _searches_of(path: str, blob: str, language: Language | None, scheme: Scheme) -> _Searches:
     """Kept for longer than a parsed file is: the search for each lost pin opens dozens."""
     return _Searches()
 
@@ -54,7 +55,8 @@ class Lookups:
 
         One search is cheapest as a scan that tokenizes only what has the words. Many need a table.
         """
-        searches = _searches_of(self._source.path, self._source.blob, wanted.scheme)
+        source = self._source
+        searches = _searches_of(source.path, source.blob, source.language, wanted.scheme)
         searches.count += 1
         if searches.count <= _SCANS_BEFORE_TABLE:
             return list(self._scan(kind, wanted, words))

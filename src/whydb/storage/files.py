@@ -4,13 +4,19 @@ import json
 from collections.abc import Collection
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from whydb.deferred import deferred
 from whydb.kinds import FileKind, Role
 from whydb.refs import Location, RefKind
-from whydb.sources.code.languages import BY_NAME, Language
-from whydb.sources.code.views.choosing import Languages
 from whydb.storage.connection import Db, among
+
+if TYPE_CHECKING:
+    from whydb.sources.code import languages as mapped
+    from whydb.sources.code.views import choosing
+else:
+    mapped = deferred("whydb.sources.code.languages")
+    choosing = deferred("whydb.sources.code.views.choosing")
 
 _INDEXED = "FROM files WHERE kind != 'skipped'"
 
@@ -73,14 +79,14 @@ class Files:
         return self._by_path[path]
 
     @cached_property
-    def languages(self) -> Languages:
+    def languages(self) -> "choosing.Languages":
         """As the settings had them when the files were indexed."""
-        return Languages(json.loads(self._db.meta("languages") or "{}"))
+        return choosing.Languages(json.loads(self._db.meta("languages") or "{}"))
 
-    def language_of(self, path: str) -> Language | None:
+    def language_of(self, path: str) -> "mapped.Language | None":
         """Of a file that is not indexed, or is there no more, only its name can tell."""
         if file := self.at(path):
-            return BY_NAME.get(file.language or "")
+            return mapped.BY_NAME.get(file.language or "")
         return self.languages.by_name(path)
 
     def with_id(self, file_id: int) -> IndexedFile | None:

@@ -1,15 +1,17 @@
 """The texts that one file stands for."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
 from whydb.refs import Location
 from whydb.sources.code.languages import Language
-from whydb.sources.code.records import Code, Symbol
 
 if TYPE_CHECKING:
     from whydb.sources.code import parse
+    from whydb.sources.code.records import Code, Symbol
 else:
     parse = deferred("whydb.sources.code.parse")
 

@@ -235,3 +235,12 @@ def test_a_page_or_an_imported_component_is_not_reported_unused(repo):
     repo.write(dict.fromkeys(["components/shop/Card.vue", "components/Spare.vue"], "<style/>"))
     assert repo.run("report", "unused").stdout.count("::") == 1
     assert "Spare.vue::Spare" in repo.run("report", "unused").stdout
+
+
+def test_a_pin_follows_a_function_out_of_its_component(repo):
+    repo.commit("Start", {"tides.js": TIDES, "Harbour.vue": HARBOUR})
+    repo.memory.stamp("Always north", pins=["Harbour.vue::refresh"])
+    function = HARBOUR[HARBOUR.index("    function") : HARBOUR.index("    </script>")]
+    repo.commit("Share it", {"Harbour.vue": HARBOUR.replace(function, ""), "port.ts": function})
+    [pin] = repo.memory.drift().notes[0].pins
+    assert (pin.state, pin.now) == ("fresh", "port.ts::refresh")

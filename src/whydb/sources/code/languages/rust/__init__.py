@@ -90,7 +90,7 @@ class Rust(Dialect):
             yield Accessor(f"set_{name}", arguments=1, result=(f.SELF,))
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
-        inline = _inline_modules(node, source)
+        inline = shapes.inline_modules(node, source)
         name_node = node.child_by_field_name("name")
         if node.type == "mod_item" and name_node:
             name = word(name_node, source)
@@ -148,17 +148,6 @@ def _use_paths(node: Node | None, source: bytes) -> Iterator[tuple[list[str], st
                 yield parts[:-1], name
             else:
                 yield parts, "" if name == "_" else name
-
-
-def _inline_modules(node: Node, source: bytes) -> list[str]:
-    """The names of the `mod name { }` blocks around a node, the outermost first."""
-    names = []
-    outer = node.parent
-    while outer:
-        if outer.type == "mod_item" and (name_node := outer.child_by_field_name("name")):
-            names.append(word(name_node, source))
-        outer = outer.parent
-    return names[::-1]
 
 
 def _relative_to_file(parts: list[str], inline: list[str]) -> str:

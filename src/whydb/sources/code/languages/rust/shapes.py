@@ -69,7 +69,20 @@ def _path(node: Node, source: bytes) -> Shape:
     """In a path, `self` is the module."""
     if node.children[0].type == "self":
         return Shape(name="name", head=("self",))
+    if node.children[0].type == "super" and (around := inline_modules(node, source)):
+        return Shape(name="name", head=("self", *around[:-1]))
     return Shape(inner=("path",), name="name")
+
+
+def inline_modules(node: Node, source: bytes) -> list[str]:
+    """The names of the `mod name { }` blocks around a node, the outermost first."""
+    names = []
+    outer = node.parent
+    while outer:
+        if outer.type == "mod_item" and (name_node := outer.child_by_field_name("name")):
+            names.append(word(name_node, source))
+        outer = outer.parent
+    return names[::-1]
 
 
 def _generic(node: Node, source: bytes) -> Shape:

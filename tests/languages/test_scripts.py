@@ -19,6 +19,7 @@ def test_symbols():
         "Priced": "interface",
         "Priced.price": "method",
         "Kind": "enum",
+        "Kind.A": "constant",
     }
 
 

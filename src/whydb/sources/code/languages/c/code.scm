@@ -3,6 +3,7 @@
 (preproc_include) @import
 
 (preproc_function_def name: (_) @name value: (_)? @body) @define.macro
+(enumerator name: (_) @name) @define.constant
 (preproc_def name: (_) @name value: (_)) @define.constant
 [(function_definition) (declaration) (field_declaration) (parameter_declaration) (type_definition)
  (struct_specifier) (union_specifier) (enum_specifier)] @expand

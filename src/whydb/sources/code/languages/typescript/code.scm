@@ -33,3 +33,6 @@
 (call_signature) @scope.function
 (interface_body (call_signature) @field @value)
 (type_alias_declaration value: (object_type (call_signature) @field @value))
+
+(enum_body name: (_) @name @define.constant)
+(enum_assignment name: (_) @name) @define.constant

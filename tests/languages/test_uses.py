@@ -106,6 +106,7 @@ def test_python_functions_classes_and_constants(repo):
 
 def test_javascript(repo):
     cart = """
+        function reset() { opened = 0 } // => write opened
         let opened = 0
         class Cart {
           #secret = 1
@@ -142,6 +143,8 @@ def test_javascript(repo):
 
 def test_typescript(repo):
     shapes = """
+        export enum Mode { Fast, Safe = 2 }
+        const mode = Mode.Fast // => read Mode.Fast
         export interface Options { retries: number }
         export class Client {
           constructor(
@@ -201,7 +204,7 @@ def test_go(repo):
 def test_rust(repo):
     cart = """
         pub const LIMIT: u8 = 3;
-        pub enum Size { Small }
+        pub enum Size { Small, Large(u8) }
         pub struct Cart { pub count: u8 }
         impl Cart { // => type Cart
             pub fn new(count: u8) -> Self {
@@ -219,9 +222,12 @@ def test_rust(repo):
         mod cart;
         use cart::{Cart, LIMIT}; // => import Cart, import LIMIT
         use cart::Size::Small; // => import Size
+        fn size() {}
+        mod tests { fn it() { super::size(); } } // => call size
         fn run(cart: Cart) { // => type Cart
             let Cart { count } = cart; // => type Cart, read Cart.count
             println!("{LIMIT}"); // => read LIMIT
+            if let crate::cart::Size::Large(n) = other() {} // => type Size, read Size.Large
             Some(count).map(Cart::new); // => type Cart, value Cart.new
         }
     """
@@ -236,9 +242,10 @@ def test_java_and_kotlin(repo):
             public enum Size { SMALL }
             public static final int LIMIT = 3;
             public int count = 0;
-            public void add(int count, Size size) {
+            public void add(int count, Size size) { // => type Size
                 this.count = count; // => write Cart.count
                 switch (size) { case SMALL: break; } // => read Size.SMALL
+                size = Size.SMALL; // => type Size, read Size.SMALL
             }
             public int next() {
                 count++; // => write Cart.count
@@ -298,6 +305,7 @@ def test_c_and_cpp(repo):
         #define LIMIT 3
         struct cart { int count; };
         struct shelf { int count; struct cart spare; }; // => type cart
+        enum state { EMPTY, FULL };
         extern int opened;
         void add(struct cart *c); // => type cart
     """
@@ -309,7 +317,7 @@ def test_c_and_cpp(repo):
             struct shelf other = { .count = 1 };
             c->count++; // => write cart.count
             s.count = s.spare.count; // => read cart.count
-            opened = 1; // => write cart.c::opened
+            opened = FULL; // => write cart.c::opened, read FULL
         }
     """
     till = """
@@ -321,6 +329,7 @@ def test_c_and_cpp(repo):
         };
         int Till::total() {
             run(add); // => value cart.c::add
+            Receipt receipt(sum_); // => read Till.sum_
             return sum_; // => read Till.sum_
         }
     """
@@ -388,7 +397,7 @@ def test_php(repo):
 
 def test_shell_and_sql(repo):
     script = """
-        TARGET=prod
+        export TARGET=prod
         deploy() {
           echo "${TARGET}" # => read TARGET
           TARGET=done # => write TARGET

@@ -4,9 +4,10 @@ The resolver says what value a name has. Here the question is what the name itse
 local variable that holds a copy of a field is no use of that field.
 """
 
+from collections.abc import Set
 from enum import IntEnum, auto
 
-from whydb.kinds import Access
+from whydb.kinds import Access, SymbolKind
 from whydb.linking.units import Unit
 from whydb.patterns import pattern
 from whydb.query.calls import values as v
@@ -35,21 +36,31 @@ class Verdict(IntEnum):
     OTHER = auto()
 
 
-def judge(subject: Subject, unit: Unit, occurrence: Occurrence) -> Verdict:
-    if occurrence.form is Form.FIELD and not subject.is_read:
+def judge(subject: Subject, unit: Unit, occurrence: Occurrence, writes: Set[int]) -> Verdict:
+    """`writes` are the bytes at which the file's assignments to the name end."""
+    if not _fits(subject, occurrence):
         return Verdict.OTHER
-    is_method_call = occurrence.access is Access.CALL and occurrence.form is Form.NAME
-    calls_no_fields = subject.usage.fields and subject.owners
-    if is_method_call and calls_no_fields and not (subject.is_called or subject.is_type):
-        return Verdict.OTHER
-    if occurrence.access is Access.TYPE and subject.owners and not subject.is_type:
-        return Verdict.OTHER
-    judging = _Judging(subject, unit, occurrence)
+    judging = _Judging(subject, unit, occurrence, writes)
     return min(map(judging.chain, occurrence.chains), default=Verdict.OTHER)
 
 
+def _fits(subject: Subject, occurrence: Occurrence) -> bool:
+    """Whether the syntax allows for a symbol of the subject's kind."""
+    if subject.is_type:
+        return True
+    if occurrence.form is Form.FIELD:
+        return subject.is_read
+    if occurrence.access is Access.TYPE and subject.owners:
+        return SymbolKind.CONSTANT in subject.kinds  # A variant of an enum stands where types do.
+    is_method_call = occurrence.access is Access.CALL and bool(subject.usage.fields)
+    return not (is_method_call and subject.kinds == {SymbolKind.FIELD})
+
+
 class _Judging:
-    def __init__(self, subject: Subject, unit: Unit, occurrence: Occurrence) -> None:
+    def __init__(
+        self, subject: Subject, unit: Unit, occurrence: Occurrence, writes: Set[int]
+    ) -> None:
+        self._writes = writes
         self._subject, self._resolver = subject, subject.resolver
         self._unit, self._occurrence = unit, occurrence
         self._scope = unit.scope_at(occurrence.start)
@@ -102,11 +113,17 @@ class _Judging:
         values = self._resolver.prefix(unit, steps, 1, start, self._occurrence.end)
         if values != [LIBRARY]:
             return self._of_values(values)
+        if subject.is_open_constant:
+            return self._of_open_constant()
         if subject.owners and unit.dialect.implicit_self:
             return self._without_receiver(name)
         is_known = subject.owners or name in subject.usage.built_ins
         # Where files share packages, a name of the project's would have been found.
         return Verdict.OTHER if is_known or unit.dialect.shared_packages else Verdict.UNBOUND
+
+    def _of_open_constant(self) -> Verdict:
+        """No scope holds such a name, so it goes by there being only one."""
+        return Verdict.UNKNOWN_RECEIVER if self._subject.has_namesakes else Verdict.MEANT
 
     def _without_receiver(self, name: str) -> Verdict:
         """A mixin, or a block that is run on another object, may use anyone's member so."""
@@ -134,6 +151,8 @@ class _Judging:
         bindings = [each for each in unit.bound(scope, name) if each.kind != f.NARROWED]
         bindings = v.fitting_use(unit, bindings, v.TYPE) if self._want == v.TYPE else bindings
         if unit.scopes[scope].kind in _LOCAL_SCOPES:
+            if not self._subject.usage.assignments_declare:
+                bindings = [each for each in bindings if each.at not in self._writes]
             if not unit.dialect.hoists:
                 at = self._occurrence.end
                 bindings = [b for b in bindings if b.at <= at or b.kind in (f.DEFINED, f.IMPORTED)]
@@ -170,6 +189,8 @@ class _Judging:
             return Verdict.OTHER
         if receiver.kind == v.PACKAGE or receiver.scope_kind() in (f.FILE, f.MODULE):
             found = self._resolver.member(receiver, name, self._want)
+            if not found and subject.is_open_constant:
+                return self._of_open_constant()
             found = found or self._resolver.follow([receiver], [name])
             return Verdict.OTHER if form in _KEYS else self._of_values(found)
         if form is Form.ARGUMENT and not self._takes_fields(receiver):
@@ -211,6 +232,8 @@ class _Judging:
         """The receiver has no such member, so it is a subtype's, a mixin's or a library's."""
         if self._is_base(receiver, name):
             return Verdict.THROUGH_A_BASE
+        if self._subject.is_open_constant and receiver.kind == v.SCOPE:
+            return self._of_open_constant()
         lineage = self._resolver.lineage(receiver)
         if LIBRARY in lineage or ABSENT in lineage or receiver.scope_kind() in f.FUNCTIONS:
             return Verdict.OTHER

@@ -48,7 +48,7 @@ class Subject:
         self.definitions = reader.index.symbols.definitions(location)
         self.spans = {span.id for span in self.definitions}
         self.bindings = [(unit, binding) for _, unit, binding in graph.definitions(self.spans)]
-        kinds = {span.kind for span in self.definitions} or {SymbolKind.FIELD}
+        self.kinds = kinds = {span.kind for span in self.definitions} or {SymbolKind.FIELD}
         self.is_read = not kinds.isdisjoint(_READ_KINDS)
         self.is_called = not kinds.isdisjoint(_CALLED_KINDS)
         self.is_type = not kinds <= _READ_KINDS | _CALLED_KINDS
@@ -102,6 +102,17 @@ class Subject:
         """Whether its owner is a type that a literal can have without naming it."""
         parents = self._reader.index.symbols.definitions(self.parent)
         return self.usage.has_untyped_literals and any(x.kind in _STRUCTURAL_KINDS for x in parents)
+
+    @cached_property
+    def is_open_constant(self) -> bool:
+        """Whether it is an enum's constant that can be named without the enum, as in C."""
+        parents = self._reader.index.symbols.definitions(self.parent)
+        return self.usage.enums_are_open and any(x.kind is SymbolKind.ENUM for x in parents)
+
+    @cached_property
+    def has_namesakes(self) -> bool:
+        namesakes = self._reader.index.symbols.named(self.location.short)
+        return any(span.id not in self.spans for span in namesakes)
 
     @property
     def parent(self) -> Location:

@@ -94,11 +94,13 @@ class Trace:
             is_prose = view.has_only_in_prose(line, subject.words)
             self._settle(file.path, line, Dismissal.DOCUMENT if is_prose else Doubt.MARKUP)
         definition = self._definition_among(found) if unit is subject.home else None
+        writes = {each.end for each in found if each.access is Access.WRITE}
         for occurrence in found:
             if occurrence is definition:
                 self._settle(file.path, occurrence.line, Dismissal.DECLARATION)
             elif not self._is_covered(unit, occurrence):
-                self._follow(unit, occurrence, is_alias=occurrence.word in aliases - subject.words)
+                verdict = self._judge(unit, occurrence, writes)
+                self._record(unit, occurrence, verdict)
 
     def _fate_of_unmapped(self, file: IndexedFile) -> Doubt | Dismissal:
         if file.kind is FileKind.DOCUMENT:
@@ -124,12 +126,10 @@ class Trace:
         is_bare_call = self._subject.usage.fields_are_called and bool(occurrence.chains)
         return occurrence.access is Access.CALL or is_bare_call
 
-    def _follow(self, unit: Unit, occurrence: Occurrence, *, is_alias: bool) -> None:
-        if occurrence.form in _FATE_OF_FORM:
-            verdict, fate = Verdict.OTHER, _FATE_OF_FORM[occurrence.form]
-        else:
-            verdict = self._judge(unit, occurrence)
-            fate = _FATE_OF_VERDICT.get(verdict, Doubt.UNTRACED)
+    def _record(self, unit: Unit, occurrence: Occurrence, verdict: Verdict) -> None:
+        """Of an alias, only what means the subject is of interest."""
+        is_alias = not (occurrence.word in self._subject.words or self._subject.usage.ignores_case)
+        fate = _FATE_OF_FORM.get(occurrence.form) or _FATE_OF_VERDICT.get(verdict, Doubt.UNTRACED)
         if occurrence.is_garbled and fate not in (Dismissal.COMMENT, Dismissal.PROSE):
             fate = Doubt.PARSE_ERROR
         elif occurrence.is_in_macro and isinstance(fate, Doubt):
@@ -148,27 +148,27 @@ class Trace:
         elif not is_alias:
             self._settle(unit.path, occurrence.line, fate)
 
-    def _judge(self, unit: Unit, occurrence: Occurrence) -> Verdict:
+    def _judge(self, unit: Unit, occurrence: Occurrence, writes: set[int]) -> Verdict:
         """A call that the code map has, and leads elsewhere, is not the subject's."""
         subject = self._subject
-        if occurrence.access is Access.CALL and not subject.is_read:
-            for call in unit.facts.calls:
-                is_same = call.line == occurrence.line and (
-                    word_of(f.last_name(call.chain)) == occurrence.word
+        verdict = judge(subject, unit, occurrence, writes)
+        if verdict is Verdict.OTHER or occurrence.access is not Access.CALL or subject.is_read:
+            return verdict
+        for call in unit.facts.calls:
+            if call.line == occurrence.line and word_of(f.last_name(call.chain)) == occurrence.word:
+                targets = subject.resolver.resolve(unit, call).spans
+                is_elsewhere = targets and targets.isdisjoint(subject.spans)
+                return (
+                    Verdict.OTHER if is_elsewhere or verdict is Verdict.THROUGH_A_BASE else verdict
                 )
-                if is_same:
-                    targets = subject.resolver.resolve(unit, call)
-                    verdict = judge(subject, unit, occurrence)
-                    is_elsewhere = targets.spans or verdict is Verdict.THROUGH_A_BASE
-                    return Verdict.OTHER if is_elsewhere else verdict
-        return judge(subject, unit, occurrence)
+        return verdict
 
     def _access(self, occurrence: Occurrence) -> Access:
         """Syntax cannot tell what is read from what is passed, but the subject's kind can."""
         subject, access = self._subject, occurrence.access
         if subject.is_read and not subject.is_type:
             is_accessor = access is Access.CALL and subject.usage.fields_are_called
-            return Access.READ if is_accessor else access
+            return Access.READ if is_accessor or access is Access.TYPE else access
         if access is not Access.READ:
             return access
         if subject.is_type:

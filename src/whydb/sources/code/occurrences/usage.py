@@ -69,6 +69,10 @@ class Usage:
     """A bare name may be a member of an object that the code does not name."""
     has_untyped_literals = False
     """Most literals with keys are of no declared type."""
+    enums_are_open = False
+    """The constants of an enum are seen beside it, without its name."""
+    assignments_declare = True
+    """To assign a name that nothing before has declared makes a local variable."""
     runs_strings = False
     """Any string may be run as code."""
     ignores_case = False

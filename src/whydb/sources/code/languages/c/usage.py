@@ -5,7 +5,7 @@ from whydb.sources.code import facts as f
 from whydb.sources.code.chains import word
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Occurrence
+from whydb.sources.code.occurrences.records import Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
     Usage,
     followed_by,
@@ -31,6 +31,7 @@ class CUsage(Usage):
     )
     imports = frozenset({"using_declaration", "preproc_include"})
     macro_bodies = frozenset({"preproc_arg"})
+    enums_are_open = True
 
     def special(self, name: Place) -> list[Occurrence] | None:
         step, around = self.word(name), name.up
@@ -38,6 +39,11 @@ class CUsage(Usage):
             return [plain(step, Access.TYPE)]
         if name.is_in({"field_initializer.first"}):
             return [member([(f.SELF,)], step, access=Access.WRITE), plain(step, Access.TYPE)]
+        if _is_argument_read_as_type(name):
+            is_called = self.source.startswith(b"(", name.node.end_byte)
+            chains = self.chains(name.beyond({"qualified_identifier.name"}), name)
+            access = Access.CALL if is_called else Access.READ
+            return [Occurrence(Form.NAME, access=access, chains=tuple(chains))]
         if around.type == "field_designator":
             return [key(self._designated(around), step)]
         return None
@@ -60,6 +66,15 @@ class CUsage(Usage):
             place = place.up
         declaration = place.up if place.up.type == "init_declarator" else place
         return followed_by(self.instances(declaration.sibling("type")), *steps)
+
+
+def _is_argument_read_as_type(name: Place) -> bool:
+    """Inside a function, the grammar takes `Slice key(buffer_);` for a prototype."""
+    written = name.beyond({"qualified_identifier.name"})
+    if not written.is_in({"parameter_declaration.type"}):
+        return False
+    declaration = written.up.up.up.up
+    return declaration.type == "declaration" and declaration.up.type == "compound_statement"
 
 
 USAGE = CUsage

@@ -56,6 +56,7 @@ class JavaScriptUsage(Usage):
     imports = frozenset({"import_statement"})
     types_are_values = True
     has_untyped_literals = True
+    assignments_declare = False
 
     def special(self, name: Place) -> list[Occurrence] | None:
         step = self.word(name)

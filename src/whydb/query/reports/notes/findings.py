@@ -11,6 +11,7 @@ class FindingKind(StrEnum):
     CONFLICT = "conflict"
     DUPLICATE = "duplicate"
     SAME_CODE = "same_code"
+    DEAD_NAME = "dead_name"
     LONG_STALE = "long_stale"
 
 

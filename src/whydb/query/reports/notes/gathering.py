@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from whydb.caps import cap
+from whydb.query.reports.notes.dead_names import with_dead_names
 from whydb.query.reports.notes.findings import Finding
 from whydb.query.reports.notes.long_stale import long_stale
 from whydb.query.reports.notes.pairs import duplicates_and_conflicts
@@ -14,7 +15,7 @@ from whydb.storage.notes import StoredNote
 Finder = Callable[[Reader, Sequence[StoredNote]], Iterable[Finding]]
 """It gets the active notes, the newest first."""
 
-FINDERS: tuple[Finder, ...] = (duplicates_and_conflicts, long_stale)
+FINDERS: tuple[Finder, ...] = (duplicates_and_conflicts, with_dead_names, long_stale)
 
 _REASONS = 4
 

@@ -134,6 +134,27 @@ def test_an_address_counts_on_the_own_repositorys_branch_alone(repo):
     assert after(repo, document, {"shop/cart.py": None}) == [(own, "gone", None)]
 
 
+def test_a_name_is_followed_through_a_file_that_only_a_merged_branch_had(repo):
+    repo.commit("Start", {"other.py": ""})
+    repo.git("switch", "-qc", "side")
+    repo.commit("Add", {"shop/draft.py": CART, "README.md": "Call `add_item`.\n"})
+    repo.commit("Move", {"shop/draft.py": None, "shop/cart.py": CART})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "side", "-m", "Merge")
+    repo.commit("Rename", {"shop/cart.py": RENAMED})
+    assert dead(repo) == [("add_item", "moved", "shop/cart.py::put_item")]
+
+
+def test_a_doubtful_reference_counts_only_while_the_removal_is_recent(repo, monkeypatch):
+    monkeypatch.setattr("whydb.query.references.versions._RECENT_COMMITS", 2)
+    code = "class FastCart:\n    pass\n\n\ndef add_item():\n    pass\n"
+    document = "It is like FastCart, and has `add_item`.\n"
+    assert len(after(repo, document, {"shop/cart.py": ""}, code=code)) == 2
+    for number in range(2):
+        repo.commit("Other work", {"other.py": f"N = {number}\n"})
+    assert dead(repo) == [("add_item", "gone", None)]
+
+
 def test_an_uncommitted_change_has_no_commit(repo):
     repo.commit("Start", {"shop/cart.py": CART, "README.md": "`add_item`\n\nIn `shop/cart.py`.\n"})
     repo.write({"shop/cart.py": None, "shop/new/cart.py": RENAMED})
@@ -226,6 +247,8 @@ def test_notes_are_checked_and_a_check_leaves_out_private_ones(repo):
     assert len(found) == 3 and private.ref in found
     lines = (repo.root / team.path).read_text().split("\n")
     assert "adds the tax" in lines[found[team.ref].line - 1]
+    reported = {item.ref: item for item in repo.memory.report("notes").items}
+    assert reported[private.ref].reasons == ("names add_item, which is gone",)
     checked = repo.memory.drift(references=True, check=True).references
     assert {each.ref for each in checked} == set(found) - {private.ref}
 

@@ -58,9 +58,7 @@ class Checker:
                 or (with_used_names and self._names.was_lately_defined(each.name))
                 if not text.claims.defines(each.name)
             ]
-            paths = suspect.paths
-            if paths and suspect.reference.form is not Form.LINK:
-                paths = [] if text.claims.makes_up(suspect.reference.path) else paths
+            paths = [] if suspect.paths and _is_made_up(suspect.reference, text) else suspect.paths
             if (names or paths) and text.claims.is_current(suspect.reference):
                 found.append(suspect._replace(names=names, paths=paths))
         return found
@@ -110,6 +108,11 @@ class Checker:
 def checking(reader: Reader, head: str) -> Iterator[Checker]:
     with repository_of(reader) as repository:
         yield Checker(reader, repository, head)
+
+
+def _is_made_up(reference: Reference, text: Text) -> bool:
+    is_sure = reference.form is Form.LINK or (text.is_for_contributors and "/" in reference.path)
+    return not is_sure and text.claims.makes_up(reference.path)
 
 
 def _is_label_of_another(dead: DeadReference, others: list[DeadReference]) -> bool:

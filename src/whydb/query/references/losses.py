@@ -2,6 +2,16 @@
 
 from typing import NamedTuple
 
+from whydb.query.references.owned import Owned
+from whydb.query.references.versions import Change
+
+
+class Removal(NamedTuple):
+    """Of a name from a file."""
+
+    owned: Owned  # In the last version that had it.
+    change: Change
+
 
 class Loss(NamedTuple):
     commit: str | None  # The hash of the one that took it away. None until that is committed.

@@ -6,6 +6,7 @@ from functools import cache
 
 from whydb.query.references.losses import Loss
 from whydb.query.references.paths import Paths
+from whydb.query.references.today import Today
 from whydb.query.references.versions import Versions
 from whydb.query.shared.reader import Reader
 from whydb.sources.git.command import entries_of
@@ -16,6 +17,7 @@ class LostPaths:
     def __init__(self, reader: Reader, versions: Versions) -> None:
         self._reader, self._git, self._versions = reader, reader.checkout.git, versions
         self._paths = reader.once(Paths)
+        self._today = reader.once(Today)
         self._loss = cache(self._loss_of_path)
 
     def loss_of(self, paths: list[str], reference: Reference, baseline: str) -> Loss | None:
@@ -25,6 +27,8 @@ class LostPaths:
         loss = self._loss(path) if path else None
         # The end of a path in an example may be that of the reader's own file.
         is_clear = reference.form in (Form.QUOTED, Form.LINK) or reference.path.strip("./") == path
+        if loss and "/" not in reference.path and self._today.has_word(reference.path):
+            is_clear = False  # The program may load a file of that name.
         return loss if loss and (is_clear or self._versions.is_recent(loss.commit)) else None
 
     def _loss_of_path(self, path: str) -> Loss | None:
@@ -35,15 +39,9 @@ class LostPaths:
         if at_head := entries_of(listed):
             is_deleted = all(file in self._versions.uncommitted for file in at_head)
             return Loss(commit=None, now=self._place_today(path, at_head)) if is_deleted else None
-        # Git's plain log skips a branch whose merge left the path as it was before the branch.
-        sha = self._last_commit(path) or self._last_commit(path, "--full-history")
         known = self._reader.index.history.paths_with(path)
         files = [each for each in known if f"{each}/".startswith(f"{path}/")]
-        return Loss(commit=sha or None, now=self._place_today(path, files))
-
-    def _last_commit(self, path: str, *options: str) -> str:
-        output = self._git.run("log", "-1", "--format=%H", *options, "HEAD", "--", path)
-        return output.decode().strip()
+        return Loss(commit=self._versions.last_commit_of(path), now=self._place_today(path, files))
 
     def _place_today(self, path: str, files: list[str]) -> str | None:
         """Where a file went, or most of the files of a folder."""

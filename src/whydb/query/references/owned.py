@@ -21,6 +21,7 @@ _PARAMETER_ENDS = pattern(r"\s*(?:[,)=}]|\??:(?!:)|$)")
 
 class OwnedAs(Enum):
     SYMBOL = auto()
+    LOCAL = auto()  # A function or a type inside a function.
     FIELD = auto()  # One that is only assigned, as `self.x`.
     PARAMETER = auto()
     SETTING = auto()  # A key, a flag or a variable of the environment, as a whole string.
@@ -30,6 +31,10 @@ class Owned(NamedTuple):
     version: Version
     kind: OwnedAs
     symbol: Symbol | None = None  # The definition itself, or the function of a parameter.
+
+    @property
+    def is_defined(self) -> bool:
+        return self.kind in (OwnedAs.SYMBOL, OwnedAs.LOCAL)
 
     @property
     def owner(self) -> str:
@@ -43,12 +48,17 @@ def owned_in(version: Version, name: str) -> Iterator[Owned]:
     if not occurrences:
         return
     lines = dict.fromkeys(each.line for each in occurrences if not _is_surely_a_use(each))
-    around = {symbol: None for line in lines for symbol in public(version.symbols_on(line, line))}
-    for symbol in around:
-        if symbol.name.rpartition(".")[2] == name and not _is_borrowed(version, symbol, name):
+    on_lines = list({symbol: None for line in lines for symbol in version.symbols_on(line, line)})
+    named = [symbol for symbol in on_lines if symbol.name.rpartition(".")[2] == name]
+    around = public(on_lines)
+    for symbol in named:
+        if symbol in around and not _is_borrowed(version, symbol, name):
             yield Owned(version, OwnedAs.SYMBOL, symbol)
     if not is_distinctive(name):
         return
+    for symbol in named:
+        if symbol not in around and symbol.kind not in VALUE_KINDS:
+            yield Owned(version, OwnedAs.LOCAL, symbol)
     for symbol in around:
         if name in symbol.signature and name in parameters_of(symbol):
             yield Owned(version, OwnedAs.PARAMETER, symbol)

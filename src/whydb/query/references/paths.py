@@ -9,6 +9,7 @@ from whydb.patterns import pattern
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Today
 from whydb.query.shared.reader import Reader
+from whydb.sources.code.languages import language_of
 from whydb.sources.files import roles
 from whydb.sources.git import remotes
 from whydb.sources.references.spelling import Form, Reference
@@ -58,7 +59,10 @@ class Paths:
         if not written.strip("./"):
             return []
         path = posixpath.normpath(posixpath.join("/", text.folder, written)).lstrip("/")
-        return [path] if not self.exists(path) and path in self._ending_in(path) else []
+        return [path] if self._is_gone(path) else []
+
+    def _is_gone(self, path: str) -> bool:
+        return path in self._ending_in(path) and not self.exists(path)
 
     def _spelt(self, written: str, text: Text) -> list[str]:
         path = posixpath.normpath(written).lstrip("./") if written[:2] in ("./", "..") else written
@@ -68,10 +72,14 @@ class Paths:
         is_file = _FILE_NAME.fullmatch(parts[-1]) is not None
         if not (is_file or "/" in written) or (written.startswith("/") and not is_file):
             return []
+        beside = posixpath.normpath(posixpath.join(text.folder, written))
+        if text.describes_its_folder and self._is_gone(beside) and not self.exists("/".join(parts)):
+            return [beside]
         if not text.is_for_contributors and all(map(_USUAL_PART.fullmatch, parts)):
             return []
         known = self._if_all_are_gone("/".join(parts))
-        if len(parts) == 1 and known and self._is_spelt_in_code(parts[0]):
+        is_data = len(parts) == 1 and known and language_of(parts[0]) is None
+        if is_data and self._today.has_word(parts[0]):
             return []  # The program reads or writes such a file.
         folders = ["", *_folders_down_to(text.folder)]
         whole = [each for each in known if each.removesuffix("/".join(parts)) in folders]
@@ -86,7 +94,7 @@ class Paths:
             known = self._if_all_are_gone("/".join(names[:count]))
             is_attribute = known and (
                 self._today.definitions(names[count - 1])
-                or self._is_spelt_in_code(".".join(names[:count]))
+                or self._today.has_word(".".join(names[:count]))
                 or not self._is_package(names[0])
             )
             if known and not is_attribute:
@@ -107,9 +115,6 @@ class Paths:
         ending = re.compile(rf"((?:.*/)?{re.escape(end)}(?:\.\w+$)?)(?:/|$)")
         found = map(ending.match, self._reader.index.history.paths_with(end))
         return sorted({each[1] for each in found if each})
-
-    def _is_spelt_in_code(self, written: str) -> bool:
-        return self._today.has_word(written)
 
     @cached_property
     def _address(self) -> str:

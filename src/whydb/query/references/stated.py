@@ -63,26 +63,28 @@ def _is_about(reader: Reader, value: ChangedValue, passage: Passage, line: int) 
     around = near | set(terms.of_text(passage.title).split())
     if says_default and len(paragraph) == 1 and not lines[line - 1].lstrip().startswith("|"):
         around |= _terms_of(lines, range(max(line - _LINES_OF_AN_ENTRY, passage.line), line))
-    for name in value.names:
-        stems = set(map(terms.stem, _telling_parts(name)))
-        if len(terms.parts(name)) > 1 and _whole(name) in around:
+    if any(_is_named(name, around) for name in value.names):
+        return True
+    needs_more = value.old.lower() in _COMMON_VALUES
+    for stems in filter(None, map(_telling_stems, value.names)):
+        if says_default and stems <= around:
             return True
-        if value.old.lower() in _COMMON_VALUES:
-            is_about = says_default and bool(stems) and stems <= around
-        else:
-            has_half = 2 * len(stems & around) >= len(stems)
-            is_about = bool(stems & near) and (stems <= around or (says_default and has_half))
-            is_about = is_about or (says_default and bool(stems) and stems <= around)
-        if is_about:
+        is_enough = stems <= around or (says_default and 2 * len(stems & around) >= len(stems))
+        if is_enough and stems & near and not needs_more:
             return True
     return False
 
 
+def _is_named(name: str, near: set[str]) -> bool:
+    """Whether a name of several words is among these terms, in any style."""
+    parts = terms.parts(name)
+    return len(parts) > 1 and terms.stem("".join(parts)) in near
+
+
 def _has_all_of(name: str, near: set[str]) -> bool:
     """The name itself, or its words where a default is spoken of."""
-    stems = set(map(terms.stem, _telling_parts(name)))
-    is_named = len(terms.parts(name)) > 1 and _whole(name) in near
-    return is_named or (bool(stems) and stems | {"default"} <= near)
+    stems = _telling_stems(name)
+    return _is_named(name, near) or (bool(stems) and stems | {"default"} <= near)
 
 
 def _spellings(value: str) -> str:
@@ -103,8 +105,8 @@ def _telling_parts(name: str) -> list[str]:
     return [part for part in parts if terms.stem(part) not in _FILLERS]
 
 
-def _whole(name: str) -> str:
-    return terms.stem("".join(terms.parts(name)))
+def _telling_stems(name: str) -> set[str]:
+    return set(map(terms.stem, _telling_parts(name)))
 
 
 def _terms_of(lines: list[str], numbers: range) -> set[str]:

@@ -25,6 +25,7 @@ else:
 
 _SOURCES_OF_THE_PAST = ("decision", "spec", "memory")
 _SOURCES_FOR_CONTRIBUTORS = ("instructions", "constitutional")
+_SOURCES_ABOUT_A_FOLDER = ("project-readme", "instructions")
 _FOR_CONTRIBUTORS = pattern(
     r"(?:^|[/_.-])(?:contribut\w+|hacking|develop(?:ment|ers?|ing)?|dev|devguide|internals?"
     r"|architecture|design|maintain\w+|releas(?:e|ing)|github|skills?|claude|agents)[/_.-]",
@@ -43,6 +44,7 @@ class Text:
         self.note = note
         self.ref = note.ref if note else path or ""
         self.folder = "" if note else posixpath.dirname(path or "")
+        self.describes_its_folder = bool(self.folder) and source in _SOURCES_ABOUT_A_FOLDER
         # Such a text speaks of the repository itself. Others speak of their readers' projects too.
         self.is_for_contributors = bool(
             note or source in _SOURCES_FOR_CONTRIBUTORS or _FOR_CONTRIBUTORS.search(path or "")

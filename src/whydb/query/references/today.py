@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from whydb import terms
-from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS
+from whydb.kinds import CALLABLE_KINDS, VALUE_KINDS, Role
 from whydb.patterns import pattern
 from whydb.query.references import words
 from whydb.query.shared.reader import Reader
@@ -27,7 +27,7 @@ class Lack(StrEnum):
 
     EVERYWHERE = "everywhere"  # No code has the word.
     IN_OWNER = "in owner"  # The type or module before it has not, though other code has.
-    UNDEFINED = "undefined"  # Code still has the word, but no definition does.
+    UNDEFINED = "undefined"  # Code still has the word, but only a test defines it, if any.
 
 
 class Missing(NamedTuple):
@@ -57,8 +57,8 @@ class Today:
                 yield Missing(name, qualifier, lack)
 
     def lack_of(self, name: str, qualifier: str = "") -> Lack | None:
-        is_defined = bool(self.definitions(name))
-        if not (is_defined or self.has_word(name)):
+        is_defined = any(span.role is not Role.TEST for span in self.definitions(name))
+        if not (self.definitions(name) or self.has_word(name)):
             return Lack.EVERYWHERE
         if qualifier and self._lacks_member(qualifier, name):
             return Lack.IN_OWNER

@@ -43,10 +43,21 @@ class Versions:
         if path in self.uncommitted:
             yield Change(None, self._head), self._in_work_tree(path)
         self._repository.stop_logs()
-        for revision in self._repository.log(self._head, path):
+        log = self._repository.log(self._head, path)
+        if log.newest() is None and (last := self.last_commit_of(path)):
+            log = self._repository.log(last, path)
+        for revision in log:
             new = self._version(path, revision.change.blob)
             for parent, blob in zip(revision.parents, revision.change.old_blobs, strict=False):
                 yield Change(revision.sha, parent), Edit(self._version(path, blob), new)
+
+    def last_commit_of(self, path: str) -> str | None:
+        """Git's plain log skips a file that was made and deleted within one merged branch."""
+        for options in ((), ("--full-history",)):
+            arguments = ("log", "-1", "--format=%H", *options, self._head, "--", path)
+            if sha := self._reader.checkout.git.run(*arguments).decode().strip():
+                return sha
+        return None
 
     def is_recent(self, sha: str | None) -> bool:
         """Whether a commit is among the last. None stands for the work tree."""

@@ -21,7 +21,7 @@ _DEFINITIONS = (
 )
 _ANNOTATION = pattern(r"[:=][^,]*")
 _LONGEST_LINE = 300
-_CREATING = r"\b(?:create[sd]?|creating|save[sd]?|touch|mkdir|generate[sd]?|your|named|called)\b"
+_CREATING = r"\b(?:create[sd]?|creating|save[sd]?|touch|mkdir|generate[sd]?|your|named|called)\s"
 _ILLUSTRATING = r"\b(?:like\b|example\b|e\.g\.)"
 
 

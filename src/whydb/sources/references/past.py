@@ -8,29 +8,32 @@ from whydb.patterns import pattern
 from whydb.sources.files.text import indentation
 
 _RECORDS = (
-    r"change[-_ ]?(?:s|logs?|sets?)|history|news|rel(?:ease)?[-_ ]?notes?|releases|what'?s[-_ ]?new"
+    r"change[-_ ]?(?:s|logs?|sets?)|news|rel(?:ease)?[-_ ]?notes?|releases|what'?s[-_ ]?new"
     r"|migrat(?:e|ions?|ing)|upgrad(?:e|es|ing)|porting|deprecat(?:ed|ions?)|breaking|removed"
-    r"|proposals?|rfcs?|adrs?|decisions|roadmap|todo|plans?|prd|phase|post[-_]?mortems?|announce\w*"
+    r"|proposals?|rfcs?|adrs?|decisions|roadmap|post[-_]?mortems?|announce\w*"
 )
 _PAST_PATH = pattern(
-    rf"(?:^|[/._ -])(?:{_RECORDS})(?:$|[/._ \d-])"
-    r"|(?:^|/)[._]?(?:blog|posts|archived?|old|legacy|attic|meetings?|versioned[-_]\w+)/"
-    r"|(?:^|/)(?:v|version-?|release-?)?\d+(?:\.(?:\d+|x))+[^/]*(?:/|\.\w+$)"
-    r"|(?:^|/)v\d+/|(?:19|20)\d\d-?[01]\d-?[0-3]\d|(?:^|/)(?:[a-z]{2,4}-\d{3,4}|0\d{3})\b",
+    rf"(?:^|[/._ -])(?:{_RECORDS}|history|todo|plans?|prd|phase)(?:$|[/._ \d-])"
+    r"|(?:^|/)[._]?(?:blog|posts|archived?|old|legacy|attic|meetings?|versioned[-_]\w+|v\d+)/"
+    r"|(?:^|/)(?:v|version-?|release-?)?\d+(?:\.(?:\d+|x))+[^/]*(?:/|\.\w+$)"  # A version.
+    r"|(?:19|20)\d\d-?[01]\d-?[0-3]\d"  # A date.
+    r"|(?:^|/)(?:[a-z]{2,4}-\d{3,4}|0\d{3})\b",  # A numbered record, such as `pep-0008`.
     re.IGNORECASE,
 )
 _PAST_HEADING = pattern(
-    rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+)\b(?<!history)(?<!todo)(?<!plan)(?<!phase)"
-    r"|^(?:\w+ )?history$|^\[?(?:v|version |release )?\d+\.\d+\.[\dx]|^(?:v|version |release )\d",
+    rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+)\b"
+    r"|^(?:(?:version|release|revision|project) )?history$"
+    r"|^\[?v?\d+\.\d+\.[\dx]|^\[?(?:v|version |release )\d",
     re.IGNORECASE,
 )
 _PAST_WORDING = pattern(
-    r"\b(?:deprecat\w+|formerly|previously|obsolete\w*|legacy|superseded|no longer|any ?more"
-    r"|(?:was|were|been|now|be|got|is|are|we) (?:\w+ )?(?:removed|renamed|replaced|dropped|deleted"
-    r"|moved)|(?:removed|renamed|dropped|deleted) (?:in|from|to|as of|since)|\(removed|removal"
-    r"|used to (?:be|have)|old(?:er)?|earlier versions?|prior to|historical\w*|originally"
-    r"|(?:before|until|up to) (?:\w+ )?v?\d|was (?:called|named)|there is no|does ?n[o']t exist"
-    r"|version(?:added|changed|removed)|changed in)\b",
+    r"\b(?:deprecat\w+|former(?:ly)?|previously|obsolete\w*|legacy|superseded|no longer|removal"
+    r"|(?:was|were|been|now|got|we) (?:\w+ )?(?:removed|renamed|replaced|dropped|deleted|moved)"
+    r"|(?:removed|renamed|dropped) (?:in|to|as of|since)|will be (?:removed|renamed|dropped)"
+    r"|(?:is|are) (?:removed|gone)(?=\W*$|[.,;:])|(?<=[(\[*])(?:removed|renamed)"
+    r"|used to (?:be|have)|(?:old(?:er)?|earlier|previous) (?:name|way|version|release|api|style)s?"
+    r"|the old(?=\s\s)|(?:before|until|up to|prior to) (?:\w+ )?v?\d+\.\d|historical\w*|originally"
+    r"|was called|there is no|does ?n[o']t exist|version(?:added|changed|removed)|changed in)\b",
     re.IGNORECASE,
 )
 _WARNS_AGAINST = pattern(r"(?i)\b(?:instead of|rather than|not|never|don't|no|avoid)(?: \w+)? \W*$")

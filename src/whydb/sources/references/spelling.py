@@ -59,7 +59,8 @@ class Reference(NamedTuple):
     def path(self) -> str:
         """The text read as a path: without a fragment, a line or a symbol."""
         if self.form is Form.LINK:
-            return unquote(re.split("[#?]", self.text)[0])
+            target = re.sub("^mdc:", "/", self.text)  # So Cursor's rules link from the root.
+            return unquote(re.split("[#?]", target)[0])
         return re.split("[#:]", self.text)[0].replace("\\", "/")
 
     @property

@@ -1,0 +1,128 @@
+"""The signs that a name lives on without its definition, or is not the one that a text meant."""
+
+import re
+
+from whydb.kinds import VALUE_KINDS, Role
+from whydb.lineage.edit import Edit
+from whydb.lineage.version import Version
+from whydb.patterns import pattern
+from whydb.query.references import words
+from whydb.query.references.losses import Removal
+from whydb.query.references.owned import Owned, OwnedAs
+from whydb.query.references.texts import Text
+from whydb.query.references.today import Lack, Missing, Today
+from whydb.query.references.versions import Change, Versions
+from whydb.query.shared.reader import Reader
+from whydb.sources.files import roles
+from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.storage.history import Commit
+
+_MANIFEST = pattern(
+    r"(?:^|/)(?:package\.json|setup\.(?:py|cfg)|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml"
+    r"|composer\.json|build\.gradle(?:\.kts)?|[^/]*\.(?:gemspec|csproj))$"
+)
+_MARKED_AS_OVERRIDE = pattern(
+    r"(?m)^\s*(?:@(?:\w+\.)?[Oo]verride\b|(?:(?:public|protected) )?override )"
+)
+_SAYS_INHERITED = pattern(r"(?i)inherit|overrid|upstream|redundant|(?:base|parent|super) ?class")
+_START_OF_A_PART = pattern(r"(?<=_)[^_]|(?<=[a-z])[A-Z]")
+_PLACEHOLDER_AFTER = r"""(?:[$#]?\{|%[sv(]|["'`]\s*(?:\+|\.\s|<<)|\s*##)"""
+_PLACEHOLDER_BEFORE = r"""(?:\}|%[sv]|\+\s*["'`]|##\s*)"""
+
+
+class Doubts:
+    def __init__(self, reader: Reader, versions: Versions) -> None:
+        self._reader, self._versions = reader, versions
+        self._today = reader.once(Today)
+
+    def lives_on(self, missing: Missing, removal: Removal) -> bool:
+        """Whether the code comes by the name in another way: from a base, a library or a macro."""
+        name, edits = missing.name, self._versions.edits_in(removal.change)
+        if self._went_to_a_base(removal, name):
+            return True
+        if missing.lack is Lack.EVERYWHERE:
+            is_built = any(self._builds(name, edit.added_text()) for edit in _of_source(edits))
+            return is_built or self._gets_a_prefix(name)
+        is_written_anew = any(words.has(name, edit.added_text()) for edit in edits)
+        return missing.lack is Lack.UNDEFINED and is_written_anew
+
+    def is_doubtful(
+        self, missing: Missing, removal: Removal, reference: Reference, text: Text
+    ) -> bool:
+        """Whether the text may have meant something else, or something that is still there."""
+        changed = _of_source(self._versions.edits_in(removal.change))
+        return (
+            missing.lack is Lack.UNDEFINED
+            or removal.owned.kind is OwnedAs.LOCAL
+            or any(self._builds(missing.name, edit.new.text) for edit in changed)
+            or not _is_clear(missing, removal.owned, reference, text)
+            or self._today.is_family(missing.name)
+            or (not text.is_for_contributors and self._changed_dependencies(removal.change))
+        )
+
+    def _went_to_a_base(self, removal: Removal, name: str) -> bool:
+        """Whether a member only overrode a library's, or its type has gained a library's base."""
+        owned, commit = removal.owned, self._commit_of(removal.change)
+        if not (owned.symbol and self._today.foreign_bases(owned.owner)):
+            return False
+        body = owned.version.excerpt(owned.symbol.line, owned.symbol.end_line)
+        call_of_base = rf"\b(?:super(?:\([^()]*\))?|base|parent)(?:\.|::){re.escape(name)}\b"
+        if _MARKED_AS_OVERRIDE.search(body) or re.search(call_of_base, body):
+            return True
+        if commit and _SAYS_INHERITED.search(f"{commit.subject} {commit.body}"):
+            return True
+        after = (edit.new for edit in self._versions.edits_in(removal.change))
+        new = next((each for each in after if each.path == owned.version.path), owned.version)
+        return bool(_signatures(new, owned.owner) - _signatures(owned.version, owned.owner))
+
+    def _gets_a_prefix(self, name: str) -> bool:
+        """A program may put its own name before that of each variable that it reads."""
+        rest = name.partition("_")[2]
+        return name.isupper() and "_" in rest and self._today.has_word(rest)
+
+    def _builds(self, name: str, code: str) -> bool:
+        """Whether code may put a name together at run time, as `"on_" + event` does."""
+        for part in _START_OF_A_PART.finditer(name):
+            start, end = name[: part.start()], name[part.start() :]
+            joint = "_" if start.endswith("_") else ""
+            templates = {  # By the rest of the name, which the code must have somewhere.
+                end: rf"(?<!\w){re.escape(start)}{_PLACEHOLDER_AFTER}",
+                start.rstrip("_"): rf"{_PLACEHOLDER_BEFORE}{joint}{re.escape(end)}(?!\w)",
+            }
+            for rest, template in templates.items():
+                if re.search(template, code) and any(self._today.files_with(rest)):
+                    return True
+        return False
+
+    def _changed_dependencies(self, change: Change) -> bool:
+        """If so, the commit may have handed a feature over to another package."""
+        commit = self._commit_of(change)
+        changes = self._reader.index.history.changes_in(commit.id) if commit else []
+        return any(_MANIFEST.search(each.path) for each in changes)
+
+    def _commit_of(self, change: Change) -> Commit | None:
+        return self._reader.index.history.with_sha(change.sha) if change.sha else None
+
+
+def _of_source(edits: list[Edit]) -> list[Edit]:
+    return [edit for edit in edits if roles.role_of(edit.new.path) is Role.SOURCE]
+
+
+def _signatures(version: Version, name: str) -> set[str]:
+    return {each.signature for each in version.symbols if each.name.rpartition(".")[2] == name}
+
+
+def _is_clear(missing: Missing, owned: Owned, reference: Reference, text: Text) -> bool:
+    """Whether the way that it is written leaves hardly another meaning."""
+    name, line = missing.name, text.lines[reference.line - 1]
+    if reference.form is Form.QUOTED:
+        return True
+    if reference.form is Form.BARE and name == reference.text and name[0].isupper():
+        return "_" in name  # Else it may be the name of a product.
+    if name.islower() and not is_distinctive(name):
+        return missing.lack is Lack.IN_OWNER or "import" in line
+    if owned.symbol is None:
+        return name.isupper() or name.startswith("--")
+    if owned.kind is OwnedAs.PARAMETER:
+        return owned.symbol.name.rpartition(".")[2] in line
+    return owned.symbol.kind not in VALUE_KINDS or name.isupper()

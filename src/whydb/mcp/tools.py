@@ -20,13 +20,17 @@ def _impact(ref: str, show: str = "files", **arguments: Any) -> Call:
 
 
 def _notes(
-    drift: bool = False, limit: int | None = None, note: str | None = None, **filters: Any
+    drift: bool = False,
+    references: bool = False,
+    limit: int | None = None,
+    note: str | None = None,
+    **filters: Any,
 ) -> Call:
-    if not (drift or note):
+    if not (drift or note or references):
         return Call("notes", {"limit": 20 if limit is None else limit, **filters})
     if filters:
         raise InputError(f"drift covers every active note, so it takes no {min(filters)}.")
-    arguments = {"diff": True, "notes": [note] if note else []}
+    arguments = {"diff": True, "notes": [note] if note else [], "references": references}
     return Call("drift", arguments, listed=10 if limit is None else check_limit(limit))
 
 
@@ -129,6 +133,7 @@ TOOLS = (
         operation="notes",
         parameters=(
             Parameter("drift", bool),
+            Parameter("references", bool, help=Help("Also dead names and paths in documents")),
             Parameter("note", str, help=Help("Only this id's drift")),
             *taken_from("notes", kind="", status="Default: active", limit=""),
             BUDGET,

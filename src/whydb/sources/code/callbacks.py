@@ -1,7 +1,16 @@
 """Spell the type of a callback's parameter, by the call that the callback is passed to."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Chain
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MOST_ARGUMENTS = 20
 
 
 class Callbacks:
@@ -16,8 +25,9 @@ class Callbacks:
             **dict.fromkeys(same.split(), ()),
         }
 
-    def parameter(self, called: list[Chain], *, argument: int, position: int) -> list[Chain]:
-        """The chains for the parameter at `position`, of the callback at `argument`."""
+    def parameter(self, called: list[Chain], *, callback: Node, position: int) -> list[Chain]:
+        """The chains for the parameter at `position`, of a callback among the arguments."""
+        argument = _position_among_arguments(callback)
         found = []
         for chain in called:
             found.append((*chain, f.parameter(argument), f.parameter(position)))
@@ -25,3 +35,11 @@ class Callbacks:
             if receiver and method in self._steps and argument == position == 0:
                 found.append(receiver + self._steps[method])
         return found
+
+
+def _position_among_arguments(argument: Node) -> int:
+    position = 0
+    while (before := argument.prev_named_sibling) and position < _MOST_ARGUMENTS:
+        position += not before.is_extra
+        argument = before
+    return position

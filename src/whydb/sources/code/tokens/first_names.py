@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from whydb.sources.code.chains import text
-from whydb.sources.code.languages.javascript.wrapping import prototype_owner
+from whydb.sources.code.languages.javascript.wrapping import extended_by
 from whydb.sources.code.languages.ruby.macros import evaluated_in
 from whydb.sources.code.records import Symbol
 from whydb.sources.code.tokens.first_scheme.code import FirstTreeReader
@@ -20,17 +20,36 @@ _FIRST_MACROS = ("attr_reader", "attr_writer", "attr_accessor")
 
 class FirstNamesReader(FirstTreeReader):
     def symbols(self) -> Sequence[Symbol]:
-        return list(filter(None, map(self._as_it_was, super().symbols())))
+        known: list[Symbol] = []
+        unknown: list[Symbol] = []  # Those around the symbol in hand that the release did not have.
+        for symbol in super().symbols():
+            unknown = [each for each in unknown if symbol.start < each.end]
+            path = self._tokenizer.path_to(symbol.name_start, symbol.name_end)
+            if self._language.name == "ruby" and self._is_new_in_ruby(path, symbol):
+                unknown.append(symbol)
+                continue
+            *qualifiers, name = symbol.name.split(".")
+            around = (each.name.rpartition(".")[2] for each in unknown)
+            for added in (*self._added_qualifiers(path), *around):
+                if added in qualifiers:
+                    qualifiers.remove(added)
+            known.append(symbol._replace(name=".".join([*qualifiers, name])))
+        return known
 
-    def _as_it_was(self, symbol: Symbol) -> Symbol | None:
-        path = self._tokenizer.path_to(symbol.name_start, symbol.name_end)
-        if self._language.name == "ruby" and self._is_made_by_a_later_macro(path):
-            return None
-        *qualifiers, name = symbol.name.split(".")
-        for added in self._added_qualifiers(path):
-            if added in qualifiers:
-                qualifiers.remove(added)
-        return symbol._replace(name=".".join([*qualifiers, name]))
+    def _is_new_in_ruby(self, path: list[Node], symbol: Symbol) -> bool:
+        definition = next(
+            (
+                node
+                for node in path
+                if node.start_byte == symbol.start
+                and node.end_byte == symbol.end
+                and node.type.endswith("assignment")
+            ),
+            None,
+        )
+        if definition is None:
+            return self._is_made_by_a_later_macro(path)
+        return definition.type != "assignment" or definition.children[0].type != "constant"
 
     def _is_made_by_a_later_macro(self, path: list[Node]) -> bool:
         name = path[-1]
@@ -43,9 +62,12 @@ class FirstNamesReader(FirstTreeReader):
     def _added_qualifiers(self, path: list[Node]) -> Iterator[str]:
         source = self._source
         for node in path:
-            if node.type == "object" and (owner := prototype_owner(node, source)):
+            if node.type == "object" and (owner := extended_by(node, source)):
                 yield text(owner, source).rpartition(".")[2]
             elif node.type == "call" and (owner := evaluated_in(node, source)):
                 yield from text(owner, source).split("::")
             elif node.type in ("class", "module") and (name := node.child_by_field_name("name")):
                 yield from text(name, source).split("::")[:-2]
+            elif node.type.endswith("assignment") and self._language.name == "ruby":
+                is_qualified = node.children[0].type == "scope_resolution"
+                yield from text(node.children[0], source).split("::")[:-1] if is_qualified else ()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.callbacks import Callbacks
-from whydb.sources.code.chains import blanked, child, named_children, word
+from whydb.sources.code.chains import blanked, child, word
 from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project, in_packages
 from whydb.sources.code.facts import Chain, Import
 from whydb.sources.code.languages.csharp import shapes
@@ -110,8 +110,7 @@ class CSharp(Dialect):
         if not (argument and call and call.type == "invocation_expression"):
             return []
         called = self.values(call.children[0], source)
-        place = named_children(arguments).index(argument)
-        return _CALLBACKS.parameter(called, argument=place, position=position)
+        return _CALLBACKS.parameter(called, callback=argument, position=position)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         alias = node.child_by_field_name("name")

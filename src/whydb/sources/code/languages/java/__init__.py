@@ -21,7 +21,6 @@ from whydb.sources.code.chains import (
     cast_to,
     child,
     first_child,
-    named_children,
     word,
 )
 from whydb.sources.code.dialect import Accessor, Captured, Dialect, Origin, Project, in_packages
@@ -181,8 +180,7 @@ class Java(Jvm):
         if not (function and call and call.type == "method_invocation"):
             return []
         called = [chain[:-1] for chain in self.values(call, source)]
-        argument = named_children(arguments).index(function)
-        return _CALLBACKS.parameter(called, argument=argument, position=position)
+        return _CALLBACKS.parameter(called, callback=function, position=position)
 
     def imports(self, node: Node, source: bytes) -> Iterator[Import]:
         is_wildcard = first_child(node, "asterisk") is not None

@@ -19,6 +19,7 @@ from whydb.sources.code.languages.javascript import (
     wrapping,
 )
 from whydb.sources.code.overriding import Overriding
+from whydb.sources.code.stretches import STRETCH
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -86,7 +87,8 @@ class JavaScript(Dialect):
             part, steps = pending.pop()
             if part is None or len(steps) > _MAX_PATTERN_DEPTH:
                 continue
-            if part.type in ("=", "member_expression"):  # `export =` and `module.exports =`.
+            # `export =`, `module.exports =`, and `Object.assign(exports, {...})`.
+            if part.type in ("=", "member_expression", STRETCH):
                 yield f.DEFAULT, steps
             elif part.type == "nested_identifier":  # `export namespace A.B` exports `A`.
                 yield word(part, source).partition(".")[0], steps

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from whydb.sources.code.chains import first_child, text
 from whydb.sources.code.dialect import Captured
+from whydb.sources.code.languages.javascript.wrapping import EXPORTS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
-_EXPORTS = ("exports", "module.exports")
 _FIELDS = ("field_definition", "public_field_definition")
 _MAX_OWNER_BYTES = 200
 _MAX_METHOD_KEYWORDS = 4  # As in `public static override get`.
@@ -89,7 +89,7 @@ def _assignment(node: Node, left: Node, value: Node, source: bytes) -> Iterator[
         yield {"bind": left, "value": value}
         if own_name := value.child_by_field_name("name"):
             yield _function_or_class(value, own_name, value)
-    elif text(owner, source) in _EXPORTS:
+    elif text(owner, source) in EXPORTS:
         yield _function_or_class(node, name, value) or {"bind": name, "value": value}
     elif definition := _function_or_class(node, name, value):
         if text(owner, source).endswith(".prototype"):

@@ -33,8 +33,7 @@ def expected(parameter: Node, position: int, source: bytes) -> list[Chain]:
     if around.type == "arguments" and (call := around.parent):
         callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
         called = chains.read(callee, source, shapes.VALUES)[0] if callee else []
-        argument = chains.named_children(around).index(function)
-        return _CALLBACKS.parameter(called, argument=argument, position=position)
+        return _CALLBACKS.parameter(called, callback=function, position=position)
     declared = _declared_type(around)
     types, _ = chains.read(declared, source, shapes.TYPES) if declared else ([], None)
     return [(*chains.as_instance(each), f.parameter(position)) for each in types]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from whydb.patterns import pattern
+from whydb.sources.code import stretches
 from whydb.sources.code.chains import named_children, text
 from whydb.sources.code.dialect import Captured
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 # Functions whose result has the members of all their arguments.
 _KEEPS_ITS_ARGUMENTS = pattern(
-    rb"(?:Object\.(?:assign|freeze|seal|preventExtensions)|Promise\.resolve"
+    rb"(?:Object\.(?:assign|create|freeze|seal|preventExtensions)|Promise\.resolve"
     rb"|(?:_|\$|jQuery)\.(?:assign|extend))\Z"
 )
 # The functions of well-known libraries that make a component, a store, a class or a watched object
@@ -26,6 +27,7 @@ _TAKES_A_DEFINITION = pattern(
 # In such a definition, the members of these objects are members of `this`.
 _MEMBER_GROUPS = ("methods", "computed", "actions", "getters")
 _MAX_CALLEE_BYTES = 60
+EXPORTS = ("exports", "module.exports")
 
 
 def passed_on(call: Node, source: bytes) -> list[Node]:
@@ -48,10 +50,12 @@ def holds_methods(call: Node) -> bool:
 
 def expand_object(node: Node, source: bytes) -> Iterator[Captured]:
     """The matches for an object literal itself."""
-    if owner := prototype_owner(node, source):
+    if owner := extended_by(node, source):
         yield {"extend": node, "owner": owner}
     elif not _is_member_group(node, source):
         yield {"scope.object": node}
+        if (target := _assigned_to(node, source)) and text(target, source) in EXPORTS:
+            yield {"bind": stretches.spanning(target, target), "value": node}
         for member in node.named_children:
             if member.type == "spread_element":
                 yield {"base.value": member.named_child(0)}
@@ -75,19 +79,29 @@ def _has_methods(node: Node) -> bool:
     return False
 
 
-def prototype_owner(node: Node, source: bytes) -> Node | None:
-    """`X` in `X.prototype = {...}` and in `Object.assign(X.prototype, {...})`."""
+def extended_by(node: Node, source: bytes) -> Node | None:
+    """`X` in `X.prototype = {...}`, and in `Object.assign` to `X.prototype` or to `X` itself."""
     outer = node.parent
-    target = None
+    target = _assigned_to(node, source)
+    if target and target.type == "identifier" and text(target, source) not in EXPORTS:
+        statement = outer and outer.parent and outer.parent.parent
+        is_statement = statement and statement.type == "expression_statement"
+        return target if is_statement and _has_methods(node) else None
     if outer and outer.type == "assignment_expression":
         target = outer.child_by_field_name("left")
-    elif outer and outer.type == "arguments" and (call := outer.parent):
-        function = call.children[0]
-        if _KEEPS_ITS_ARGUMENTS.match(source, function.start_byte, function.end_byte):
-            target = outer.named_child(0)
     if target and source.endswith(b".prototype", target.start_byte, target.end_byte):
         return target.child_by_field_name("object")
     return None
+
+
+def _assigned_to(node: Node, source: bytes) -> Node | None:
+    """The first argument of the `Object.assign` that has this node among its later ones."""
+    arguments = node.parent
+    if not (arguments and arguments.type == "arguments" and (call := arguments.parent)):
+        return None
+    function, first = call.children[0], arguments.named_child(0)
+    merges = _KEEPS_ITS_ARGUMENTS.match(source, function.start_byte, function.end_byte)
+    return first if merges and first != node else None
 
 
 def _is_member_group(node: Node, source: bytes) -> bool:

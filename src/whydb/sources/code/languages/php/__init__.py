@@ -173,12 +173,14 @@ class Php(Dialect):
 def _namespace(node: Node) -> Captured:
     """A namespace without braces lasts until the next one. Mostly it is the file's only one."""
     name = node.child_by_field_name("name")
-    statements = node.parent.children if node.parent else []
-    namespaces = [each for each in statements if each.type == "namespace_definition"]
-    if len(namespaces) <= 1:
+    last = node
+    while (following := last.next_sibling) and following.type != node.type:
+        last = following
+    earlier = node.prev_sibling
+    while earlier and earlier.type != node.type:
+        earlier = earlier.prev_sibling
+    if not earlier and not following:
         return {"package": name}
-    following = namespaces[namespaces.index(node) + 1 :]
-    last = (following and following[0].prev_sibling) or statements[-1]
     return {"namespace": stretches.spanning(node, last), "name": name}
 
 

@@ -98,7 +98,7 @@ class Ruby(Dialect):
     constructors = frozenset({"initialize"})
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
-        if node.type == "assignment":
+        if node.type in ("assignment", "operator_assignment"):
             yield from _constant(node, source)
         elif node.type != "call":
             yield from _type(node, source)
@@ -183,8 +183,9 @@ def _constant(node: Node, source: bytes) -> Iterator[Captured]:
     name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
     if name is None or value is None:
         return
-    if kind := macros.kind_made_by(value, source):
-        body = value.child_by_field_name("block")
+    maker = macros.unfrozen(value, source)
+    if kind := macros.kind_made_by(maker, source):
+        body = maker.child_by_field_name("block")
         yield {f"define.{kind}": node, **_named(name), "body": body}
     else:
         yield {"define.constant": node, **_named(name), "value": value}

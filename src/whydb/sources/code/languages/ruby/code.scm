@@ -4,6 +4,7 @@
 (method name: (_) @name body: (_)? @body) @define.function
 (singleton_method name: (_) @name body: (_)? @body) @define.method
 (assignment left: [(constant) (scope_resolution)]) @expand
+(operator_assignment left: [(constant) (scope_resolution)] operator: "||=") @expand
 (superclass (_) @base)
 (alias name: (_) @field alias: (_) @value)
 

@@ -32,6 +32,7 @@ _TYPE_MAKERS = {
 _EVALUATORS = """class_eval class_exec module_eval module_exec instance_eval included prepended
     extended class_methods concerning helpers with_options""".split()  # noqa: SIM905
 _CONSTANTS = ("constant", "scope_resolution")
+_MOST_OPTIONS = 8
 _MAX_MAKER_BYTES = len("::Data.define")
 
 
@@ -53,15 +54,25 @@ def expand_call(call: Node, source: bytes) -> Iterator[Captured]:
         yield from members
         if name not in (*_READERS, *_WRITERS):  # The project may define such a macro itself.
             yield {"call": call}
+    elif receiver and (method := _method_from_outside(call, receiver, arguments, source)):
+        yield method
     elif name != "super":
         yield {"call": call}
 
 
 def evaluated_in(call: Node, source: bytes) -> Node | None:
-    """`Cart` in `Cart.class_eval do`."""
-    receiver = call.child_by_field_name("receiver")
-    is_constant = receiver is not None and receiver.type in _CONSTANTS
-    return receiver if is_constant and _method_name(call, source) in _EVALUATORS else None
+    """`Cart` in `Cart.class_eval do`, and in `refine Cart do`."""
+    name, arguments = _method_name(call, source), call.child_by_field_name("arguments")
+    owner = call.child_by_field_name("receiver") if name in _EVALUATORS else None
+    if name == "refine" and arguments:
+        owner = arguments.named_child(0)
+    return owner if owner and owner.type in _CONSTANTS else None
+
+
+def unfrozen(value: Node, source: bytes) -> Node:
+    """The value without a `.freeze` after it."""
+    receiver = value.child_by_field_name("receiver")
+    return receiver if receiver and _method_name(value, source) == "freeze" else value
 
 
 def kind_made_by(call: Node, source: bytes) -> str | None:
@@ -75,10 +86,14 @@ def kind_made_by(call: Node, source: bytes) -> str | None:
 
 def is_unnamed_type(call: Node, source: bytes) -> bool:
     """Whether a call makes a type that is neither put in a constant nor derived from at once."""
+    if kind_made_by(call, source) is None:
+        return False
     outer = call.parent
+    if outer and _method_name(outer, source) == "freeze":
+        outer = outer.parent
     left = outer and outer.child_by_field_name("left")
     is_named = outer and (outer.type == "superclass" or (left and left.type in _CONSTANTS))
-    return not is_named and kind_made_by(call, source) is not None
+    return not is_named
 
 
 def _made_type(call: Node, arguments: list[Node]) -> Iterator[Captured]:
@@ -113,6 +128,20 @@ def _members(call: Node, macro: str, arguments: list[Node], source: bytes) -> It
             yield {"define.method": call, "name": names[0], "body": body}
     elif macro == "alias_method" and len(names) == 2:
         yield {"field": names[0], "value": names[1]}
+
+
+def _method_from_outside(
+    call: Node, receiver: Node, arguments: list[Node], source: bytes
+) -> Captured:
+    """The match for `Cart.define_method(:name)`, also by way of `send`; else empty."""
+    macro = _method_name(call, source)
+    if macro in ("send", "__send__") and arguments:
+        macro, arguments = plain_name(arguments[0], source), arguments[1:]
+    is_definition = macro in _METHOD_MAKERS and macro != "scope" and receiver.type in _CONSTANTS
+    if not (is_definition and arguments and _is_plain_name(arguments[0])):
+        return {}
+    body = call.child_by_field_name("block")
+    return {"define.method": call, "name": arguments[0], "owner": receiver, "body": body}
 
 
 def _each_defines(kind: str, call: Node, names: list[Node]) -> Iterator[Captured]:
@@ -183,9 +212,12 @@ def accessors(node: Node, name: str, source: bytes) -> Iterator[Accessor]:
 
 def _options(argument: Node, source: bytes) -> dict[str, str]:
     """The keyword arguments beside an argument."""
-    found = {}
-    is_argument = argument.parent and argument.parent.type == "argument_list"
-    for pair in named_children(argument.parent if is_argument else None):
+    found: dict[str, str] = {}
+    arguments = argument.parent
+    if arguments is None or arguments.type != "argument_list":
+        return found
+    last_positions = range(arguments.named_child_count)[-_MOST_OPTIONS:]
+    for pair in filter(None, map(arguments.named_child, last_positions)):
         key, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
         if key and value:
             found[plain_name(key, source)] = plain_name(value, source)

@@ -28,12 +28,13 @@ class Corpus(NamedTuple):
     is_python: bool
 
 
-# The rules were tuned on the first of each language, and not on the second.
+# The rules were not tuned on the last of each language.
 CORPORA = (
     Corpus(SCRAPY, HEADS[SCRAPY], "scrapy", is_python=True),
     Corpus("pydantic/pydantic", "2151025aa512", "pydantic", is_python=True),
     Corpus("honojs/hono", "28a9c128912d", "src", is_python=False),
     Corpus("trpc/trpc", "340811ba5320", "packages/server/src", is_python=False),
+    Corpus("react-hook-form/react-hook-form", "d29f3ee09cc2", "src", is_python=False),
 )
 
 

@@ -44,10 +44,11 @@ def test_python_fields_that_are_only_assigned(repo):
         class Gift(Cart):
             def clear(self):
                 del self.count  # => write Cart.count
+                type(self).count = 0  # => write Cart.count
 
         class Shelf:
             def __init__(self):
-                self.count = 1
+                self.count, self.high = 1, 2
     """
     till = """
         from cart import Cart, Shelf
@@ -178,6 +179,9 @@ def test_go(repo):
 
         type Cart struct{ Count int }
         type Shelf struct{ Count int }
+        type Gift struct{ Shelf }
+
+        var wrapped = Gift{}.Shelf // => read Gift.Shelf
 
         func (c *Cart) Add(s Shelf) { // => type Cart
             c.Count++ // => write Cart.Count

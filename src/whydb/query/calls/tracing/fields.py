@@ -18,6 +18,7 @@ from whydb.sources.code.dialect import dialect_of
 from whydb.sources.code.occurrences.reading import occurrences
 from whydb.sources.code.syntax import TooSlowError
 from whydb.storage.files import IndexedFile
+from whydb.storage.symbols import Span
 
 _FIELD = pattern(r"(?:(?P<owner>.+?)(?:\.|::|->|#))?\$?(?P<name>[@#]{0,2}[^\W\d][\w$]*)")
 _OWN_OBJECT = ((f.SELF,), ("self",), ("cls",))
@@ -64,7 +65,17 @@ def _of_owner(reader: Reader, owner: Location, name: str) -> list[Location]:
                 fields = _assigned_in(reader, reader.index.files.at(base.path), name)
                 if found := [x for x in fields if x.name.rpartition(".")[0] == base.name]:
                     return found[:1]
+                if each.unit and (bindings := each.unit.bound(each.scope, name)):
+                    return [_at_binding(reader, base, bindings[0])]
     return []
+
+
+def _at_binding(reader: Reader, owner: Span, binding: f.Binding) -> Location:
+    """A member that is declared without a symbol, such as a struct that is embedded."""
+    view = reader.view(owner.path)
+    before = view.parsable.encode(errors="replace")[: binding.at] if view else b""
+    line = before.count(b"\n") + 1
+    return Location(RefKind.SYMBOL, owner.path, f"{owner.name}.{binding.name}", line, line)
 
 
 def _assigned_in(reader: Reader, file: IndexedFile | None, name: str) -> list[Location]:

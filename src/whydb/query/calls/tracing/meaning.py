@@ -237,7 +237,11 @@ class _Judging:
         lineage = self._resolver.lineage(receiver)
         if LIBRARY in lineage or ABSENT in lineage or receiver.scope_kind() in f.FUNCTIONS:
             return Verdict.OTHER
-        return self._of_unknown(name) if self._subject.owners else Verdict.OTHER
+        makes_its_own = (
+            self._occurrence.access is Access.WRITE and self._subject.usage.types_are_values
+        )
+        is_possible = self._subject.owners and not makes_its_own
+        return self._of_unknown(name) if is_possible else Verdict.OTHER
 
     def _of_unknown(self, name: str) -> Verdict:
         subject, form = self._subject, self._occurrence.form

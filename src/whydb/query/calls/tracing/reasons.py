@@ -35,7 +35,7 @@ class Dismissal(StrEnum):
 
 SENTENCES = {
     Doubt.VALUE: "It is passed or stored there, so it may be called from elsewhere.",
-    Doubt.UNTRACED: "It looks like a call, but the code map has none there.",
+    Doubt.UNTRACED: "It looks like a call, but the code map has none there. See `whydb uses`.",
     Doubt.PARSE_ERROR: "The parser failed there.",
     Doubt.UNREADABLE: "The file could not be read or parsed just now.",
     Doubt.MACRO: "It is inside a macro, which is not expanded.",

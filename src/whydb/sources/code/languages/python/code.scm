@@ -19,6 +19,9 @@
   type: (_)? @type
   right: (_)? @value
   (#any-of? @_object "self" "cls"))
+(pattern_list
+  (attribute object: (identifier) @_object attribute: (_) @field)
+  (#any-of? @_object "self" "cls"))
 (named_expression name: (_) @bind value: (_) @value)
 (for_statement left: (_) @bind right: (_) @each)
 (for_in_clause left: (_) @bind right: (_) @each)

@@ -60,6 +60,10 @@ class PythonUsage(Usage):
         if name.is_in({"keyword_pattern.first"}):
             matched = name.up.beyond({"case_pattern"}).up.node
             return [member(self.instances(child(matched, 0)), self.word(name), access=Access.READ)]
+        if name.field == "attribute" and name.up.up.is_in({"type_alias_statement.left"}):
+            # The grammar takes `type(self).count = 0` for the definition of an alias.
+            classes = followed_by(self.values(name.sibling("object")), f.CLASS)
+            return [member(classes, self.word(name), access=Access.WRITE)]
         if any(each.field == "module_name" for each in name.outward()):
             return [Occurrence(Form.DECLARATION)]
         base = name.beyond({"attribute.attribute", "subscript.value"})

@@ -39,7 +39,8 @@ class RubyUsage(Usage):
         if name.is_in({"call.method"}) and name.up.beyond(self.groups).is_in(self.writes):
             owners = self.values(name.sibling("receiver"))
             step = self.word(name)
-            return [member(owners, each, access=Access.WRITE) for each in (step, f"{step}=")]
+            field = member(owners, step, access=Access.WRITE, form=Form.FIELD)
+            return [field, member(owners, f"{step}=", access=Access.WRITE)]
         return None
 
     def quoted(self, string: Place, name: str, offset: int) -> Occurrence | None:

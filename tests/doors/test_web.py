@@ -171,6 +171,17 @@ def test_stamp_edit_and_confirm_in_the_browser(repo, page):
     assert [(n.title, n.state) for n in repo.memory.notes().notes] == [("Totals are net", "fresh")]
 
 
+def test_a_stamp_in_the_browser_shows_the_notes_on_its_code(repo, page):
+    repo.memory.stamp("Totals are gross", pins=["charge"])
+    page.get_by_role("button", name="New note").click()
+    page.get_by_label("Title").fill("Leave the tax out")
+    page.get_by_label("Pins, one to a line").fill("charge")
+    page.get_by_role("button", name="Save").click()
+    page.locator("#dialog").get_by_role("link", name="Totals are gross").wait_for()
+    page.get_by_role("button", name="Close").click()
+    assert not page.locator("#dialog").is_visible()
+
+
 def test_stored_text_stays_text_in_a_narrow_window_and_views_have_addresses(repo, page, link):
     old = repo.memory.stamp("Old charge")
     new = repo.memory.stamp(MARKUP, body=MARKUP, pins=["charge"], edges=[f"supersedes:{old.id}"])

@@ -22,6 +22,7 @@ def parts(repo):
     [
         {"README.md": "# Shop\n\n[![CI](a)](b)\n\n> News!\n\nShop is a [till] for **cafes**.\n"},
         {"README.md": "<img src=a>\n\nSee us.\n\nMoney matters.\n\nShop is a till for cafes."},
+        {"README.md": "Parts:\n* one\n\nShop is a _till_ for cafes. [![CI](a)](b)\n"},
         {"README.rst": "Shop\n====\n\n.. image:: a.svg\n\nShop is a `till`_ for cafes.\n"},
         {"README": b"Welcome to Shop!\r\n\r\nShop is a till\r\nfor cafes.\r\n"},
         {"README.md": "# Shop\n", "package.json": '{"description": "Shop is a till for cafes."}'},
@@ -124,6 +125,12 @@ def test_the_folder_with_most_of_the_code_is_opened(repo):
 def test_the_way_to_test_comes_with_its_source(repo, files, command, source):
     tests = [each for each in commands(repo, files) if each[0] == "test"]
     assert tests == [("test", command, source)]
+
+
+def test_a_command_does_not_enter_the_clone_itself(repo):
+    readme = "# A\n## Building\n```\ncd shop && mkdir b && cd b\ncmake .. && make\n```\n"
+    [(_, command, _)] = commands(repo, {"README.md": readme})
+    assert command == "mkdir b && cd b && cmake .. && make"
 
 
 def test_the_steps_of_a_build_stay_together(repo):

@@ -18,6 +18,8 @@ _LINES_READ = 120
 _PARAGRAPHS_READ = 8
 _PROJECT_WIDTH = 240
 _LEAST_WORDS = 2
+_LEAST_WORDS_OF_A_LEAD_IN = 5
+_LIST_START = pattern(r"\n[-*+] ")
 _README = pattern(r"readme(?:\.(?:md|markdown|mdx|rst|txt|adoc|org))?", re.IGNORECASE)
 _PACKAGE_COMMENTS = (
     (pattern(r"__init__\.py"), pattern(r'(?s)\A(?:\s*#[^\n]*\n)*\s*r?"""(.*?)"""')),
@@ -49,7 +51,8 @@ def of_project(layout: Layout) -> str:
     ]
     candidates = chain(
         [each for each in defining if each is paragraphs[0]],
-        [_in_manifest(layout, ""), *defining, *paragraphs, _in_package_comment(layout, "")],
+        (_in_manifest(layout, folder) for folder in ("", *namesakes)),
+        [*defining, *paragraphs, _in_package_comment(layout, "")],
         (of_folder(layout, folder) for folder in namesakes),
     )
     return _shortened(next(filter(None, candidates), ""), _PROJECT_WIDTH)
@@ -115,8 +118,9 @@ def _paragraphs(name: str, text: str, only_opening: bool = False) -> Iterator[st
     for block in blocks:
         if _NO_PROSE.match(block) or _ONLY_LINKS.fullmatch(block):
             continue
-        prose = without_markup(block)
-        if len(prose.split()) >= _LEAST_WORDS or any(map(terms.is_cjk, prose)):
+        prose = without_markup(_LIST_START.split(block)[0])
+        least = _LEAST_WORDS_OF_A_LEAD_IN if prose.endswith(":") else _LEAST_WORDS
+        if len(prose.split()) >= least or any(map(terms.is_cjk, prose)):
             yield prose
         if (count := count + 1) >= _PARAGRAPHS_READ:
             return

@@ -31,8 +31,8 @@ _UNPARSED_LANGUAGES = {
     "zig": "zig",
 }
 _TOOLING = pattern(
-    r"\.|(?:website|www|scripts|ci|build-logic|buildSrc|bench\w*|fuzz\w*)/"
-    r"|(?:[^/]*\.(?:config\.\w+|conf\.\w+|gradle\.kts|gemspec|sh)|[A-Z]\w+file|(?:setup|noxfile)\.py|build\.rs)$"
+    r"\.|(?:website|www|scripts|ci|build-logic|buildSrc|bench\w*|fuzz\w*|(?:.*/)?bundled)/"
+    r"|(?:[^/]*\.(?:config\.\w+|conf\.\w+|gradle\.kts|gemspec|sh)|[A-Z]\w+file|(?:gulp|Grunt)file\.js|(?:setup|noxfile)\.py|build\.rs)$"
 )
 
 

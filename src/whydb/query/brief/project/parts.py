@@ -20,6 +20,7 @@ _SMALL = 0.02  # One with less stays with its parent.
 _SUPPORTING = 3  # Places that are kept for tests, documents and examples.
 _DESCRIPTION_WIDTH = 110
 _MANY_PACKAGES = 3  # With so many, a package is one part however large it is.
+_MANY_SUBFOLDERS = 3
 _NAMES_WIDTH = 70
 _FAMILY = 5  # So many files with one prefix are named together.
 
@@ -94,8 +95,8 @@ def _inside_dominant(folders: set[str], product: Files, kept_whole: set[str]) ->
         if folder and folder not in kept_whole and _lines(files) > _DOMINANT * whole:
             sizes: Counter[str] = Counter()
             for file in files:
-                child, slash, _ = file.path.removeprefix(f"{folder}/").partition("/")
-                sizes[f"{folder}/{child}"] += file.lines if slash else 0
+                if child := _subfolder(folder, file):
+                    sizes[f"{folder}/{child}"] += file.lines
             return {child for child, size in sizes.items() if size > _SMALL * whole}
     return set()
 
@@ -108,26 +109,41 @@ def _part(layout: Layout, folder: str, files: Files, share: float) -> Related:
     if about:
         reasons.append(Reason(Why.DESCRIBED, what=quoted(about, _DESCRIPTION_WIDTH)))
     elif code:
-        names = _main_files(code)
+        names = _main_names(folder, code)
         why = Why.MAINLY if len(names) < len(code) else Why.DESCRIBED
         reasons.append(Reason(why, what=", ".join(names)))
     return related(f"{folder or '.'}/", reasons, score=round(share, 4))
 
 
-def _main_files(files: Files) -> list[str]:
-    """The large ones that much depends on. Many that share a prefix are named once: `cmd-*`."""
+def _main_names(folder: str, files: Files) -> list[str]:
+    """The large files that much depends on, or the subfolders if those have most of the files.
+
+    Many files that share a prefix are named once: `cmd-*`.
+    """
+    subfolders = {file.path: _subfolder(folder, file) for file in files}
+    nested = list(filter(None, subfolders.values()))
+    by_subfolder = len(set(nested)) >= _MANY_SUBFOLDERS and 2 * len(nested) > len(files)
     prefixes = Counter(_prefix(file.name) for file in files)
     weights: Counter[str] = Counter()
     for file in files:
-        prefix = _prefix(file.name)
-        name = f"{prefix}*" if prefix and prefixes[prefix] >= _FAMILY else file.name
-        is_telling = file.name.partition(".")[0] not in FOLDER_STEMS
-        weights[name] += round(file.lines * (1 + 2 * file.importance)) if is_telling else 0
+        weight, prefix = round(file.lines * (1 + 2 * file.importance)), _prefix(file.name)
+        if by_subfolder and subfolders[file.path]:
+            weights[f"{subfolders[file.path]}/"] += weight
+        elif prefix and prefixes[prefix] >= _FAMILY:
+            weights[f"{prefix}*"] += weight
+        else:
+            weights[file.name] += 0 if file.name.partition(".")[0] in FOLDER_STEMS else weight
     first, *rest = (name for name, _ in weights.most_common())
     names = [first]
     while rest and len(", ".join([*names, rest[0]])) <= _NAMES_WIDTH:
         names.append(rest.pop(0))
     return names
+
+
+def _subfolder(folder: str, file: IndexedFile) -> str:
+    """The name of the one that holds the file; empty if it lies in the folder itself."""
+    child, slash, _ = file.path.removeprefix(f"{folder}/").partition("/")
+    return child if slash else ""
 
 
 def _prefix(name: str) -> str:

@@ -7,6 +7,8 @@ from whydb.sources.documents.markups.prose import plain
 from whydb.sources.documents.markups.records import Outline
 
 _BREAK = pattern(r"<br\W*>")
+_BADGE = pattern(r"\[!\[[^\[\]]*\][(\[][^()\[\]]*[)\]]\][(\[][^()\[\]]*[)\]]")
+_EMPHASIS = pattern(r"(?<!\w)_([^\W_][^_]*)_(?!\w)")
 _REFERENCE_LINK = pattern(r"\[([^\[\]]+)\](?:\[[^\[\]]*\])?")
 _RST_LINK_END = pattern(r" ?\b_+(?=[\s,.])|(?<=\w)_(?=[\s,.])")
 _SENTENCE_END = pattern(r"(?<!\b[ei]\.[ge]\.)(?<!\betc\.)(?<=[.!?])\s+")
@@ -21,8 +23,9 @@ def prose_lines(lines: list[str], structure: Outline) -> list[str]:
 
 
 def without_markup(block: str) -> str:
-    spaced = _BREAK.sub(" ", block).replace("`,`", "`, `")
-    return _RST_LINK_END.sub("", _REFERENCE_LINK.sub(r"\1", html.unescape(plain(spaced))))
+    spaced = _BREAK.sub(" ", _BADGE.sub("", block)).replace("`,`", "`, `")
+    words = _EMPHASIS.sub(r"\1", html.unescape(plain(spaced)))
+    return _RST_LINK_END.sub("", _REFERENCE_LINK.sub(r"\1", words))
 
 
 def sentences_of(text: str) -> list[str]:

@@ -15,6 +15,7 @@ from whydb.refs import of_lines
 from whydb.results.related import Related
 from whydb.sources.files.roles import role_of
 
+_LONGEST_SECOND = 70
 _ENTERED = pattern(r"cd (?:\./)?(\S+?)/? ")
 _PARTIAL = pattern(r" \w+:\w")
 
@@ -44,7 +45,9 @@ def _runs_in_product(layout: Layout, command: Command) -> bool:
 
 
 def _is_another_way(command: Command, first: Command) -> bool:
-    """A script of CI's own is seldom meant to be run by hand."""
+    """A script of CI's own, or a long line for one of its jobs, is seldom run by hand."""
+    if len(command.text) > _LONGEST_SECOND:
+        return False
     program = next(word for word in command.text.split() if "=" not in word)
     if program == "cd":
         return command.text.partition("&&")[0] != first.text.partition("&&")[0]

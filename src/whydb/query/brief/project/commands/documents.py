@@ -26,6 +26,7 @@ _FOR_SOMETHING_ELSE = pattern(
     re.IGNORECASE,
 )
 _PROMPT = pattern(r"^\s*(?:[$%>] )?|\s+#.*$")
+_ENTERED_FIRST = pattern(r"cd (?:\./)?(?!build\b)(\S+?)/? && ")
 _QUOTED = pattern(r"`([^`]+)`")
 
 
@@ -78,6 +79,9 @@ def _in_block(
     steps: list[str] = []
     folder, start, has_built = "", 0, False
     for number, line in [*_joined(lines), (0, "")]:
+        entered = _ENTERED_FIRST.match(line)
+        if entered and not (steps or folder) and entered[1] not in folders:
+            line = line[entered.end() :]  # That is the clone's own folder.
         purpose = purpose_of(line)
         target = posixpath.normpath(posixpath.join(folder, line[3:])) if _is_cd(line) else None
         if target is not None and (target in folders or target == "." or not steps):

@@ -37,7 +37,7 @@ def ci_commands(layout: Layout) -> Iterator[Command]:
         for folder, script in _scripts(workflow, folder=""):
             for line in script.split("\n"):
                 yield from _command(path, text, folder, line.strip())
-                if line.strip().startswith(("cd ", "pushd ")):
+                if re.search(r"\b(?:cd|pushd) ", line):
                     break
 
 

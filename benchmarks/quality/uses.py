@@ -64,13 +64,17 @@ def _agreement(folder, definitions):
         for definition in definitions:
             theirs = set(definition["uses"])
             try:
-                found = memory.uses(definition["ref"], limit=10_000).uses
+                answer = memory.uses(definition["ref"], limit=10_000)
             except whydb.InputError:
-                found = ()
+                counts.update(true=len(theirs), refused=len(theirs))
+                continue
+            found = answer.uses
+            ruled_out = {file.path for file in answer.unlisted.ruled_out}
             resolved = judged(definition, [use for use in found if use.confidence == "resolved"])
             listed = judged(definition, found)
             counts.update(
                 true=len(theirs),
+                ruled_out=sum(line.rpartition(":")[0] in ruled_out for line in theirs),
                 resolved=len(resolved),
                 resolved_rightly=len(resolved & theirs),
                 listed=len(listed),
@@ -82,6 +86,8 @@ def _agreement(folder, definitions):
         "recall": counts["resolved_rightly"] / counts["true"],
         "precision with possible": counts["listed_rightly"] / counts["listed"],
         "recall with possible": counts["listed_rightly"] / counts["true"],
+        "of definitions that are not indexed": counts["refused"],
+        "in files that were ruled out": counts["ruled_out"],
     }
 
 

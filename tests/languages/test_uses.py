@@ -165,6 +165,9 @@ def test_typescript(repo):
         new Client('a', { retries: 2 }) // => write Options.retries
         const badge = <Badge retries={3} /> // => write Options.retries
         type Count = Options['retries'] // => type Options, read Options.retries
+        const make: () => Options = () => ({ // => type Options
+          retries: 4, // => write Options.retries
+        })
         const later = [open] // => value connect
         const loose = { retries: usual.retries } // => ?write Options.retries, read Options.retries
     """

@@ -134,7 +134,7 @@ class _Judging:
         """What a bare name means, if the type around it decides that."""
         unit = self._unit
         bindings = unit.bound(scope, name)
-        if self._want == v.TYPE and any(_is_type_parameter(each) for each in bindings):
+        if self._want == v.TYPE and any(each.is_type_parameter for each in bindings):
             return Verdict.OTHER
         if unit.dialect.implicit_self:
             found = (self._in_lineage(each, name) for each in self._resolver.type_at(unit, scope))
@@ -268,7 +268,3 @@ class _Judging:
         return bool(self._subject.definitions) and not any(
             each.unit and each.unit.bound(each.scope, name) for each in own
         )
-
-
-def _is_type_parameter(binding: Binding) -> bool:
-    return binding.symbol == f.NO_SYMBOL and binding.link == binding.scope

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from whydb.kinds import Access
 from whydb.sources.code.facts import Chain
 
-_PARAMETER = "<parameter"
-
 
 class Form(Enum):
     """How the name is written."""
@@ -38,12 +36,3 @@ class Occurrence(NamedTuple):
     is_qualifier: bool = False  # One of its members follows.
     is_garbled: bool = False  # The parser failed around it.
     is_in_macro: bool = False  # Among a macro's arguments, which were read as plain tokens.
-
-
-def parameter(position: int) -> str:
-    """The step from a function to what it takes at this position. No stored chain has it."""
-    return f"{_PARAMETER}{position}>"
-
-
-def position_of_parameter(step: str) -> int | None:
-    return int(step[len(_PARAMETER) : -1]) if step.startswith(_PARAMETER) else None

@@ -6,7 +6,7 @@ from whydb.sources.code.chains import child, first_child, word
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.languages.javascript.shapes import loaded_name
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence, parameter
+from whydb.sources.code.occurrences.records import Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
     UNKNOWN_OWNER,
     Usage,
@@ -25,6 +25,7 @@ _SAME_TYPE = slots(
     """parenthesized_expression ternary_expression.consequence ternary_expression.alternative
     binary_expression await_expression jsx_expression"""
 )
+_ADDING_METHODS = (b".push", b".unshift")
 _DEEPEST_LITERAL = 8
 
 
@@ -152,6 +153,10 @@ class JavaScriptUsage(Usage):
             return self.instances(declared)
         if place.is_in({"variable_declarator", "assignment_expression"}):
             return self.values(place.sibling("value") or place.sibling("right"))
+        written = place.beyond({".pattern"})
+        if written.up.type == "formal_parameters":
+            function = self._expected_function(written.up.up, depth)
+            return followed_by(function, f.parameter(written.position))
         return UNKNOWN_OWNER
 
     def _expected(self, value: Place, depth: int = 0) -> list[Chain]:
@@ -172,17 +177,38 @@ class JavaScriptUsage(Usage):
         if around.type == "jsx_attribute":
             return followed_by(self._props(around), word(around.node.children[0], self.source))
         if around.type == "arguments":
-            called = around.sibling("function") or around.sibling("constructor")
-            return followed_by(self.values(called), parameter(place.position))
+            return self._taken_by_call(place)
         if place.is_in({"return_statement", "arrow_function.body"}):
-            function = around.within(_FUNCTIONS)
-            return self.instances(function and function.node.child_by_field_name("return_type"))
+            return self._result_of(around, depth)
+        if around.type == "yield_expression":
+            return followed_by(self._result_of(around, depth), f.EACH)
         if place.is_in({"assignment_expression.right"}):
             return self.values(place.sibling("left"))
         return self.instances(place.sibling("type"))
 
+    def _taken_by_call(self, argument: Place) -> list[Chain]:
+        called = argument.up.sibling("function") or argument.up.sibling("constructor")
+        if called and self.source.endswith(_ADDING_METHODS, 0, called.end_byte):
+            return followed_by(self.values(called.child_by_field_name("object")), f.EACH)
+        return followed_by(self.values(called), f.parameter(argument.position))
+
+    def _result_of(self, inside: Place, depth: int) -> list[Chain]:
+        """What the function around a place declares as its result, or is expected to return."""
+        function = inside.within(_FUNCTIONS)
+        if function is None:
+            return UNKNOWN_OWNER
+        if declared := function.node.child_by_field_name("return_type"):
+            return self.instances(declared)
+        return followed_by(self._expected_function(function, depth), f.CALL)
+
+    def _expected_function(self, function: Place, depth: int) -> list[Chain]:
+        if function.type == "method_definition" and function.up.type == "object":
+            name = word(function.node.child_by_field_name("name") or function.node, self.source)
+            return followed_by(self._expected(function.up, depth + 1), name)
+        return self._expected(function, depth + 1)
+
     def _props(self, attribute: Place) -> list[Chain]:
-        return followed_by(self.values(attribute.sibling("name")), parameter(0))
+        return followed_by(self.values(attribute.sibling("name")), f.parameter(0))
 
 
 USAGE = JavaScriptUsage

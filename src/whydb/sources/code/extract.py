@@ -305,7 +305,10 @@ class Extractor:
         expected = []
         if "type" not in match.captures and match.variant != "remaining":
             expected = self._dialect.expected(match.node, position, self._source)
-        for name, steps in self._dialect.targets(match.node, self._source):
+        targets = list(self._dialect.targets(match.node, self._source))
+        if "type" in match.captures and all(steps for _, steps in targets):
+            targets.append((f.parameter(position), ()))  # It is taken apart, and has no name.
+        for name, steps in targets:
             outside = scopes.all[function].parent
             for chain in expected:
                 scopes.bind(function, name, f.ASSIGNED, chain + steps, link=outside, at=at)

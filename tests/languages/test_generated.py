@@ -158,6 +158,10 @@ def test_ruby_makes_classes_by_calls(repo):
                 Loud = Module.new do
                   def shout; end
                 end
+                Frozen ||= Struct.new(:ice) do
+                  def melt; end
+                end.freeze
+                Base.send(:define_method, :late) { }
                 class Pair < Struct.new(:left)
                   include Loud
                 end
@@ -169,6 +173,8 @@ def test_ruby_makes_classes_by_calls(repo):
                 special = Special.new
                 special.check # -> Base.check
                 special.extra # -> Special.extra
+                special.late # -> Base.late
+                Frozen.new.melt # -> Frozen, Frozen.melt
                 pair = Pair.new
                 pair.left # -> Pair.left
                 pair.shout # -> Loud.shout

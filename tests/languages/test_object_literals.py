@@ -77,3 +77,18 @@ def test_an_object_for_a_prototype_adds_methods_to_its_class(repo):
         "Cart.save": "method",
     }
     check_calls(repo, {"a.js": text})
+
+
+def test_object_assign_adds_to_a_class_and_to_the_exports(repo):
+    check_calls(
+        repo,
+        {
+            "a.js": "Object.assign(module.exports, { load() {} })\n",
+            "b.js": """
+                class Cart {}
+                Object.assign(Cart, { make() {} })
+                Cart.make() // -> Cart.make
+                require("./a").load() // -> load
+                """,
+        },
+    )

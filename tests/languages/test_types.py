@@ -147,6 +147,10 @@ def test_instanceof_tells_the_type_where_it_holds(repo):
                   if (!(thing instanceof Mail)) return
                   thing.run() // -> Mail.run
                 }
+                async function wait() {
+                  const job = new Job()
+                  if (job instanceof Promise) (await job).run() // -> Job.run
+                }
                 """
         },
     )

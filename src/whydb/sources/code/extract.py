@@ -237,23 +237,24 @@ class Extractor:
             self._imports.append(imported._replace(line=imported.line or first_line(match.node)))
 
     def _base(self, match: Match) -> None:
-        scope = self._scopes.nearest(f.TYPES)
-        if scope is not None and match.variant == "outer":
-            scope = self._scopes.all[scope].parent
-        if scope is None or match.variant != "value":
-            self._declare_type(match, f.BASE, scope or None)
+        scopes = self._scopes
+        scope = scopes.nearest(f.TYPES)
+        if scope is None:
             return
-        for chain in self._dialect.values(match.node, self._source):
-            self._scopes.bind(scope, f.BASE, f.DECLARED, chain, link=scope, at=match.start)
+        if match.variant == "outer":
+            scope = scopes.all[scope].parent
+        if scopes.all[scope].kind not in f.TYPES:
+            return
+        read = self._dialect.values if match.variant == "value" else self._dialect.types
+        for chain in read(match.node, self._source):
+            scopes.bind(scope, f.BASE, f.DECLARED, chain, link=scope, at=match.start)
 
     def _returns(self, match: Match) -> None:
-        self._declare_type(match, f.RETURNS, self._scopes.nearest(f.FUNCTIONS))
-
-    def _declare_type(self, match: Match, name: str, scope: int | None) -> None:
+        scope = self._scopes.nearest(f.FUNCTIONS)
         if scope is None:
             return
         for chain in self._dialect.types(match.node, self._source):
-            self._scopes.bind(scope, name, f.DECLARED, chain, link=scope, at=match.start)
+            self._scopes.bind(scope, f.RETURNS, f.DECLARED, chain, link=scope, at=match.start)
 
     def _generic(self, match: Match) -> None:
         scope = self._scopes.current

@@ -174,7 +174,8 @@ class Scopes:
             if until == NO_BRANCH and scope != self.current:
                 # An assignment from an inner scope may not have run once that scope is left.
                 until = frame.end
-        self._first_binding_kind.setdefault((scope, name), kind)
+        if kind != f.NARROWED:  # That makes no new variable.
+            self._first_binding_kind.setdefault((scope, name), kind)
         chain = " ".join(value)
         self._bindings.append(Binding(scope, name, kind, chain, link, at, until, symbol, position))
 

@@ -37,19 +37,12 @@ class FirstNamesReader(FirstTreeReader):
         return known
 
     def _is_new_in_ruby(self, path: list[Node], symbol: Symbol) -> bool:
-        definition = next(
-            (
-                node
-                for node in path
-                if node.start_byte == symbol.start
-                and node.end_byte == symbol.end
-                and node.type.endswith("assignment")
-            ),
-            None,
-        )
-        if definition is None:
-            return self._is_made_by_a_later_macro(path)
-        return definition.type != "assignment" or definition.children[0].type != "constant"
+        """Of the constants, the release knew only those that are written `NAME = value`."""
+        for node in path:
+            is_definition = node.byte_range == (symbol.start, symbol.end)
+            if is_definition and node.type.endswith("assignment"):
+                return node.type != "assignment" or node.children[0].type != "constant"
+        return self._is_made_by_a_later_macro(path)
 
     def _is_made_by_a_later_macro(self, path: list[Node]) -> bool:
         name = path[-1]

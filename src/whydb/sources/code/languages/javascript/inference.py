@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _CALLBACKS = callbacks.Callbacks(
     each="forEach map flatMap filter find findLast findIndex some every sort", same="then"
 )
+# Knowing one of these would lose what the declared type says of its contents or its subclass.
+_TOO_WIDE = ("Promise", "Array", "Map", "Set", "Error", "Object", "Function")
 _JUMPS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 _LOOPS_AND_IFS = ("if_statement", "ternary_expression", "while_statement")
 
@@ -49,7 +51,9 @@ def _declared_type(around: Node) -> Node | None:
 def narrowings(test: Node, source: bytes) -> Iterator[Captured]:
     """The matches for `x instanceof T`, in the code that runs only if it holds."""
     variable, tested = test.child_by_field_name("left"), test.child_by_field_name("right")
-    if variable is None or variable.type != "identifier":
+    if not (variable and tested) or variable.type != "identifier":
+        return
+    if word(tested, source) in _TOO_WIDE:
         return
     narrow = {"narrow": variable, "type": tested}
     holds = True  # What the condition around it comes to, where the variable has the type.
@@ -72,8 +76,12 @@ def narrowings(test: Node, source: bytes) -> Iterator[Captured]:
     then = outer.child_by_field_name("consequence") or outer.child_by_field_name("body")
     if block := then if holds else outer.child_by_field_name("alternative"):
         yield {**narrow, "within": block}
-    elif then and outer.type == "if_statement" and _jumps(then):
+    elif then and outer.type == "if_statement" and _is_always_run(outer) and _jumps(then):
         yield {**narrow, "after": outer}
+
+
+def _is_always_run(statement: Node) -> bool:
+    return statement.parent is not None and statement.parent.type in ("statement_block", "program")
 
 
 def _jumps(statement: Node) -> bool:

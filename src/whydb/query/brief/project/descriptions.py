@@ -24,7 +24,10 @@ _README = pattern(r"readme(?:\.(?:md|markdown|mdx|rst|txt|adoc|org))?", re.IGNOR
 _PACKAGE_COMMENTS = (
     (pattern(r"__init__\.py"), pattern(r'(?s)\A(?:\s*#[^\n]*\n)*\s*r?"""(.*?)"""')),
     (pattern(r"(?:lib|main|mod)\.rs"), pattern(r"(?ms)((?:^//![^\n]*\n)+|^/\*!.*?\*/)")),
-    (pattern(r".*\.go"), pattern(r"(?m)^(?:// |/\*\s*)(Package \w+ (?:.+\n)+?)(?:package|\*/|\n)")),
+    (
+        pattern(r".*\.go"),
+        pattern(r"(?m)^(// Package .*\n(?://.*\n)*(?=package )|(?<=^/\*\n)Package (?s:.*?)\*/)"),
+    ),
     (pattern(r"package-info\.java"), pattern(r"(?s)/\*\*(?!\W*Copyright)(.*?)\*/")),
 )
 _COMMENT_SIGN = pattern(r"(?m)^[ \t]*(?://!?|/\*!|\*/|\*(?!\w)) ?")

@@ -13,6 +13,7 @@ from whydb.query.brief.project.layout import Layout, folder_and_parents, is_prod
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.render.safe import quoted
 from whydb.results.related import Related
+from whydb.sources.files.roles import role_of
 from whydb.storage.files import IndexedFile
 
 _DOMINANT = 0.5  # A folder with this share of the code is shown as the folders in it.
@@ -82,8 +83,8 @@ def _grouped(folders: set[str], files: Files) -> dict[str, list[IndexedFile]]:
 
 
 def _narrowed(folder: str, files: Files) -> str:
-    """The deepest folder that has them all, if some are the product's code."""
-    if not any(map(is_product, files)):
+    """The deepest folder that has them all, unless its own name says what it holds."""
+    if role_of(f"{folder}/") is not Role.SOURCE:
         return folder
     return folder and commonpath([dirname(file.path) for file in files])
 

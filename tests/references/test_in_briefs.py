@@ -119,6 +119,13 @@ def test_a_changed_default_lists_each_statement_of_it_and_the_instruction_about_
     assert list(outdated(repo)) == ["AGENTS.md"]
 
 
+def test_a_literal_inside_a_function_is_no_setting(repo):
+    code = 'def draw(box):\n    box.margin = 12\n    box.label = ""\n'
+    repo.commit("Start", {"a.py": code, "AGENTS.md": "The margin is 12. Keep the label.\n"})
+    repo.write({"a.py": code.replace("12", "14").replace('""', '"new"')})
+    assert outdated(repo) == {}
+
+
 @pytest.mark.parametrize(
     ("path", "code", "old", "new", "statement"),
     [

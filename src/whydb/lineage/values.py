@@ -1,16 +1,17 @@
-"""Find the constants and defaults to which an edit gave another value. Nothing is parsed."""
+"""Find the constants and defaults to which an edit gave another value."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from whydb.kinds import CALLABLE_KINDS
 from whydb.lineage.edit import Edit, Lines
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
 
 _TOKEN = pattern(r""""[^"\n]*"|'[^'\n]*'|\d[\w.]*|--\w[\w-]*|\w+(?:-[a-z]\w*)*|\S""")
 _COMMENT = pattern(r"(?:^\s*\*|(?:^|\s)(?:#(?:\s|$)|//|/\*))(?![^\"']*[\"'][,)]*\s*$).*")
-_LITERAL = pattern(r"""["'].+|\d.*|(?i:true|false|none|null|nil)""")
+_LITERAL = pattern(r"""["']\S{2,60}["']|\d.*|(?i:true|false|none|null|nil)""")
 _NAME = pattern(r"(?:--?)?[A-Za-z_][\w.-]{2,}")
 # The words of a declaration that say nothing of what it declares.
 _NO_NAME = pattern(
@@ -19,6 +20,11 @@ _NO_NAME = pattern(
     r"|double|number|str|string|bool|boolean|optional|duration|time|get|getenv|environ|env|os|type"
     r"|unwrap_or|from_\w+|of\w+|timedelta|seconds|minutes|field|process|def|true|false)"
 )
+_FALLS_BACK = pattern(
+    r"(?i)default|fallback|\?\?|\|\| ['\"\d]|\bor ['\"\d]|_or\(|\.(?:get|fetch)\(.*,|env"
+)
+_SETS_UP = pattern(r"(?i)default|config|option|setting|flag|arg|(?:^|[._])(?:new|init|constructor)")
+_OPENS_A_BODY = pattern(r"(?m)\)[^()\n]*[:{]\s*$")
 _MOST_TOKENS = 2000  # Of a hunk. A larger one is a rewrite.
 _LONGEST_VALUE = 7  # Tokens, as in `5 * 60 * 1000`.
 _LINES_OF_A_DECLARATION = 8
@@ -38,20 +44,35 @@ class _Token(NamedTuple):
 def changed_values(edit: Edit) -> Iterator[ChangedValue]:
     for hunk in edit.hunks():
         old, new = _tokens(edit.old, hunk.old), _tokens(edit.new, hunk.new)
-        if not (old and new) or len(old) + len(new) > _MOST_TOKENS:
+        if len(old) + len(new) > _MOST_TOKENS:
             continue
         matcher = SequenceMatcher(None, _texts(old), _texts(new), autojunk=False)
         for kind, start, stop, new_start, new_stop in matcher.get_opcodes():
-            if kind != "replace" or stop - start > _LONGEST_VALUE:
+            if kind != "replace" or max(stop - start, new_stop - new_start) > _LONGEST_VALUE:
                 continue
-            was, now = old[start], new[new_start]
+            was = old[start]
             before = [token.text for token in old[:start] if token.line == was.line]
-            if _is_value(was.text, before, edit.old):
-                names = _names(before) or _names_above(edit.old, was.line)
-                value = _unquoted(was.text)
-                if names and value != _unquoted(now.text):
-                    new_value = " ".join(map(_unquoted, _texts(new[new_start:new_stop])))
-                    yield ChangedValue(names, value, new_value)
+            if not (_is_value(was.text, before, edit.old) and _is_setting(edit.old, was.line)):
+                continue
+            changed = ChangedValue(
+                names=_names(before) or _names_above(edit.old, was.line),
+                old=_unquoted(was.text),
+                new="".join(map(_unquoted, _texts(new[new_start:new_stop]))),
+            )
+            if changed.names and changed.old != changed.new:
+                yield changed
+
+
+def _is_setting(version: Version, line: int) -> bool:
+    """Inside a function, only a parameter's default counts, and what looks like another default."""
+    around = [each for each in version.symbols_on(line, line) if each.kind in CALLABLE_KINDS]
+    if not around or _FALLS_BACK.search(version.lines[line - 1]):
+        return True
+    function = around[-1]
+    head = version.excerpt(function.line, line - 1)
+    is_in_head = head.count("(") > head.count(")") and not _OPENS_A_BODY.search(head)
+    is_first_line = f"{function.name.rpartition('.')[2]}(" in version.lines[line - 1]
+    return is_in_head or is_first_line or _SETS_UP.search(function.name) is not None
 
 
 def _tokens(version: Version, lines: Lines) -> list[_Token]:

@@ -27,7 +27,10 @@ _UNITS = {
 _COMMON_VALUES = frozenset({"0", "1", "true", "false", "none", "null", "nil"})
 _UNUSUAL_STRING = pattern(r"(?=.*[A-Za-z])(?=.*[\d/._-]).{6,}")
 _FILLERS = frozenset(terms.of_text("default value max min num ms secs seconds is use").split())
-_TELLS_WHAT_TO_DO = pattern(r"(?i)\b(?:chang|updat|revis|bump|in sync)")
+_TELLS_WHAT_TO_DO = pattern(
+    r"(?i)\b(?:(?:if|when|whenever)\b.{0,120}?\b(?:chang|updat|modif|bump)"
+    r"|(?:changing|updating|changes? to|in sync|must match)\b)"
+)
 _LINES_OF_AN_ENTRY = 4  # In a list of options, so far above its default may the name stand.
 
 
@@ -48,11 +51,13 @@ def instructing(reader: Reader, value: ChangedValue) -> Iterator[Place]:
     spelt_out = [" ".join(_telling_parts(name)) for name in value.names]
     for passage in passages.holding(reader, filter(None, [*value.names, *spelt_out])):
         lines = reader.lines(passage.path)
-        for number, line in passages.numbered_lines(reader, passage):
-            if found := _TELLS_WHAT_TO_DO.search(line):
-                near = _terms_of(lines, paragraph_at(lines, number))
+        for number in range(passage.line, passage.end_line + 1):
+            paragraph = paragraph_at(lines, number)
+            text = " ".join(lines[each - 1] for each in paragraph)
+            if number == paragraph.start and _TELLS_WHAT_TO_DO.search(text):
+                near = _terms_of(lines, paragraph)
                 if any(_has_all_of(name, near) for name in value.names):
-                    yield Place(passage, number, found.start())
+                    yield Place(passage, number, column=0)
 
 
 def _is_about(reader: Reader, value: ChangedValue, passage: Passage, line: int) -> bool:

@@ -21,7 +21,7 @@ _REPOSITORIES = {
     "mochajs/mocha": "e6b9ee773481",
     "puma/puma": "ff2e2126ee2f",
     "openai/openai-agents-python": "7f7a44f8dc06",
-    "czlonkowski/n8n-mcp": "149b59a541ec",
+    "BeehiveInnovations/pal-mcp-server": "7afc7c1cc96e",
     "guzzle/guzzle": "2779e868a002",
 }
 _OF_EACH_KIND = 10

@@ -189,6 +189,7 @@ def test_each_reference_keeps_its_own_baseline_through_edits_and_moves(repo):
         ("README.md", "# Shop\n\n## Upgrading to 2.0\n\nLook for `add_item`.\n"),
         ("README.md", "`add_item` is\ndeprecated.\n"),
         ("README.md", "These were removed:\n\n- `Other`\n- `add_item`\n"),
+        ("docs/use.rst", "=== ===\nName Replace with\n=== ===\n``add_item`` ``put``\n=== ===\n"),
         ("docs/use.rst", ".. versionchanged:: 2.0\n\n   Calls ``add_item`` twice.\n"),
         ("README.md", "```python\ndef add_item(x):\n    pass\n```\n\nCall your `add_item`.\n"),
         ("README.md", "Django has `django.contrib.add_item`.\n"),

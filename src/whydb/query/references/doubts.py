@@ -24,7 +24,11 @@ _MANIFEST = pattern(
 _MARKED_AS_OVERRIDE = pattern(
     r"(?m)^\s*(?:@(?:\w+\.)?[Oo]verride\b|(?:(?:public|protected) )?override )"
 )
-_SAYS_INHERITED = pattern(r"(?i)inherit|overrid|upstream|redundant|(?:base|parent|super) ?class")
+_HANDED_OVER = pattern(
+    r"(?is)\b(?:split|extract|separate|mov|spin|migrat|switch|use)\w*\b.{0,80}?"
+    r"\b(?:package|gem|crate|plugin|library|extension|repo|contrib|external|upstream)|contrib[.-]"
+)
+_INHERITED = pattern(r"(?i)inherit|overrid|upstream|redundant|(?:base|parent|super) ?class")
 _START_OF_A_PART = pattern(r"(?<=_)[^_]|(?<=[a-z])[A-Z]")
 _PLACEHOLDER_AFTER = r"""(?:[$#]?\{|%[sv(]|["'`]\s*(?:\+|\.\s|<<)|\s*##)"""
 _PLACEHOLDER_BEFORE = r"""(?:\}|%[sv]|\+\s*["'`]|##\s*)"""
@@ -57,19 +61,21 @@ class Doubts:
             or any(self._builds(missing.name, edit.new.text) for edit in changed)
             or not _is_clear(missing, removal.owned, reference, text)
             or self._today.is_family(missing.name)
-            or (not text.is_for_contributors and self._changed_dependencies(removal.change))
+            or (missing.name.isupper() and self._today.has_word(missing.name.lower()))
+            or self._says(removal.change, _HANDED_OVER)
+            or (not text.is_for_contributors and self._was_weighed(removal.change, text))
         )
 
     def _went_to_a_base(self, removal: Removal, name: str) -> bool:
         """Whether a member only overrode a library's, or its type has gained a library's base."""
-        owned, commit = removal.owned, self._commit_of(removal.change)
+        owned = removal.owned
         if not (owned.symbol and self._today.foreign_bases(owned.owner)):
             return False
         body = owned.version.excerpt(owned.symbol.line, owned.symbol.end_line)
         call_of_base = rf"\b(?:super(?:\([^()]*\))?|base|parent)(?:\.|::){re.escape(name)}\b"
         if _MARKED_AS_OVERRIDE.search(body) or re.search(call_of_base, body):
             return True
-        if commit and _SAYS_INHERITED.search(f"{commit.subject} {commit.body}"):
+        if self._says(removal.change, _INHERITED):
             return True
         after = (edit.new for edit in self._versions.edits_in(removal.change))
         new = next((each for each in after if each.path == owned.version.path), owned.version)
@@ -94,11 +100,15 @@ class Doubts:
                     return True
         return False
 
-    def _changed_dependencies(self, change: Change) -> bool:
-        """If so, the commit may have handed a feature over to another package."""
+    def _was_weighed(self, change: Change, text: Text) -> bool:
+        """Whether the commit revised that document, or may have left the feature to a package."""
         commit = self._commit_of(change)
         changes = self._reader.index.history.changes_in(commit.id) if commit else []
-        return any(_MANIFEST.search(each.path) for each in changes)
+        return any(each.path_now == text.path or _MANIFEST.search(each.path) for each in changes)
+
+    def _says(self, change: Change, wording: re.Pattern[str]) -> bool:
+        commit = self._commit_of(change)
+        return bool(commit and wording.search(f"{commit.subject} {commit.body}"))
 
     def _commit_of(self, change: Change) -> Commit | None:
         return self._reader.index.history.with_sha(change.sha) if change.sha else None
@@ -115,11 +125,14 @@ def _signatures(version: Version, name: str) -> set[str]:
 def _is_clear(missing: Missing, owned: Owned, reference: Reference, text: Text) -> bool:
     """Whether the way that it is written leaves hardly another meaning."""
     name, line = missing.name, text.lines[reference.line - 1]
+    is_plain_word = name.islower() and not is_distinctive(name)
     if reference.form is Form.QUOTED:
-        return True
+        return not is_plain_word or reference.text != name
+    if reference.form is Form.EXAMPLE and name.islower() and not missing.qualifier:
+        return "import" in line or name.startswith("--")  # Else it may stand for the reader's code.
     if reference.form is Form.BARE and name == reference.text and name[0].isupper():
         return "_" in name  # Else it may be the name of a product.
-    if name.islower() and not is_distinctive(name):
+    if is_plain_word:
         return missing.lack is Lack.IN_OWNER or "import" in line
     if owned.symbol is None:
         return name.isupper() or name.startswith("--")

@@ -33,13 +33,15 @@ _PAST_WORDING = pattern(
     r"|(?:is|are) (?:removed|gone)(?=\W*$|[.,;:])|(?<=[(\[*])(?:removed|renamed)"
     r"|used to (?:be|have)|(?:old(?:er)?|earlier|previous) (?:name|way|version|release|api|style)s?"
     r"|the old(?=\s\s)|(?:before|until|up to|prior to) (?:\w+ )?v?\d+\.\d|historical\w*|originally"
-    r"|was called|there is no|does ?n[o']t exist|version(?:added|changed|removed)|changed in)\b",
+    r"|was called|there is no|replace with|new name|does ?n[o']t exist"
+    r"|version(?:added|changed|removed)|changed in)\b",
     re.IGNORECASE,
 )
 _WARNS_AGAINST = pattern(r"(?i)\b(?:instead of|rather than|not|never|don't|no|avoid)(?: \w+)? \W*$")
 _CHECKED_BOX = pattern(r"\s*[-*+] \[[xX]\]")  # What is done belongs to the past.
 _OPENS_A_REMARK = pattern(r"\s*(?:\.\. |!!! |\?\?\? |/// )")
 _LIST_ITEM_OR_ROW = pattern(r"\s*(?:[-*+] |\d+[.)] |\|)")
+_TABLE_BORDER = pattern(r"\s*(?:=+ +=|\+-+)")
 _CODE_SPAN = pattern(r"``[^`]+``|`[^`]+`")
 _SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z`:*\[])")
 _LINES_SEARCHED = 200
@@ -89,7 +91,8 @@ class PastPassages:
             for previous, sentence in zip(["", *sentences], sentences, strict=False)
             if text in sentence or text in previous
         ]
-        if _LIST_ITEM_OR_ROW.match(self._lines[block.start - 1]):
+        first_line = self._lines[block.start - 1]
+        if _LIST_ITEM_OR_ROW.match(first_line) or _TABLE_BORDER.match(first_line):
             near.append(self._introduction(block.start))
         return near
 

@@ -21,7 +21,9 @@ _LINK_TARGETS = pattern(
     re.VERBOSE,
 )
 # These name a page on the web, or a place in the manual.
-_LABELS = pattern(r"\[[^\[\]]*(?=\]\(https?://)|[:{](?:ref|doc|term|guilabel)[:}]`[^`]*`")
+_LABELS = pattern(
+    r"\[[^\[\]]*(?=\]\(https?://)|[:{](?:ref|doc|term|guilabel|pypi|github\w*|wiki\w*)[:}]`[^`]*`"
+)
 _CODE_SPANS = pattern(
     r"""``(?P<double>[^`]+)``
       | `(?P<single>[^`]+)`(?P<label>__?(?!\w))?

@@ -206,3 +206,10 @@ async def test_several_notes_are_confirmed_only_if_each_was_seen_as_it_is(repo):
         refusal = await call("update_note", True, id=f"{one},{two}", action="confirm")
         assert two in refusal and one not in refusal
         assert (await call("update_note", id=f"{one}, {two}", action="confirm")).count("🟢") == 2
+
+
+async def test_impact_shows_the_uses_of_a_field(repo):
+    repo.commit("Start", {"cart.py": "class Cart:\n    def clear(self):\n        self.sum = 0\n"})
+    async with served(repo) as call:
+        assert "write\n  cart.py:3" in await call("impact", ref="Cart.sum", show="uses")
+        assert "no depth" in await call("impact", True, ref="Cart.sum", show="uses", depth=2)

@@ -230,6 +230,9 @@ def test_rust(repo):
         use cart::{Cart, LIMIT}; // => import Cart, import LIMIT
         use cart::Size::Small; // => import Size
         fn size() {}
+        fn peek(shared: Mutex<Cart>) -> u8 { // => type Cart
+            shared.lock().count // => read Cart.count
+        }
         mod tests { fn it() { super::size(); } } // => call size
         fn run(cart: Cart) { // => type Cart
             let Cart { count } = cart; // => type Cart, read Cart.count

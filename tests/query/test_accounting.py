@@ -50,6 +50,7 @@ def doubts(answer):
         ("late.py", "def run(module):\n    module.charge()\n", "unknown_receiver", "unknown"),
         ("loose.py", "charge()\n", "unbound", "comes from"),
         ("alias.py", "from app.billing import charge\n", "outside_import", "not found"),
+        ("far.py", "from app import pay\npay.charge()\n", "outside_import", "not found"),
     ],
     ids=lambda value: value[:14],
 )

@@ -9,10 +9,10 @@ from whydb.query.calls.result import Unlisted, UnlistedFile
 from whydb.query.calls.sites import Site
 from whydb.query.calls.tracing.files import unindexed_with
 from whydb.query.calls.tracing.listing import Use, Uses
-from whydb.query.calls.tracing.meaning import Verdict
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject
 from whydb.query.calls.tracing.trace import Trace
+from whydb.query.calls.tracing.verdicts import Verdict
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
 

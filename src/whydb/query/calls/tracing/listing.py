@@ -7,10 +7,10 @@ from whydb.kinds import Access, Role
 from whydb.query.calls import guesses
 from whydb.query.calls.accessors import accesses_at
 from whydb.query.calls.sites import Site, calls_to
-from whydb.query.calls.tracing.meaning import Verdict
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject
 from whydb.query.calls.tracing.trace import Found, Trace
+from whydb.query.calls.tracing.verdicts import Verdict
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.sources.code import facts as f

@@ -9,9 +9,10 @@ from whydb.linking.units import Unit
 from whydb.query.calls.graph import graph_of
 from whydb.query.calls.sites import Site
 from whydb.query.calls.tracing.files import indexed_with
-from whydb.query.calls.tracing.meaning import Verdict, judge
+from whydb.query.calls.tracing.meaning import judge
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject, word_of
+from whydb.query.calls.tracing.verdicts import Verdict
 from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
 from whydb.sources.code.occurrences.reading import occurrences

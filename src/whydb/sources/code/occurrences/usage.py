@@ -69,6 +69,8 @@ class Usage:
     """A bare name may be a member of an object that the code does not name."""
     has_untyped_literals = False
     """Most literals with keys are of no declared type."""
+    containers_are_pointers = False
+    """A field of what a container holds can be reached through it, as through a lock's guard."""
     enums_are_open = False
     """The constants of an enum are seen beside it, without its name."""
     assignments_declare = True

@@ -36,6 +36,7 @@ class RustUsage(Usage):
     declarations = slots("closure_parameters lifetime label attribute.first")
     imports = frozenset({"use_declaration", "extern_crate_declaration"})
     macro_bodies = frozenset({"macro_rule"})
+    containers_are_pointers = True
     built_ins = frozenset(
         "Box Default Err Iterator None Ok Option Result Some String Vec drop".split()  # noqa: SIM905
     )

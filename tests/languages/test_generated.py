@@ -249,6 +249,7 @@ def test_ruby_attributes_and_delegations(repo):
                 class Cart
                   attr_reader :owner
                   attr_accessor :size
+                  alias count= size=
                   belongs_to :shop
                   delegate :name, to: :owner, prefix: true # -> Owner.name
                   def_delegators :@owner, :greet # -> Owner.greet
@@ -260,6 +261,7 @@ def test_ruby_attributes_and_delegations(repo):
                 cart = Cart.new
                 cart.owner.name # -> Cart.owner, Owner.name
                 cart.size = 2 # -> Cart.size
+                cart.count = 2 # -> Cart.size
                 cart.shop # -> Cart.shop
                 cart.owner_name # -> Cart.owner_name
                 cart.greet # -> Cart.greet

@@ -70,7 +70,7 @@ def _scoped(node: Node, source: bytes) -> Shape:
 
 
 _VALUES: Shapes = {
-    **dict.fromkeys(("identifier", "constant"), NAME),
+    **dict.fromkeys(("identifier", "constant", "setter"), NAME),
     **dict.fromkeys(("integer", "regex", "true", "false"), BUILT_IN),
     **dict.fromkeys(("string", "simple_symbol"), _symbol),
     "module": ANONYMOUS,

@@ -189,3 +189,28 @@ def test_the_body_of_an_enum_constant_adds_nothing_to_the_enum(repo):
                 """
         },
     )
+
+
+def test_an_objects_type_says_what_its_methods_take_and_its_keys_hold(repo):
+    check_calls(
+        repo,
+        {
+            "a.ts": """
+                class Job { run() {} }
+                class Mail { run() {} }
+                interface Hooks { started(job: Job): void; mail: { sent: (mail: Mail) => void } }
+                function watch(name: string, hooks: Hooks) {}
+                const hooks: Hooks = {
+                  started(job) { job.run() }, // -> Job.run
+                  mail: { sent: (mail) => mail.run() }, // -> Mail.run
+                }
+                watch("a", {
+                  started: (job) => job.run(), // -> Job.run
+                })
+                function use(jobs: { [name: string]: Job }, mails: Record<string, Mail>) {
+                  jobs[name].run() // -> Job.run
+                  for (const mail of Object.values(mails)) mail.run() // -> Mail.run
+                }
+                """
+        },
+    )

@@ -27,7 +27,7 @@ class Callbacks:
 
     def parameter(self, called: list[Chain], *, callback: Node, position: int) -> list[Chain]:
         """The chains for the parameter at `position`, of a callback among the arguments."""
-        argument = _position_among_arguments(callback)
+        argument = position_among_arguments(callback)
         found = []
         for chain in called:
             found.append((*chain, f.parameter(argument), f.parameter(position)))
@@ -37,7 +37,7 @@ class Callbacks:
         return found
 
 
-def _position_among_arguments(argument: Node) -> int:
+def position_among_arguments(argument: Node) -> int:
     position = 0
     while (before := argument.prev_named_sibling) and position < _MOST_ARGUMENTS:
         position += not before.is_extra

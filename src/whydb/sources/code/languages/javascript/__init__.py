@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MAX_PATTERN_DEPTH = 8
+_ANY_KEY = "[]"  # The member that `[key: string]: Job` declares.
+_PROTOCOLS: dict[str, Chain] = {f.INDEX: (_ANY_KEY,)}
 _CONTAINERS: dict[str, Chain] = {
     **dict.fromkeys(("get", "at", "find", "findLast", "pop", "shift"), ()),
     **dict.fromkeys(("values", "filter", "slice", "concat", "sort", "reverse"), (f.MANY,)),
@@ -55,6 +57,7 @@ class JavaScript(Dialect):
     attributes = frozenset({"decorator"})
     constructors = frozenset({"constructor"})
     containers = _CONTAINERS
+    protocols = _PROTOCOLS
 
     def expand(self, node: Node, source: bytes) -> Iterator[Captured]:
         if node.type == "object":
@@ -92,6 +95,8 @@ class JavaScript(Dialect):
                 yield f.DEFAULT, steps
             elif part.type == "nested_identifier":  # `export namespace A.B` exports `A`.
                 yield word(part, source).partition(".")[0], steps
+            elif part.type == "index_signature":
+                yield _ANY_KEY, steps
             elif part.type == "call_signature":
                 yield f.SIGNATURE, steps
             elif part.type == "shorthand_property_identifier_pattern":

@@ -21,6 +21,7 @@ _CALLBACKS = callbacks.Callbacks(
 )
 # Knowing one of these would lose what the declared type says of its contents or its subclass.
 _TOO_WIDE = ("Promise", "Array", "Map", "Set", "Error", "Object", "Function")
+_DEEPEST_MEMBER = 4
 _JUMPS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 _LOOPS_AND_IFS = ("if_statement", "ternary_expression", "while_statement")
 
@@ -29,20 +30,43 @@ def expected(parameter: Node, position: int, source: bytes) -> list[Chain]:
     function = parameter.parent
     while function and function.type.endswith(("_parameter", "_parameters")):
         function = function.parent
-    around = function and function.parent
-    if function is None or around is None:
+    if function is None:
         return []
-    if around.type == "arguments" and (call := around.parent):
-        callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
-        called = chains.read(callee, source, shapes.VALUES)[0] if callee else []
+    if called := _called_with(function, source):
         return _CALLBACKS.parameter(called, callback=function, position=position)
-    declared = _declared_type(around)
+    return [(*chain, f.parameter(position)) for chain in _expected_of(function, source)]
+
+
+def _expected_of(value: Node, source: bytes) -> list[Chain]:
+    """The type that a function should have, which may be that of a member of an object's type."""
+    members: Chain = ()
+    while (around := value.parent) and len(members) < _DEEPEST_MEMBER:
+        if around.type == "object":
+            key = value.child_by_field_name("name") or value.children[0]
+            members = (word(key, source), *members)
+        elif around.type != "pair":
+            break
+        value = around
+    if called := _called_with(value, source):
+        argument = f.parameter(callbacks.position_among_arguments(value))
+        return [(*chain, argument, *members) for chain in called]
+    declared = around and _declared_type(around)
     types, _ = chains.read(declared, source, shapes.TYPES) if declared else ([], None)
-    return [(*chains.as_instance(each), f.parameter(position)) for each in types]
+    return [chains.as_instance(each) + members for each in types]
+
+
+def _called_with(argument: Node, source: bytes) -> list[Chain]:
+    """The chains of the function that a node is passed to; none if it is no argument."""
+    arguments = argument.parent
+    if not (arguments and arguments.type == "arguments" and (call := arguments.parent)):
+        return []
+    callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+    called, _ = chains.read(callee, source, shapes.VALUES) if callee else ([], None)
+    return called
 
 
 def _declared_type(around: Node) -> Node | None:
-    """The type of the variable that a function is the value of, or of the function returning it."""
+    """The type of the variable that holds a value, or of the function that returns it."""
     if around.type == "return_statement":
         around = (around.parent and around.parent.parent) or around
     return around.child_by_field_name("type") or around.child_by_field_name("return_type")

@@ -62,6 +62,9 @@ def _call(node: Node, source: bytes) -> Shape:
     if is_loader(function, source):
         module = loaded_module(node, source)
         return OPAQUE_SHAPE if module is None else Shape(head=(loaded_name(module),))
+    takes_values = source.endswith(b"Object.values", node.start_byte, function.end_byte)
+    if takes_values and (holder := child(node.children[-1], 0)):
+        return Shape(inner=(holder,), then=(f.INDEX, f.MANY))
     if passed_on := wrapping.passed_on(node, source):
         return Shape(inner=tuple(passed_on))
     return Shape(inner=("function",), then=(*_type_arguments(node), f.CALL))

@@ -14,6 +14,7 @@
 (import_alias . (identifier) @bind . (_) @value)
 (public_field_definition) @expand
 (property_signature name: (_) @name type: (_)? @type) @define.field
+(index_signature type: (_) @type) @bind
 (object_type) @scope.object
 (object) @base
 

@@ -145,6 +145,17 @@ def test_a_name_is_followed_through_a_file_that_only_a_merged_branch_had(repo):
     assert dead(repo) == [("add_item", "moved", "shop/cart.py::put_item")]
 
 
+def test_the_commit_is_no_merge_of_a_branch_that_still_had_the_name(repo):
+    repo.commit("Start", {"shop/cart.py": CART, "README.md": "Call `add_item`.\n"}, year=2020)
+    repo.git("branch", "side")
+    sha = repo.commit("Drop", {"shop/cart.py": WITHOUT}, year=2021)
+    repo.git("switch", "-q", "side")
+    repo.commit("Other work", {"shop/cart.py": CART.replace("grams", "ounces")}, year=2022)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "side", "-m", "Merge")
+    assert repo.memory.drift(references=True).references[0].commit == f"commit:{sha[:10]}"
+
+
 def test_a_doubtful_reference_counts_only_while_the_removal_is_recent(repo, monkeypatch):
     monkeypatch.setattr("whydb.query.references.versions._RECENT_COMMITS", 2)
     code = "class FastCart:\n    pass\n\n\ndef add_item():\n    pass\n"

@@ -98,17 +98,20 @@ class LostNames:
         return bool(is_package) or len(qualifier) <= _LONGEST_ALIAS
 
     def _removal_from(self, owned: Owned, missing: Missing) -> Removal | None:
-        """The last change after which the file no longer had it."""
+        """The last change that took it from the file. None if the file has it still."""
 
         def same_in(version: Version) -> Owned | None:
             found = self._meant_in(version, missing)
             return next((each for each in found if each.kind is owned.kind), None)
 
-        for change, edit in self._versions.edits_of(owned.version.path):
-            if same_in(edit.new):
-                return None
-            if last := same_in(edit.old):
-                return Removal(last, change)
+        for position, step in enumerate(self._versions.steps_of(owned.version.path)):
+            if same_in(step.new):
+                if position == 0:
+                    return None
+                continue  # A side branch, which had not heard of the removal.
+            earlier = list(map(same_in, step.old))
+            if earlier[0] and all(earlier):
+                return Removal(earlier[0], step.change)
         return None
 
     def _successor(self, removal: Removal, text: Text) -> str | None:

@@ -16,10 +16,16 @@ _TREES_KEPT = 8
 
 
 class Change(NamedTuple):
-    """A commit and one of its parents; or, with no hash, the work tree and HEAD."""
+    """A commit and its first parent; or, with no hash, the work tree and HEAD."""
 
     sha: str | None
     parent: str
+
+
+class Step(NamedTuple):
+    change: Change
+    old: list[Version]  # One for each parent.
+    new: Version
 
 
 class Versions:
@@ -38,18 +44,22 @@ class Versions:
         changes = self._repository.uncommitted_changes(self._head)
         return {change.path: change.old_blobs[0] for change in changes}
 
-    def edits_of(self, path: str) -> Iterator[tuple[Change, Edit]]:
+    def steps_of(self, path: str) -> Iterator[Step]:
         """What happened to a file, the last first."""
         if path in self.uncommitted:
-            yield Change(None, self._head), self._in_work_tree(path)
+            edit = self._in_work_tree(path)
+            yield Step(Change(None, self._head), old=[edit.old], new=edit.new)
         self._repository.stop_logs()
         log = self._repository.log(self._head, path)
         if log.newest() is None and (last := self.last_commit_of(path)):
             log = self._repository.log(last, path)
         for revision in log:
-            new = self._version(path, revision.change.blob)
-            for parent, blob in zip(revision.parents, revision.change.old_blobs, strict=False):
-                yield Change(revision.sha, parent), Edit(self._version(path, blob), new)
+            if revision.parents:
+                yield Step(
+                    Change(revision.sha, revision.parents[0]),
+                    old=[self._version(path, blob) for blob in revision.change.old_blobs],
+                    new=self._version(path, revision.change.blob),
+                )
 
     def last_commit_of(self, path: str) -> str | None:
         """Git's plain log skips a file that was made and deleted within one merged branch."""

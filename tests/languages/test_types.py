@@ -214,3 +214,20 @@ def test_an_objects_type_says_what_its_methods_take_and_its_keys_hold(repo):
                 """
         },
     )
+
+
+def test_a_type_and_a_constant_of_one_name_are_unrelated(repo):
+    check_calls(
+        repo,
+        {
+            "use.ts": """
+                export class Mail { copy() {} }
+                export type Any = Mail
+                export const Any = { copy() {} }
+                Any.copy() // -> Any.copy
+                function use(any: Any) {
+                  any.copy() // -> Mail.copy
+                }
+                """,
+        },
+    )

@@ -123,6 +123,9 @@ class CallResolver(Names):
         for position in range(start, end):
             step = steps[position]
             values = [each for each in values if each.kind != v.VARIABLE] or [UNKNOWN]
+            if len(values) > 1 and position and f.is_name(steps[position - 1]):
+                is_typeof = steps[position : position + 2] == [f.INSTANCE, f.CLASS]
+                values = values if is_typeof else v.type_or_variable(values, steps, position)
             if f.is_name(step):
                 want, arguments = v.wanted(steps, position), count if position == end - 1 else -1
                 found = [x for each in values for x in self._member(each, step, want, arguments)]

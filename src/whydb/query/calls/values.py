@@ -125,6 +125,25 @@ def fitting_use(unit: Unit, bindings: list[Binding], want: int) -> list[Binding]
     return bindings
 
 
+def type_or_variable(values: Values, steps: list[str], position: int) -> Values:
+    """Where a name is both, the values of the one that the step at `position` goes on from."""
+    types = [each for each in values if _shares_its_name_with_a_variable(each)]
+    if not types:
+        return values
+    if wanted(steps, position - 1) == TYPE:
+        return types
+    return [each for each in values if each not in types] or values
+
+
+def _shares_its_name_with_a_variable(value: Value) -> bool:
+    unit = value.unit
+    if not (unit and unit.dialect.types_apart and value.kind == SCOPE):
+        return False
+    scope = unit.scopes[value.scope]
+    namesakes = unit.bound(scope.parent, scope.name) if scope.kind == f.TYPE else []
+    return any(each.kind in (f.DECLARED, f.ASSIGNED) for each in namesakes)
+
+
 def in_effect_at(bindings: list[Binding], at: int) -> list[Binding]:
     """The bindings that may be the last one executed before a byte.
 

@@ -190,6 +190,8 @@ class Dialect:
     """A property may also be called, as if it were a method."""
     merges_modules = False
     """Modules of one name are one: in a file, and among the files without imports or exports."""
+    types_apart = False
+    """A type and a variable can share a name, and are then unrelated."""
     defaults = False
     """Using a module as a value may mean its default export, which it binds to DEFAULT."""
     hoists = False

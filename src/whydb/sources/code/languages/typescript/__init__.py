@@ -25,6 +25,7 @@ _LINE_OF_ANGLE = pattern(rb"\n[ \t]+<\s*+(?:const\s)?[A-Z]\w*+(?:\s*+,|>\(|\s++(
 
 class TypeScript(JavaScript):
     merges_modules = True
+    types_apart = True
 
     def prepare(self, source: bytes) -> bytes:
         """Without a semicolon, the grammar takes a call signature for the type arguments above."""

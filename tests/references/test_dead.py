@@ -203,6 +203,7 @@ def test_each_reference_keeps_its_own_baseline_through_edits_and_moves(repo):
         ("docs/use.rst", "=== ===\nName Replace with\n=== ===\n``add_item`` ``put``\n=== ===\n"),
         ("docs/use.rst", ".. versionchanged:: 2.0\n\n   Calls ``add_item`` twice.\n"),
         ("README.md", "```python\ndef add_item(x):\n    pass\n```\n\nCall your `add_item`.\n"),
+        ("README.md", "```\nfrom rival.cart import add_item\n```\n\nCall `add_item`.\n"),
         ("README.md", "Django has `django.contrib.add_item`.\n"),
         ("README.md", "Edit `~/shop/cart.py`, `$HOME/shop/cart.py` or `<app>/shop/cart.py`.\n"),
         ("README.md", "Create a file named `shop/cart.py`.\n"),

@@ -12,7 +12,7 @@ from whydb.query.references.lost_names import LostNames
 from whydb.query.references.lost_paths import LostPaths
 from whydb.query.references.suspects import Suspect, suspects_among
 from whydb.query.references.texts import Text
-from whydb.query.references.today import Lack
+from whydb.query.references.today import Lack, Missing, Today
 from whydb.query.references.versions import Versions
 from whydb.query.shared.past_files import repository_of
 from whydb.query.shared.reader import Reader
@@ -56,7 +56,7 @@ class Checker:
                 for each in suspect.names
                 if each.lack is not Lack.UNDEFINED
                 or (with_used_names and self._names.was_lately_defined(each.name))
-                if not text.claims.defines(each.name)
+                if not self._is_foreign(each, suspect.reference, text)
             ]
             paths = [] if suspect.paths and _is_made_up(suspect.reference, text) else suspect.paths
             if (names or paths) and text.claims.is_current(suspect.reference):
@@ -77,6 +77,12 @@ class Checker:
         """Those that died after a commit. Asking what it had first saves reading most history."""
         had = (each for each in suspects if any(self._losses(_Case(*each, baseline=base))))
         return self.dead_among(had)
+
+    def _is_foreign(self, missing: Missing, reference: Reference, text: Text) -> bool:
+        """Whether the document's examples define the name, or take it from a library."""
+        modules = text.claims.imports_of(missing.name) or text.claims.imports_of(reference.names[0])
+        is_imported = bool(modules) and all(map(self._reader.once(Today).is_library, modules))
+        return is_imported or text.claims.defines(missing.name)
 
     def _age(self, case: _Case) -> tuple[int, str]:
         commit = self._reader.index.history.with_sha(case.baseline)
@@ -101,7 +107,9 @@ class Checker:
         for missing in case.suspect.names:
             yield self._names.loss_of(missing, case.suspect.reference, case.text, case.baseline)
         if case.suspect.paths:
-            yield self._paths.loss_of(case.suspect.paths, case.suspect.reference, case.baseline)
+            yield self._paths.loss_of(
+                case.suspect.paths, case.suspect.reference, case.text, case.baseline
+            )
 
 
 @contextmanager

@@ -2,7 +2,8 @@
 
 import re
 
-from whydb.kinds import VALUE_KINDS, Role
+from whydb import terms
+from whydb.kinds import VALUE_KINDS, Role, SymbolKind
 from whydb.lineage.edit import Edit
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
@@ -17,6 +18,7 @@ from whydb.sources.files import roles
 from whydb.sources.references.spelling import Form, Reference, is_distinctive
 from whydb.storage.history import Commit
 
+_TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.STRUCT, SymbolKind.TRAIT)
 _MANIFEST = pattern(
     r"(?:^|/)(?:package\.json|setup\.(?:py|cfg)|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml"
     r"|composer\.json|build\.gradle(?:\.kts)?|[^/]*\.(?:gemspec|csproj))$"
@@ -63,6 +65,7 @@ class Doubts:
             or self._today.is_family(missing.name)
             or (missing.name.isupper() and self._today.has_word(missing.name.lower()))
             or self._says(removal.change, _HANDED_OVER)
+            or self._is_borrowed_today(removal.owned.version)
             or (not text.is_for_contributors and self._was_weighed(removal.change, text))
         )
 
@@ -80,6 +83,11 @@ class Doubts:
         after = (edit.new for edit in self._versions.edits_in(removal.change))
         new = next((each for each in after if each.path == owned.version.path), owned.version)
         return bool(_signatures(new, owned.owner) - _signatures(owned.version, owned.owner))
+
+    def _is_borrowed_today(self, version: Version) -> bool:
+        """Whether a type that this file defined now comes from a library."""
+        types = (each for each in version.symbols if each.kind in _TYPES)
+        return any(self._today.is_borrowed(each.name.rpartition(".")[2]) for each in types)
 
     def _gets_a_prefix(self, name: str) -> bool:
         """A program may put its own name before that of each variable that it reads."""
@@ -125,6 +133,9 @@ def _signatures(version: Version, name: str) -> set[str]:
 def _is_clear(missing: Missing, owned: Owned, reference: Reference, text: Text) -> bool:
     """Whether the way that it is written leaves hardly another meaning."""
     name, line = missing.name, text.lines[reference.line - 1]
+    is_after_a_variable = missing.qualifier.islower() and bool(owned.owner)
+    if is_after_a_variable and terms.parts(missing.qualifier)[-1] not in owned.owner.lower():
+        return False
     is_plain_word = name.islower() and not is_distinctive(name)
     if reference.form is Form.QUOTED:
         return not is_plain_word or reference.text != name

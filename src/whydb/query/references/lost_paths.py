@@ -6,6 +6,7 @@ from functools import cache
 
 from whydb.query.references.losses import Loss
 from whydb.query.references.paths import Paths
+from whydb.query.references.texts import Text
 from whydb.query.references.today import Today
 from whydb.query.references.versions import Versions
 from whydb.query.shared.reader import Reader
@@ -20,13 +21,18 @@ class LostPaths:
         self._today = reader.once(Today)
         self._loss = cache(self._loss_of_path)
 
-    def loss_of(self, paths: list[str], reference: Reference, baseline: str) -> Loss | None:
+    def loss_of(
+        self, paths: list[str], reference: Reference, text: Text, baseline: str
+    ) -> Loss | None:
         """That of the first of these files or folders that the project had then."""
         had = entries_of(self._git.run("ls-tree", "-z", "--name-only", baseline, "--", *paths))
         path = next((each for each in paths if each in had), None)
         loss = self._loss(path) if path else None
         # The end of a path in an example may be that of the reader's own file.
-        is_clear = reference.form in (Form.QUOTED, Form.LINK) or reference.path.strip("./") == path
+        is_whole = reference.path.strip("./") == path and "/" in reference.path
+        is_clear = (
+            is_whole or reference.form in (Form.QUOTED, Form.LINK) or text.is_for_contributors
+        )
         if loss and "/" not in reference.path and self._today.has_word(reference.path):
             is_clear = False  # The program may load a file of that name.
         return loss if loss and (is_clear or self._versions.is_recent(loss.commit)) else None

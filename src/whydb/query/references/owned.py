@@ -94,8 +94,10 @@ def _is_surely_a_use(occurrence: words.Occurrence) -> bool:
 
 
 def _is_borrowed(version: Version, symbol: Symbol, name: str) -> bool:
-    """Whether it only passes on a library's name, as `const x = require("x")` or `x = lib.x`."""
+    """Whether it may only pass on a library's name, as `const x = require("x")` or `x = lib.x`."""
     if symbol.kind not in VALUE_KINDS:
         return False
+    if symbol.name == name and name.islower() and not is_distinctive(name):
+        return True
     value = version.excerpt(symbol.line, symbol.line).partition("=")[2].strip(" ;")
     return "require(" in value or value.rpartition(".")[2] == name

@@ -1,6 +1,7 @@
 """Tell which names of a reference today's code lacks. It needs no git."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache, cached_property
@@ -18,6 +19,8 @@ from whydb.storage.symbols import Span
 
 _SHORTEST_NAME = 3
 _FILES_THAT_ARE_MODULES = (".py", ".pyi", ".rs")
+_MANIFESTS = ("package.json", "Cargo.toml", "composer.json")
+_PACKAGE_NAME = pattern(r"""(?m)^\s*"?name"?\s*[:=]\s*"@?([\w-]+)""")
 _WILDCARD = pattern(r"import \*|export \*|::\*|__getattr__|method_missing|__call\b|__get\b")
 _TYPE_NAME = pattern(r"\b(?:\w+(?:\.|::))*_?[A-Z]\w+")
 
@@ -73,6 +76,17 @@ class Today:
             if _last_part(base) == span.short or not self.definitions(_last_part(base))
         }
 
+    def is_library(self, module: str) -> bool:
+        """Whether an import, as an example writes it, names nothing of the project."""
+        if module.startswith((".", "~", "$", "@/", "crate")):
+            return False
+        first = re.split(r"[./:\\]", module.removeprefix("@"))[0]
+        return terms.whole(first.replace("-", "")) not in self._own_words
+
+    def is_borrowed(self, name: str) -> bool:
+        """Whether code uses a name that the project does not define."""
+        return not self.definitions(name) and self._index.graph.count_users(name, at_most=1) > 0
+
     def is_family(self, name: str) -> bool:
         """Whether it starts the names of several definitions, as `uv_poll` does `uv_poll_start`."""
         return sum(each.startswith(f"{name}_") for each in self._short_names) > 1
@@ -115,6 +129,16 @@ class Today:
                     waiting += bases - seen
                     seen |= bases
         return found
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        """The names of the workspace, its folders of code, its modules and its packages."""
+        paths = [self._reader.checkout.root.name, *self._index.files.paths_of_code()]
+        names = {part for path in paths for part in posixpath.splitext(path)[0].split("/")}
+        for manifest in _MANIFESTS:
+            texts = (self._reader.text(file.path) for file in self._index.files.named(manifest))
+            names.update(name for text in texts for name in _PACKAGE_NAME.findall(text or "")[:1])
+        return {terms.whole(name.replace("-", "")) for name in names}
 
     @cached_property
     def _short_names(self) -> list[str]:

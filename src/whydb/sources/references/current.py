@@ -19,6 +19,12 @@ _DEFINITIONS = (
     pattern(r"^\s*(?:[\w<>\[\]*&]+\s+)*\*?(\w+)\s*\([^()]*\)\s*(?::\s*\S+\s*)?\{"),
     pattern(r"\b(?:def|function|func|fn|fun)\b[^(]*\(([^()]*)"),
 )
+_IMPORTS = (
+    pattern(r"\bfrom (?P<module>[\w.]+) import .*"),
+    pattern(r"^\W*(?:import|use|using) (?P<module>\w[\w.:\\]*)(?:::\{.*| as \w+|;|$)"),
+    pattern(r"\bimport .* from ['\"](?P<module>[^'\"]+)"),
+    pattern(r"^.*= require\(['\"](?P<module>[^'\"]+)"),
+)
 _ANNOTATION = pattern(r"[:=][^,]*")
 _LONGEST_LINE = 300
 _CREATING = r"\b(?:create[sd]?|creating|save[sd]?|touch|mkdir|generate[sd]?|your|named|called)\s"
@@ -50,6 +56,10 @@ class Claims:
         """Whether one of the document's own examples defines a name."""
         return name in self._defined
 
+    def imports_of(self, name: str) -> set[str]:
+        """The modules from which its examples import a name. A module's own name counts too."""
+        return self._imported.get(name, set())
+
     def makes_up(self, path: str) -> bool:
         """Whether the document has its reader make a file, or only illustrates one so named."""
         written = re.escape(path.rpartition("/")[2])
@@ -63,13 +73,26 @@ class Claims:
         )
 
     @cached_property
+    def _examples(self) -> list[str]:
+        numbered = enumerate(self.lines, 1)
+        return [line[:_LONGEST_LINE] for number, line in numbered if number in self._code_lines]
+
+    @cached_property
+    def _imported(self) -> dict[str, set[str]]:
+        modules: dict[str, set[str]] = {}
+        matches = (each.search(line) for line in self._examples for each in _IMPORTS)
+        for found in filter(None, matches):
+            for name in re.findall(r"\w+", found[0]):
+                modules.setdefault(name, set()).add(found["module"])
+        return modules
+
+    @cached_property
     def _defined(self) -> set[str]:
-        examples = (line for number, line in enumerate(self.lines, 1) if number in self._code_lines)
         lists = (
             listed
-            for line in examples
+            for line in self._examples
             for definition in _DEFINITIONS
-            for listed in definition.findall(line[:_LONGEST_LINE])
+            for listed in definition.findall(line)
         )
         return {
             name for listed in lists for name in re.findall(r"\w+", _ANNOTATION.sub("", listed))

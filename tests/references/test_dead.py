@@ -157,7 +157,7 @@ def test_the_commit_is_no_merge_of_a_branch_that_still_had_the_name(repo):
 
 
 def test_a_doubtful_reference_counts_only_while_the_removal_is_recent(repo, monkeypatch):
-    monkeypatch.setattr("whydb.query.references.versions._RECENT_COMMITS", 2)
+    monkeypatch.setattr("whydb.query.references.dead.versions._RECENT_COMMITS", 2)
     code = "class FastCart:\n    pass\n\n\ndef add_item():\n    pass\n"
     document = "It is like FastCart, and has `add_item`.\n"
     assert len(after(repo, document, {"shop/cart.py": ""}, code=code)) == 2

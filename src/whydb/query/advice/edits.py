@@ -11,10 +11,10 @@ from whydb.sources.git.command import entries_of
 
 if TYPE_CHECKING:
     from whydb.query.advice import hits
-    from whydb.query.references import outdated
+    from whydb.query.references.passages import outdated
 else:
     hits = deferred("whydb.query.advice.hits")
-    outdated = deferred("whydb.query.references.outdated")
+    outdated = deferred("whydb.query.references.passages.outdated")
 
 _JUST_NOW = 60  # Seconds.
 _MOST_FILES = 20  # Reading more would take the hook's whole time.

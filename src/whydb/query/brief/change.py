@@ -15,7 +15,7 @@ from whydb.query.drift.since import ChangeSince
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.testing.ranking import ChangedText, tests_to_run
 from whydb.query.impact.weighing import affected_by
-from whydb.query.references.outdated import outdated_by
+from whydb.query.references.passages.outdated import outdated_by
 from whydb.query.shared.attached import attached
 from whydb.query.shared.history import commits_of_symbols
 from whydb.query.shared.hits import note_hit, span_hit

@@ -11,7 +11,7 @@ from whydb.query.impact.gathering import warn_of_doubts
 from whydb.query.impact.signals import Evidence, Signal
 from whydb.query.impact.testing.ranking import tests_to_run
 from whydb.query.impact.weighing import Affected, affected_by
-from whydb.query.references.naming import documents_naming
+from whydb.query.references.passages.naming import documents_naming
 from whydb.query.shared.attached import attached
 from whydb.query.shared.edges import Link
 from whydb.query.shared.history import explaining

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from whydb.errors import InputError
-from whydb.query.references import check, texts
+from whydb.query.references import texts
+from whydb.query.references.dead import check
 from whydb.query.shared.reader import Reader
 from whydb.results.problem import Problem
 from whydb.results.references import DeadReference

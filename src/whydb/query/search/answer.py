@@ -20,11 +20,11 @@ from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
 if TYPE_CHECKING:
-    from whydb.query.references import marking
+    from whydb.query.references.dead import marking
     from whydb.query.search import linked, meaning
 else:
     linked = deferred("whydb.query.search.linked")
-    marking = deferred("whydb.query.references.marking")
+    marking = deferred("whydb.query.references.dead.marking")
     meaning = deferred("whydb.query.search.meaning")
 
 _POOL = 150

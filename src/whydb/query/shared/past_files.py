@@ -1,8 +1,9 @@
-"""Open the past versions of files, as far as the settings let a question see them."""
+"""Open the versions of files, as far as the settings let a question see them."""
 
 from contextlib import AbstractContextManager
 
 from whydb.lineage.repository import Repository, opened
+from whydb.lineage.version import Version
 from whydb.query.shared.reader import Reader
 from whydb.sources.files.plans import Planner
 
@@ -14,3 +15,9 @@ def repository_of(reader: Reader) -> AbstractContextManager[Repository]:
         may_read=lambda path: not planner.is_withheld(path),
         languages=reader.index.files.languages,
     )
+
+
+def current_version(reader: Reader, path: str) -> Version:
+    """A file that is not indexed counts as absent."""
+    text = reader.content.text(path) if reader.index.files.at(path) else None
+    return Version(path, text, reader.index.files.languages)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from whydb.patterns import pattern
 from whydb.sources.files.text import indentation
+from whydb.sources.references.paragraphs import LIST_ITEM_OR_ROW, paragraph_at
 
 _RECORDS = (
     r"change[-_ ]?(?:s|logs?|sets?)|news|rel(?:ease)?[-_ ]?notes?|releases|what'?s[-_ ]?new"
@@ -40,7 +41,6 @@ _PAST_WORDING = pattern(
 _WARNS_AGAINST = pattern(r"(?i)\b(?:instead of|rather than|not|never|don't|no|avoid)(?: \w+)? \W*$")
 _CHECKED_BOX = pattern(r"\s*[-*+] \[[xX]\]")  # What is done belongs to the past.
 _OPENS_A_REMARK = pattern(r"\s*(?:\.\. |!!! |\?\?\? |/// )")
-_LIST_ITEM_OR_ROW = pattern(r"\s*(?:[-*+] |\d+[.)] |\|)")
 _TABLE_BORDER = pattern(r"\s*(?:=+ +=|\+-+)")
 _CODE_SPAN = pattern(r"``[^`]+``|`[^`]+`")
 _SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z`:*\[])")
@@ -92,7 +92,7 @@ class PastPassages:
             if text in sentence or text in previous
         ]
         first_line = self._lines[block.start - 1]
-        if _LIST_ITEM_OR_ROW.match(first_line) or _TABLE_BORDER.match(first_line):
+        if LIST_ITEM_OR_ROW.match(first_line) or _TABLE_BORDER.match(first_line):
             near.append(self._introduction(block.start))
         return near
 
@@ -104,7 +104,7 @@ class PastPassages:
                 return text
             if text.strip() and number not in self._code_lines:
                 block = [self._lines[each - 1] for each in paragraph_at(self._lines, number)]
-                if not _LIST_ITEM_OR_ROW.match(block[0]):
+                if not LIST_ITEM_OR_ROW.match(block[0]):
                     return _SENTENCE_END.split(" ".join(block))[-1]
         return ""
 
@@ -118,19 +118,3 @@ class PastPassages:
                 if _OPENS_A_REMARK.match(text):
                     found.append(text)
         return found
-
-
-def paragraph_at(lines: Sequence[str], line: int) -> range:
-    """The numbers of the lines of the paragraph, list item or table row that holds a line."""
-
-    def goes_on(number: int) -> bool:
-        """Whether this line and the one above it belong together."""
-        above, own = lines[number - 2], lines[number - 1]
-        return bool(above.strip() and own.strip()) and not _LIST_ITEM_OR_ROW.match(own)
-
-    first = last = line
-    while first > max(1, line - _LINES_SEARCHED) and goes_on(first):
-        first -= 1
-    while last < min(len(lines), line + _LINES_SEARCHED) and goes_on(last + 1):
-        last += 1
-    return range(first, last + 1)

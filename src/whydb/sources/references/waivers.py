@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from whydb.patterns import pattern
-from whydb.sources.references.past import paragraph_at
+from whydb.sources.references.paragraphs import paragraph_at
 from whydb.sources.references.spelling import Reference
 
 _WAIVER = pattern(

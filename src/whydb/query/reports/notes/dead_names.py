@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from whydb.query.references import check, texts
+from whydb.query.references import texts
+from whydb.query.references.dead import check
 from whydb.query.reports.notes.findings import Finding, FindingKind
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from whydb import terms
 from whydb.kinds import VALUE_KINDS, Role, SymbolKind
-from whydb.query.references import passages
-from whydb.query.references.passages import Place
+from whydb.query.references.passages import places
+from whydb.query.references.passages.places import Place
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
@@ -91,7 +91,7 @@ def documents_naming(reader: Reader, subjects: Sequence[Location], limit: int) -
     hits = []
     for passage in sorted(by_passage, key=order)[:limit]:
         found = sorted(by_passage[passage], key=lambda each: _telling_first(each, asked))
-        hits.append(passages.hit_at(reader, [each.place for each in found]))
+        hits.append(places.hit_at(reader, [each.place for each in found]))
     return Named(hits, total=len(by_passage))
 
 
@@ -100,10 +100,10 @@ def namings(reader: Reader, targets: set[Target]) -> Iterator[Naming]:
     by_word: dict[str, list[Target]] = {}
     for target in sorted(targets):
         by_word.setdefault(target.word, []).append(target)
-    for passage in passages.holding(reader, by_word):
+    for passage in places.holding(reader, by_word):
         text = reader.excerpt(passage.path, passage.line, passage.end_line)
         present = [target for word, own in by_word.items() if word in text for target in own]
-        for number, line in passages.numbered_lines(reader, passage):
+        for number, line in places.numbered_lines(reader, passage):
             on_line = [target for target in present if target.word in line]
             for reference in references_in([line], first_line=number) if on_line else ():
                 for target in on_line:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from whydb.query.references.paths import Paths
+from whydb.query.references.dead.paths import Paths
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Missing, Today
 from whydb.query.shared.reader import Reader

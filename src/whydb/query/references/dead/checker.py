@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from whydb import refs
 from whydb.lineage.repository import Repository
-from whydb.query.references.baselines import Baselines
-from whydb.query.references.losses import Loss
-from whydb.query.references.lost_names import LostNames
-from whydb.query.references.lost_paths import LostPaths
-from whydb.query.references.suspects import Suspect, suspects_among
+from whydb.query.references.dead.baselines import Baselines
+from whydb.query.references.dead.losses import Loss
+from whydb.query.references.dead.lost_names import LostNames
+from whydb.query.references.dead.lost_paths import LostPaths
+from whydb.query.references.dead.suspects import Suspect, suspects_among
+from whydb.query.references.dead.versions import Versions
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack, Missing, Today
-from whydb.query.references.versions import Versions
 from whydb.query.shared.past_files import repository_of
 from whydb.query.shared.reader import Reader
 from whydb.results.references import DeadReference, ReferenceState
-from whydb.sources.references.past import paragraph_at
+from whydb.sources.references.paragraphs import paragraph_at
 from whydb.sources.references.spelling import Form, Reference
 
 

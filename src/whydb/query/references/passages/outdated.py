@@ -14,12 +14,12 @@ from whydb.lineage.repository import FAILURES
 from whydb.lineage.values import changed_values
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
-from whydb.query.references import naming, passages, stated, texts, words
+from whydb.query.references import texts, words
 from whydb.query.references.owned import parameters_of, public
-from whydb.query.references.passages import Place
+from whydb.query.references.passages import naming, places, stated
+from whydb.query.references.passages.places import Place
 from whydb.query.references.today import Today
-from whydb.query.references.versions import current_version
-from whydb.query.shared.past_files import repository_of
+from whydb.query.shared.past_files import current_version, repository_of
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.results.hits import Hit
@@ -56,7 +56,7 @@ def outdated_by(reader: Reader, base: str, paths: Collection[str]) -> list[Hit]:
     hits = []
     for own in sorted(by_passage.values(), key=_most_pressing_first):
         reasons = dict.fromkeys(str(each.reason) for each in own)
-        hits.append(passages.hit_at(reader, [each.place for each in own], "; ".join(reasons)))
+        hits.append(places.hit_at(reader, [each.place for each in own], "; ".join(reasons)))
     return hits
 
 
@@ -132,7 +132,7 @@ def _of_parameters(reader: Reader, edit: Edit) -> Iterator[_Finding]:
         for parameter in sorted(lost):
             written = re.compile(rf"(?:[`*]|:param |[(,{{] ?){parameter}\b|\b{parameter}=")
             reason = Reason(Why.NAMES_GONE_PARAMETER, name=parameter, function=name)
-            for passage in passages.holding(reader, [f"{name.rpartition('.')[2]} {parameter}"]):
+            for passage in places.holding(reader, [f"{name.rpartition('.')[2]} {parameter}"]):
                 text = reader.excerpt(passage.path, passage.line, passage.end_line)
                 if re.search(rf"[`.\s]{re.escape(name.rpartition('.')[2])}[`(]", f" {text}"):
                     yield from _matching(reader, passage, written, reason)
@@ -151,7 +151,7 @@ def _of_settings(reader: Reader, edit: Edit) -> Iterator[_Finding]:
             continue
         if words.has(name, "\n".join(removed)) and not today.has_word(name):
             written = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
-            for passage in passages.holding(reader, [name]):
+            for passage in places.holding(reader, [name]):
                 yield from _matching(reader, passage, written, Reason(Why.NAMES_GONE, name=name))
 
 
@@ -167,6 +167,6 @@ def _of_values(reader: Reader, edit: Edit) -> Iterator[_Finding]:
 def _matching(
     reader: Reader, passage: Passage, written: re.Pattern[str], reason: Reason
 ) -> Iterator[_Finding]:
-    for number, line in passages.numbered_lines(reader, passage):
+    for number, line in places.numbered_lines(reader, passage):
         if found := written.search(line):
             yield _Finding(Place(passage, number, found.start()), found[0], reason)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from whydb.query.references.dead.versions import Change
 from whydb.query.references.owned import Owned
-from whydb.query.references.versions import Change
 
 
 class Removal(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from whydb import terms
 from whydb.lineage.values import ChangedValue
 from whydb.patterns import pattern
-from whydb.query.references import passages
-from whydb.query.references.passages import Place
+from whydb.query.references.passages import places
+from whydb.query.references.passages.places import Place
 from whydb.query.references.today import Today
 from whydb.query.shared.reader import Reader
-from whydb.sources.references.past import paragraph_at
+from whydb.sources.references.paragraphs import paragraph_at
 from whydb.storage.passages import Passage
 
 _NUMBER = pattern(r"(\d[\d_]*)(?:\.0*)?(?:[uUlLfF]{1,3}|_?[uif]\d+|_?usize)?")
@@ -39,8 +39,8 @@ def stating(reader: Reader, value: ChangedValue) -> Iterator[Place]:
     written = re.compile(_spellings(value.old), re.IGNORECASE)
     is_telling = _UNUSUAL_STRING.fullmatch(value.old) and not reader.once(Today).has_word(value.old)
     sought = [*value.names, *(part for name in value.names for part in _telling_parts(name))]
-    for passage in passages.holding(reader, [value.old] if is_telling else sought):
-        for number, line in passages.numbered_lines(reader, passage):
+    for passage in places.holding(reader, [value.old] if is_telling else sought):
+        for number, line in places.numbered_lines(reader, passage):
             found = written.search(line)
             if found and (is_telling or _is_about(reader, value, passage, number)):
                 yield Place(passage, number, found.start())
@@ -49,7 +49,7 @@ def stating(reader: Reader, value: ChangedValue) -> Iterator[Place]:
 def instructing(reader: Reader, value: ChangedValue) -> Iterator[Place]:
     """Where a document says what to do when the value changes."""
     spelt_out = [" ".join(_telling_parts(name)) for name in value.names]
-    for passage in passages.holding(reader, filter(None, [*value.names, *spelt_out])):
+    for passage in places.holding(reader, filter(None, [*value.names, *spelt_out])):
         lines = reader.lines(passage.path)
         for number in range(passage.line, passage.end_line + 1):
             paragraph = paragraph_at(lines, number)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from whydb.lineage.edit import Edit
 from whydb.lineage.repository import Repository, UnreadableError
 from whydb.lineage.version import Version, words_in
+from whydb.query.shared.past_files import current_version
 from whydb.query.shared.reader import Reader
 from whydb.sources.files import roles
 from whydb.sources.git.diffs import FileDiff, diffs
@@ -140,12 +141,6 @@ class Versions:
         is_own = not path.startswith("../") and roles.why_not_code(path) is None
         is_code = self._repository.languages.by_name(path) is not None
         return is_own and is_code and self._repository.may_read(path)
-
-
-def current_version(reader: Reader, path: str) -> Version:
-    """A file that is not indexed counts as absent."""
-    text = reader.content.text(path) if reader.index.files.at(path) else None
-    return Version(path, text, reader.index.files.languages)
 
 
 def _words(lines: list[str]) -> set[str]:

@@ -9,12 +9,12 @@ from whydb.lineage import successors
 from whydb.lineage.code import Definition
 from whydb.lineage.edit import Edit
 from whydb.lineage.version import Version, words_in
-from whydb.query.references.doubts import Doubts
-from whydb.query.references.losses import Loss, Removal
+from whydb.query.references.dead.doubts import Doubts
+from whydb.query.references.dead.losses import Loss, Removal
+from whydb.query.references.dead.versions import Versions
 from whydb.query.references.owned import Owned, OwnedAs, owned_in
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack, Missing, Today
-from whydb.query.references.versions import Versions
 from whydb.query.shared.reader import Reader
 from whydb.sources.files import roles
 from whydb.sources.references.spelling import Reference, is_distinctive

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
 from whydb.query.references import texts
-from whydb.query.references.suspects import suspects_among
+from whydb.query.references.dead.suspects import suspects_among
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack
 from whydb.query.shared.hits import indexed_path
@@ -19,9 +19,9 @@ from whydb.sources.references.spelling import references_in
 from whydb.storage.memos import digest
 
 if TYPE_CHECKING:
-    from whydb.query.references import dead
+    from whydb.query.references.dead import checker
 else:
-    dead = deferred("whydb.query.references.dead")
+    checker = deferred("whydb.query.references.dead.checker")
 
 
 def marked(reader: Reader, hits: Sequence[Hit]) -> tuple[Hit, ...]:
@@ -51,9 +51,9 @@ def _marked(reader: Reader, hit: Hit, head: str) -> Hit:
         return hit
     key = ("dead references", text.ref, line, digest(json.dumps([text.lines, lacking])))
     if (memo := reader.index.memos.get(key)) is None:
-        with dead.checking(reader, head) as checker:
-            suspects = checker.suspects(text, line, end_line, with_used_names=False)
-            found = checker.dead_among((text, suspect) for suspect in suspects)
+        with checker.checking(reader, head) as opened:
+            suspects = opened.suspects(text, line, end_line, with_used_names=False)
+            found = opened.dead_among((text, suspect) for suspect in suspects)
         memo = json.dumps([each.to_dict() for each in found])
         if all(each.commit for each in found):
             reader.index.memos.offer(key, memo, outlasts_head=not found)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from whydb.caps import some
-from whydb.query.references import dead
+from whydb.query.references.dead.checker import checking
 from whydb.query.references.texts import Text
 from whydb.query.shared.reader import Reader
 from whydb.results.references import DeadReference
@@ -16,7 +16,7 @@ def dead_references(
     head = reader.index.history.head()
     if head is None:
         return []
-    with dead.checking(reader, head) as checker:
+    with checking(reader, head) as checker:
         suspects = [(text, suspect) for text in texts for suspect in checker.suspects(text)]
         found = checker.dead_among(suspects) if base is None else checker.dead_since(base, suspects)
     if unreadable := sorted(checker.versions.unreadable):

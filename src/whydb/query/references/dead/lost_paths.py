@@ -4,11 +4,11 @@ import posixpath
 from collections import Counter
 from functools import cache
 
-from whydb.query.references.losses import Loss
-from whydb.query.references.paths import Paths
+from whydb.query.references.dead.losses import Loss
+from whydb.query.references.dead.paths import Paths
+from whydb.query.references.dead.versions import Versions
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Today
-from whydb.query.references.versions import Versions
 from whydb.query.shared.reader import Reader
 from whydb.sources.git.command import entries_of
 from whydb.sources.references.spelling import Form, Reference

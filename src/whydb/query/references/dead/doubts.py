@@ -8,11 +8,11 @@ from whydb.lineage.edit import Edit
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
 from whydb.query.references import words
-from whydb.query.references.losses import Removal
+from whydb.query.references.dead.losses import Removal
+from whydb.query.references.dead.versions import Change, Versions
 from whydb.query.references.owned import Owned, OwnedAs
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack, Missing, Today
-from whydb.query.references.versions import Change, Versions
 from whydb.query.shared.reader import Reader
 from whydb.sources.files import roles
 from whydb.sources.references.spelling import Form, Reference, is_distinctive

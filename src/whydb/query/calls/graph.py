@@ -1,6 +1,7 @@
 """Find the files that may name a symbol, and hold the resolvers of one read."""
 
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from whydb.linking.project import IndexedProject
 from whydb.linking.units import Unit
@@ -15,6 +16,13 @@ from whydb.storage import ids
 Definitions = list[tuple[Unit, Binding]]
 
 
+class _Renaming(NamedTuple):
+    """A binding that may be another name for something."""
+
+    binding: Binding
+    original: str  # The last step of what it is bound to.
+
+
 class CallGraph:
     """The resolvers of one read, which remember what they have worked out."""
 
@@ -22,6 +30,7 @@ class CallGraph:
         self._index = reader.index
         self._project = IndexedProject(reader.index, reader.content)
         self._resolvers: dict[str, CallResolver] = {}
+        self._renamings: dict[Unit, list[_Renaming]] = {}
 
     def open(self, file_id: int) -> tuple[CallResolver, Unit] | None:
         file = self._index.files.with_id(file_id)
@@ -68,7 +77,7 @@ class CallGraph:
             unit = waiting.pop()
             if unit in found and names <= found[unit]:
                 continue
-            aliases = _aliases(resolver, unit, names, spans)
+            aliases = self._aliases(resolver, unit, names, spans)
             if unit not in found and any(b.name == f.DEFAULT for b in aliases):
                 waiting += self.importing(resolver, unit)
             shared = {b.name for b in aliases if _is_shared(unit, b)} - names - {f.DEFAULT}
@@ -77,6 +86,23 @@ class CallGraph:
                 waiting += self.using(resolver, shared)
             found[unit] = names | {binding.name for binding in aliases}
         return {unit: found[unit] for unit in sorted(found, key=lambda unit: unit.path)}
+
+    def _aliases(
+        self, resolver: CallResolver, unit: Unit, names: set[str], spans: Collection[int]
+    ) -> list[Binding]:
+        """The bindings by which a file gives one of these symbols another name."""
+        if unit not in self._renamings:
+            self._renamings[unit] = sorted(_renamings_in(unit), key=lambda each: each.binding.at)
+        found: list[Binding] = []
+        known = {*names, f.DEFAULT, f.CLASS}
+        for binding, original in self._renamings[unit]:
+            if original in known and binding.name not in names:
+                bound = resolver.values_of(unit, [binding])
+                values = [x for each in bound for x in resolver.unwrap_module(each)]
+                if not v.spans(values).isdisjoint(spans):
+                    found.append(binding)
+                    known.add(binding.name)
+        return found
 
 
 def graph_of(reader: Reader) -> CallGraph:
@@ -89,29 +115,15 @@ def _is_shared(unit: Unit, binding: Binding) -> bool:
     return not private and unit.scopes[binding.scope].kind not in f.FUNCTIONS | {f.BLOCK}
 
 
-def _aliases(
-    resolver: CallResolver, unit: Unit, names: set[str], spans: Collection[int]
-) -> list[Binding]:
-    """The bindings by which a file gives one of these symbols another name."""
-    found: list[Binding] = []
-    known = {*names, f.DEFAULT, f.CLASS}
-    for binding in sorted(unit.facts.bindings, key=lambda each: each.at):
-        if binding.name in names or not f.is_name(binding.name):
-            continue
+def _renamings_in(unit: Unit) -> Iterator[_Renaming]:
+    for binding in unit.facts.bindings:
         if binding.kind == f.IMPORTED:
             taken = unit.facts.imports[binding.link]
-            likely = f.imported_name(taken) in known or (not taken.name and unit.dialect.defaults)
-        elif binding.kind == f.DEFINED:
-            likely = binding.name == f.DEFAULT
+            is_default = not taken.name and unit.dialect.defaults
+            original = f.DEFAULT if is_default else f.imported_name(taken)
+        elif binding.name == f.DEFAULT:
+            original = f.DEFAULT
         else:
-            likely = binding.value.rpartition(" ")[2] in known or binding.name == f.DEFAULT
-        if likely:
-            values = [
-                x
-                for each in resolver.values_of(unit, [binding])
-                for x in resolver.unwrap_module(each)
-            ]
-            if not v.spans(values).isdisjoint(spans):
-                found.append(binding)
-                known.add(binding.name)
-    return found
+            original = binding.value.rpartition(" ")[2]
+        if original and (f.is_name(original) or original == f.CLASS) and f.is_name(binding.name):
+            yield _Renaming(binding, original)

@@ -12,6 +12,7 @@ from whydb.query.calls.resolver import CallResolver
 from whydb.query.calls.values import Value, Values
 from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
+from whydb.sources.code.facts import Binding
 from whydb.storage.symbols import Span
 
 
@@ -24,6 +25,7 @@ class Hierarchy:
         self._reader, self._graph = reader, graph_of(reader)
         self._spans: dict[int, Span] = {}
         self._derived: dict[Value, Values] = {}
+        self._bases: dict[Unit, list[Binding]] = {}
         self._having: dict[str, Values] = {}
         self._used_names: dict[Unit, set[str]] = {}
         self._fits: dict[tuple[Value, Value], bool] = {}
@@ -98,8 +100,10 @@ class Hierarchy:
         resolver, spans = self.resolver, v.spans([base])
         definitions = self._graph.by_family(spans).get(resolver, [])
         for unit, names in self._graph.naming(resolver, definitions, spans).items():
-            for binding in unit.facts.bindings:
-                is_likely = binding.name == f.BASE and f.last_name(binding.value) in names
+            if unit not in self._bases:
+                self._bases[unit] = [each for each in unit.facts.bindings if each.name == f.BASE]
+            for binding in self._bases[unit]:
+                is_likely = f.last_name(binding.value) in names
                 if is_likely and base in map(as_type, resolver.values_of(unit, [binding])):
                     yield from self.owners(unit, binding.scope)
 

@@ -1,7 +1,7 @@
 """Look names up: in scopes, modules, shared packages, and types with their bases."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 
 from whydb.linking import keys
@@ -48,7 +48,7 @@ class Names(ABC):
     def _units_at(self, paths: list[str]) -> Iterator[Unit]:
         return filter(None, (self.unit(self._project.file_id(path)) for path in paths))
 
-    def _once(self, key: Hashable, work: Callable[[], Values]) -> Values:
+    def _once(self, key: Hashable, work: Callable[[], Iterable[Value]]) -> Values:
         """Remember a result. All recursion passes here, so cycles and long trails end here."""
         if key not in self._known:
             if self._depth >= _DEEPEST:

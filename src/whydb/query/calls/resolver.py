@@ -1,5 +1,6 @@
 """Follow a chain step by step, to the definitions that it names. Knows no language."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from whydb.linking.units import Unit
@@ -128,17 +129,20 @@ class CallResolver(Names):
                 values = values if is_typeof else v.type_or_variable(values, steps, position)
             if f.is_name(step):
                 want, arguments = v.wanted(steps, position), count if position == end - 1 else -1
-                found = [x for each in values for x in self._member(each, step, want, arguments)]
+                found = v.distinct(
+                    x for each in values for x in self._member(each, step, want, arguments)
+                )
             elif step == f.CALL:
-                found = [x for each in values for x in self._result(each, receivers)]
+                found = v.distinct(x for each in values for x in self._result(each, receivers))
             elif step.startswith(f.GIVEN) and place:
                 values = [v.with_arguments(each, place.unit, step, place.given) for each in values]
                 continue
             elif step.startswith(f.PARAMETER):
-                found = [x for each in values for x in self._parameter(each, step)] or [UNKNOWN]
+                taken = (x for each in values for x in self._parameter(each, step))
+                found = v.distinct(taken) or [UNKNOWN]
             else:
-                found = [x for each in values for x in self._mark(each, step)]
-            receivers, values = values, v.distinct(found)
+                found = v.distinct(x for each in values for x in self._mark(each, step))
+            receivers, values = values, found
         return values
 
     def _member(self, value: Value, name: str, want: int, arguments: int) -> Values:
@@ -224,15 +228,16 @@ class CallResolver(Names):
     def _parameter(self, called: Value, step: str) -> Values:
         """What a function takes at a position. A library's may take the project's own objects."""
         position = int(step.removeprefix(f.PARAMETER).removesuffix(">"))
-        found: Values = []
+        return self._once((called, step), lambda: self._taken_at(called, position))
+
+    def _taken_at(self, called: Value, position: int) -> Iterator[Value]:
         for function in self._signatures(called):
             if unit := function.unit:
                 parameters = unit.parameters.get(function.scope, [])
                 if exact := [each for each in parameters if each.position == position]:
-                    found += self.values_of(unit, exact, function.given)
+                    yield from self.values_of(unit, exact, function.given)
                 elif rest := [each for each in parameters if each.position == f.REMAINING]:
-                    found += self.follow(self.values_of(unit, rest, function.given), [f.EACH])
-        return found
+                    yield from self.follow(self.values_of(unit, rest, function.given), [f.EACH])
 
     def _aliased_containers(self, value: Value) -> Values:
         """What a type such as `type Jobs = Job[]` stands for."""

@@ -25,6 +25,7 @@ class TypeArguments(NamedTuple):
     unit: Unit
     step: str  # `unit` binds the arguments to this step.
     outer: "Given"  # What is known of the type parameters that they mention.
+    depth: int  # How many lie one within the other, this one included.
 
 
 Given = tuple[TypeArguments, ...]
@@ -60,7 +61,13 @@ _DEEPEST_ARGUMENTS = 5
 
 
 def distinct(values: Iterable[Value]) -> Values:
-    return list(dict.fromkeys(values))[:_MOST_VALUES]
+    """The first few. It reads no further, which spares a generator the rest of its work."""
+    found: dict[Value, None] = {}
+    for value in values:
+        found[value] = None
+        if len(found) == _MOST_VALUES:
+            break
+    return list(found)
 
 
 def bare(value: Value) -> Value:
@@ -71,14 +78,11 @@ def with_arguments(value: Value, unit: Unit, step: str, outer: Given) -> Value:
     """A generic type with the arguments that a `facts.given` step in `unit` stands for."""
     if value.unit is None or not unit.bound(f.FILE_SCOPE, step):
         return value
-    if _depth(outer) >= _DEEPEST_ARGUMENTS:  # A type can pass itself ever longer arguments.
-        outer = ()
-    arguments = TypeArguments(value.unit, value.scope, unit, step, outer)
+    depth = max((each.depth for each in outer), default=0)
+    if depth >= _DEEPEST_ARGUMENTS:  # A type can pass itself ever longer arguments.
+        outer, depth = (), 0
+    arguments = TypeArguments(value.unit, value.scope, unit, step, outer, depth + 1)
     return value._replace(given=(arguments, *value.given))
-
-
-def _depth(given: Given) -> int:
-    return max((1 + _depth(each.outer) for each in given), default=0)
 
 
 def seen_in(unit: Unit, scope: int, given: Given) -> Given:

@@ -228,7 +228,7 @@ class CallResolver(Names):
     def _parameter(self, called: Value, step: str) -> Values:
         """What a function takes at a position. A library's may take the project's own objects."""
         position = int(step.removeprefix(f.PARAMETER).removesuffix(">"))
-        return self._once((called, step), lambda: self._taken_at(called, position))
+        return self._memory.once((called, step), lambda: self._taken_at(called, position))
 
     def _taken_at(self, called: Value, position: int) -> Iterator[Value]:
         for function in self._signatures(called):
@@ -262,7 +262,9 @@ class CallResolver(Names):
                 f.INDEX if step.startswith(_UNPACK) else step
             )
             if protocol and self.member(value, protocol[0], v.CALLED):
-                return self._once((value, step), lambda: self.follow([value], list(protocol)))
+                return self._memory.once(
+                    (value, step), lambda: self.follow([value], list(protocol))
+                )
             if containers := self._aliased_containers(value):
                 return [x for each in containers for x in _unwrap(each, step)]
         direct = step == f.CALL or step.startswith(_UNPACK)

@@ -1,5 +1,6 @@
 """Go, Rust, C and C++."""
 
+import pytest
 from codemap import callers, check_calls, imports, symbols
 
 
@@ -184,3 +185,16 @@ def test_cpp(repo):
         },
     )
     assert callers(repo, "Cart::save") == {"main.cc::run"}
+
+
+@pytest.mark.parametrize("path", ["make.c", "make.cc"])
+@pytest.mark.parametrize(
+    "head",
+    [
+        "static char * __attribute__((cold)) make(void)",
+        "char *const __attribute__((cold)) __attribute__((format(printf, 1, 2)))\nmake(char *a)",
+        'struct job * __attribute__((section(".init"))) * make(job_t)',
+    ],
+)
+def test_an_attribute_after_a_star_is_not_the_function(path, head):
+    assert symbols(path, head + " { return 0; }") == {"make": "function"}

@@ -27,6 +27,11 @@ _PART = pattern(
     % (COMMENT, DIRECTIVE, _WORD, ARGUMENTS)
 )
 _PARAMETERS = pattern(rb"\s*\(\s*(?:(?:void|VOID)?\s*\)|(?:/\*.*?\*/\s*)?[\w:<>]+[\s*&]+[\w*,)(])")
+# The grammar takes an attribute after a star for the function itself.
+_ATTRIBUTES_OF_POINTER = pattern(
+    rb"%b|%b|%b|[*&](?:\s*+(?:const|volatile)\b)*+(?P<attributes>(?:\s*+__attribute(?:__)?%b)++)"
+    % (COMMENT, DIRECTIVE, LITERAL, ARGUMENTS)
+)
 _NOT_A_WORD = pattern(rb"\W+")
 _BRANCH = pattern(rb"#\s*(if|el|endif)")
 _TYPES = frozenset(b"void char short int long float double signed unsigned bool _Bool".split())
@@ -50,6 +55,9 @@ class _Part(NamedTuple):
 
 
 def unreadable_spans(source: bytes) -> Iterator[tuple[int, int]]:
+    for found in _ATTRIBUTES_OF_POINTER.finditer(source) if b"__attr" in source else ():
+        if found["attributes"]:
+            yield found.span("attributes")
     for found in _HEAD.finditer(source):
         if found["head"] and b"(" in found["head"]:
             yield from _in_head(source, *found.span("head"))

@@ -26,6 +26,45 @@ OWN = {
         "src/till.ts": 'import {\n  restock,\n} from "./vendor";\nrestock();',
         "src/vendor/index.ts": "export function restock() {}",
     },
+    "typescript with a licence": {
+        "src/ws/till.ts": 'import { restock } from "../vendor/stock";\nrestock();',
+        "src/vendor/stock/LICENSE": "MIT",
+        "src/vendor/stock/index.ts": "export function restock() {}",
+    },
+    "python with a licence": {
+        "shop/till.py": "from .vendor.stock import restock\nrestock()",
+        "shop/vendor/LICENSE": "MIT",
+        "shop/vendor/stock.py": "def restock(): ...",
+    },
+    "python in brackets": {
+        "shop/till.py": "from . import (  # (sorted)\n    cart,\n    vendor,\n)\nvendor.restock()",
+        "shop/vendor/__init__.py": "def restock(): ...",
+    },
+    "python on a continued line": {
+        "shop/till.py": "from . import cart, \\\n    vendor\nvendor.restock()",
+        "shop/vendor/__init__.py": "def restock(): ...",
+    },
+    "python after another module": {
+        "till.py": "import os, vendor.stock\nvendor.stock.restock()",
+        "vendor/__init__.py": "",
+        "vendor/stock.py": "def restock(): ...",
+    },
+    "a script with a suffix": {
+        "till.cgi": "#!/usr/bin/env python\nfrom lib.vendor.stock import restock\nrestock()",
+        "lib/vendor/stock.py": "def restock(): ...",
+    },
+    "javascript with the path on its own line": {
+        "till.js": 'const { restock } = require(\n  "./vendor/stock"\n);\nrestock();',
+        "vendor/stock.js": "exports.restock = function () {};",
+    },
+    "php in a group": {
+        "Till.php": "<?php\nuse App\\{\n  Cart,\n  Vendor\\Supplier,\n};\nSupplier::restock();",
+        "app/Vendor/Supplier.php": """
+            <?php
+            namespace
+                App\\Vendor;
+            class Supplier { static function restock() {} }""",
+    },
     "go": {
         "main.go": 'package main\nimport (\n\t"a.io/shop/dist"\n)\nfunc main() { dist.Restock() }',
         "go.mod": "module a.io/shop",
@@ -83,6 +122,21 @@ FOREIGN = {
         "till.py": "from third_party.ours import restock",
         "third_party/ours/__init__.py": "def restock(): ...",
         "third_party/theirs/__init__.py": "def other(): ...",
+    },
+    "with a licence, beside one that is imported by a relative path": {
+        "shop/till.py": "from .vendor.ours import restock",
+        "shop/vendor/ours/__init__.py": "def restock(): ...",
+        "shop/vendor/theirs/LICENSE": "MIT",
+        "shop/vendor/theirs/__init__.py": "def other(): ...",
+    },
+    "with a licence, and moved into the project's package": {
+        "shop/vendor/LICENSE": "MIT",
+        "shop/vendor/Stock.java": "package shop.vendor;\nclass Stock {}",
+    },
+    "listed for a tool that copies it": {
+        "shop/till.py": "from ._vendor.stock import restock",
+        "shop/_vendor/vendor.txt": "stock==1.0",
+        "shop/_vendor/stock/__init__.py": "def restock(): ...",
     },
     "built": {
         "test.js": 'require("./dist/index.js");',

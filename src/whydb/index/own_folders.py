@@ -51,7 +51,9 @@ class OwnFolders:
         paths = {path for path in listed if not path.startswith(SCHEME)}
         doubtful = DoubtfulFolders(paths, self._languages)
         has_same_names, self._names = doubtful.names == self._names, doubtful.names
-        self.witnesses = sorted(path for path in doubtful.code if path.endswith(_DECLARING))
+        self.witnesses = sorted(
+            path for path in doubtful.unlicensed_code if path.endswith(_DECLARING)
+        )
         before, self._mentions = self._mentions, {}
         planner, witnesses = Planner(self._settings), set(self.witnesses)
         for path in sorted(paths) if self._names else ():
@@ -70,9 +72,6 @@ class OwnFolders:
         if roles.why_not_code(path):
             text = read_text(self._root, path) if path.endswith(_DECLARING) else None
             return folder_mentions.declared_folders(path, text or "", self._names)
-        is_script = "." not in path.rpartition("/")[2]
-        if not (is_script or self._languages.by_name(path)):
-            return []
         view = self._languages.view(path, read_text(self._root, path) or "")
         code = view.parsable.replace(SOFT_BREAK, "\n") if view.language else ""
         return folder_mentions.imported_folders(path, code, self._names)

@@ -9,6 +9,7 @@ from posixpath import dirname, join, normpath
 from typing import NamedTuple
 
 from whydb.patterns import pattern
+from whydb.sources.files.import_lines import one_import_a_line
 
 _PATH = pattern(
     r"""(?:\b(?:import|from|require\w*|include\w*|autoload)\b[^"'<\n]{0,60}["'<]"""
@@ -17,7 +18,7 @@ _PATH = pattern(
 _IN_GO_IMPORTS = pattern(r'^[ \t]*(?:[\w.]+ )?"([^"\s]+)"[ \t]*(?://.*)?$')
 _DOTTED = pattern(
     r"^[ \t]*(?:pub(?:\(\w+\))? |global )?(?P<keyword>import|from|use|using|mod)[ \t]+"
-    r"(?:static |function |const |\w+ = )?(?P<name>[\w.:\\]+)(?: import \(?(?P<taken>[\w, ]+))?"
+    r"(?:static |function |const |\w+ = )?(?P<name>[\w.:\\]+)(?: +import +(?P<taken>[\w, ]+))?"
 )
 _DECLARED = pattern(
     r"^(?:<\?php)?[ \t]*(?:(?:package|namespace) \w[\w.\\]*?[.\\]|module |class (?=\w+::))(\w.*)"
@@ -36,6 +37,11 @@ class Mention(NamedTuple):
     child: str = ""  # What is taken from it; empty for the folder as a whole.
     is_exact: bool = False
     is_dotted: bool = False  # The folder is part of the name of a package.
+    is_declared: bool = False  # By a file in it, and not imported.
+
+    @property
+    def is_relative_import(self) -> bool:
+        return self.is_exact and not self.is_declared
 
 
 def imported_folders(path: str, text: str, names: Set[str]) -> list[Mention]:
@@ -44,7 +50,7 @@ def imported_folders(path: str, text: str, names: Set[str]) -> list[Mention]:
     for line in _lines_with(text, names):
         in_block = _IN_GO_IMPORTS.findall(line) if path.endswith(".go") else []
         for written in _PATH.findall(line) or in_block:
-            is_exact = written.startswith(("./", "../"))
+            is_exact = written.startswith(("./", "../")) or "require_relative" in line
             steps = (normpath(join(folder, written)) if is_exact else written).split("/")
             found.update(_mentions(steps, names, is_exact=is_exact, is_dotted=False))
         if dotted := _DOTTED.match(line):
@@ -68,7 +74,7 @@ def declared_folders(path: str, text: str, names: Set[str]) -> list[Mention]:
     around = _mentions(
         path.lower().split("/")[:-1], names & declared, is_exact=True, is_dotted=True
     )
-    return [mention._replace(child="") for mention in around]
+    return [mention._replace(child="", is_declared=True) for mention in around]
 
 
 def _lines_with(text: str, names: Set[str]) -> Iterator[str]:
@@ -76,7 +82,7 @@ def _lines_with(text: str, names: Set[str]) -> Iterator[str]:
     if not any(name in text for name in names):
         return
     has_name = re.compile("|".join(map(re.escape, names))).search
-    for line in filter(has_name, text.split("\n")):
+    for line in filter(has_name, one_import_a_line(text).split("\n")):
         if len(line) <= _LONGEST_LINE and not _COMMENT.match(line):
             yield line
 

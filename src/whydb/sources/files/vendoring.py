@@ -1,27 +1,37 @@
 """Tell the project's own packages from copied or built code, where a folder's name suggests those.
 
 A folder is the project's own if the project's code names it, and nothing in it shows it foreign.
+A licence does, unless the project imports that code by a relative path, as it does its own.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from posixpath import basename, dirname, join
+from typing import TYPE_CHECKING
 
+from whydb.deferred import deferred
 from whydb.patterns import pattern
 from whydb.sources.code.views.choosing import Languages
 from whydb.sources.files import roles
 from whydb.sources.files.folder_mentions import Mention
 
+if TYPE_CHECKING:
+    from whydb.sources.code import dialect as dialects
+else:
+    dialects = deferred("whydb.sources.code.dialect")
+
 _BELOW_DOUBTFUL = pattern("(?i)(?:^|/)(?:{})/".format("|".join(sorted(roles.DOUBTFUL_FOLDERS))))
-# What package managers, compilers and other projects leave in a folder.
+# What package managers and compilers leave in a folder.
 _FOREIGN_SIGN = pattern(
-    r"(?i)(?P<folder>.*?/)(?:(?:\w+[-_])?(?:licen[sc]e|copying|unlicense)(?:[-_]\w+)?"
-    r"(?:\.(?:md|txt|rst|html|mit|bsd|apache|lesser|lib))?"
-    r"|modules\.txt|vendor(?:ed)?\.(?:txt|json)|autoload\.php|\.cargo-checksum\.json"
+    r"(?i)(?P<folder>.*?/)"
+    r"(?:modules\.txt|vendor(?:ed)?\.(?:txt|json)|autoload\.php|\.cargo-checksum\.json"
     r"|readme\.chromium|[^/]+\.[cm]?js\.map|[^/]+\.dist-info/.*|(?:bundle/ruby|gems)/.*)"
+)
+_LICENCE = pattern(
+    r"(?i)(?P<folder>.*?/)(?:\w+[-_])?(?:licen[sc]e|copying|unlicense)(?:[-_]\w+)?"
+    r"(?:\.(?:md|txt|rst|html|mit|bsd|apache|lesser|lib))?"
 )
 _COMPILED = (".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts", ".vue", ".svelte")
 _ALIASES = ("@", "~", "#", "$")
-_FAMILIES = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
 class DoubtfulFolders:
@@ -31,16 +41,23 @@ class DoubtfulFolders:
         self._languages = languages
         below = list(filter(_BELOW_DOUBTFUL.search, paths))
         foreign = {sign["folder"] for sign in map(_FOREIGN_SIGN.fullmatch, below) if sign}
+        licensed = {sign["folder"] for sign in map(_LICENCE.fullmatch, below) if sign}
         self._files: dict[str, list[str]] = {}  # By each doubtful folder around them.
+        self._licensed: dict[str, str] = {}  # By file, the outermost folder with its licence.
         for path in below:
             around = list(_doubtful_around(path))
-            is_foreign = any(folder in foreign for folder in _folders_from(around[0], path))
+            folders = list(_folders_from(around[0], path))
+            is_foreign = not foreign.isdisjoint(folders)
+            if with_licence := next((each for each in folders if each in licensed), None):
+                self._licensed[path] = with_licence
+                is_foreign = is_foreign or "dist" in map(_name, around)
             is_built = any(self._is_output_of_package(folder, path, paths) for folder in around)
             if not (is_foreign or is_built or roles.why_not_code(path, is_own=True)):
                 for folder in around:
                     self._files.setdefault(folder, []).append(path)
-        self.code = {path for files in self._files.values() for path in files if self._family(path)}
-        self.names = {_name(folder) for path in self.code for folder in _doubtful_around(path)}
+        code = {path for files in self._files.values() for path in files if self._family(path)}
+        self.names = {_name(folder) for path in code for folder in _doubtful_around(path)}
+        self.unlicensed_code = code - self._licensed.keys()
 
     def own(self, mentions: Mapping[str, Iterable[Mention]]) -> set[str]:
         """The folders whose files are indexed, given what each file mentions."""
@@ -67,7 +84,7 @@ class DoubtfulFolders:
 
     def _taken_from(self, folder: str, mention: Mention, family: str) -> list[str]:
         """A folder of separate packages gives only the one that is named."""
-        files = self._files[folder]
+        files = [path for path in self._files[folder] if self._is_open_to(mention, folder, path)]
         usable = [path for path in files if family in ("", self._family(path))]
         direct = [path for path in usable if f"{dirname(path)}/" in (folder, f"{folder}src/")]
         inside = f"{folder.lower()}{mention.child}/"
@@ -81,6 +98,14 @@ class DoubtfulFolders:
         stems = {basename(path).lower().partition(".")[0] for path in direct}
         return direct if mention.child in stems else []
 
+    def _is_open_to(self, mention: Mention, folder: str, path: str) -> bool:
+        """Code with a licence comes in only for a relative import of that very package."""
+        with_licence = self._licensed.get(path)
+        if with_licence is None:
+            return True
+        is_named = with_licence.lower().startswith(f"{folder.lower()}{mention.child}/")
+        return mention.is_relative_import and (is_named or with_licence == folder)
+
     def _is_output_of_package(self, folder: str, path: str, paths: Collection[str]) -> bool:
         """Tests and examples import what a package builds."""
         if _name(folder) != "dist" or join(dirname(folder[:-1]), "package.json") not in paths:
@@ -89,7 +114,7 @@ class DoubtfulFolders:
 
     def _family(self, path: str) -> str:
         language = self._languages.by_name(path)
-        return _FAMILIES.get(language.folder, language.folder) if language else ""
+        return dialects.dialect_of(language.name).family if language else ""
 
 
 def _name(folder: str) -> str:

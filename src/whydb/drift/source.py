@@ -1,28 +1,20 @@
-"""One version of one file, parsed no further than a question needs."""
+"""One version of one file, with the tokens and fingerprints that a question asks for."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from whydb.deferred import deferred
 from whydb.drift import fingerprints
 from whydb.drift.fingerprints import Fingerprint
+from whydb.drift.layout import Layout
 from whydb.drift.lookups import Lookups
 from whydb.drift.streams import TokenStream
 from whydb.refs import Location, RefKind
-from whydb.sources.code.records import Symbol
-from whydb.sources.code.tokens import plain, readers
-from whydb.sources.code.tokens.readers import Reader, Scheme
+from whydb.sources.code.tokens import plain
+from whydb.sources.code.tokens.readers import Scheme
 from whydb.sources.code.tokens.records import Token, Tokens, mark, without_outer_marks
 from whydb.sources.code.views.choosing import USUAL, Languages
 
-if TYPE_CHECKING:
-    from whydb.sources.documents import parse as document_parser
-else:
-    document_parser = deferred("whydb.sources.documents.parse")
 
-
-class Source:
+class Source(Layout):
     def __init__(
         self,
         path: str,
@@ -31,14 +23,9 @@ class Source:
         scheme: Scheme = Scheme.CURRENT,
         languages: Languages = USUAL,
     ) -> None:
-        self._view = readers.seen_in(scheme, languages.view(path, text))
-        self.path = path
-        self.text = self._view.readable
+        super().__init__(path, text, scheme, languages)
         self.blob = blob
-        self.language = self._view.language
-        self.is_plain_text = self._view.is_plain_text
         self._languages = languages
-        self._scheme = scheme
         self._fingerprints: dict[Location, Fingerprint] = {}
         self._in_other_schemes: dict[Scheme, Source] = {}
 
@@ -54,10 +41,6 @@ class Source:
         return self._in_other_schemes[scheme]
 
     @cached_property
-    def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n")
-
-    @cached_property
     def edition(self) -> str:
         is_text_of_cells = not (self.language or self.is_plain_text)
         return "cells" if is_text_of_cells else self._reader.edition()
@@ -67,45 +50,6 @@ class Source:
         """That of its fingerprints."""
         scheme = Scheme.CURRENT if self._scheme is Scheme.AS_TEXT else self._scheme
         return f"{scheme}.{self.edition}"
-
-    @cached_property
-    def definitions(self) -> dict[str, list[Symbol]]:
-        """By name. Overloads, or a property and its setter, are one symbol."""
-        found: dict[str, list[Symbol]] = {}
-        for symbol in filter(None, (self.whole_symbol, *self._reader.symbols())):
-            found.setdefault(symbol.name, []).append(symbol)
-        return found
-
-    @property
-    def whole_symbol(self) -> Symbol | None:
-        """A component, which holds the other definitions though their names do not say so."""
-        return self._view.whole_symbol
-
-    def line_of_name(self, symbol: Symbol) -> int:
-        return self._view.comparable.encode().count(b"\n", 0, symbol.name_start) + 1
-
-    def locations(self, kind: RefKind) -> list[Location]:
-        """Every symbol, every section, or the file itself."""
-        if kind is RefKind.SYMBOL:
-            return [self._symbol(name) for name in self.definitions]
-        if kind is RefKind.SECTION:
-            return list(self._sections.values())
-        return [self.whole]
-
-    @property
-    def whole(self) -> Location:
-        return Location(RefKind.FILE, self.path, line=1, end_line=len(self.lines))
-
-    def find(self, wanted: Location) -> Location | None:
-        """What has that name here, or those line numbers."""
-        if wanted.kind is RefKind.SYMBOL:
-            return self.symbol_named(wanted.name)
-        if wanted.kind is RefKind.SECTION:
-            return self._sections.get(wanted.name)
-        if wanted.kind is RefKind.FILE:
-            return self.whole
-        fits = 1 <= wanted.line <= wanted.end_line <= len(self.lines)
-        return wanted._replace(path=self.path) if fits else None
 
     def as_named_today(self, location: Location) -> Location:
         """The first scheme knows some symbols by shorter names."""
@@ -117,25 +61,6 @@ class Source:
             if any(each.name_start == name_start for each in definitions):
                 return location if name == location.name else today._symbol(name)
         return location
-
-    def symbol_named(self, name: str) -> Location | None:
-        return self._symbol(name) if name in self.definitions else None
-
-    def range_of(self, line: int, end_line: int) -> Location:
-        return Location(RefKind.LINES, self.path, line=line, end_line=end_line)
-
-    def around(self, line: int, end_line: int) -> Symbol | None:
-        """The innermost definition that holds these lines."""
-        holding = self._definitions_by_line.get(line, ())
-        return next((each for each in holding if end_line <= each.end_line), None)
-
-    def text_of(self, location: Location) -> str:
-        if part_of_lines := self._view.part_named(location):
-            return part_of_lines
-        parts = self._parts_of(location)
-        return "\n".join(
-            line for part in parts for line in self.lines[part.line - 1 : part.end_line]
-        )
 
     def fingerprint(self, location: Location) -> Fingerprint:
         if location not in self._fingerprints:
@@ -198,42 +123,6 @@ class Source:
     def lookups(self) -> Lookups:
         return Lookups(self)
 
-    @cached_property
-    def _definitions_by_line(self) -> dict[int, list[Symbol]]:
-        """Those that hold each line, the smallest first."""
-        symbols = (symbol for group in self.definitions.values() for symbol in group)
-        by_line: dict[int, list[Symbol]] = {}
-        for symbol in sorted(symbols, key=lambda each: each.end - each.start):
-            for line in range(symbol.line, symbol.end_line + 1):
-                by_line.setdefault(line, []).append(symbol)
-        return by_line
-
-    @cached_property
-    def _sections(self) -> dict[str, Location]:
-        if (between_code := self._view.sections) is not None:
-            return {each.name: each for each in between_code}
-        if self.language:
-            return {}
-        return {
-            each.name: Location(RefKind.SECTION, self.path, each.name, each.line, each.end_line)
-            for each in document_parser.parse_document(self.path, self.text).sections
-        }
-
-    @cached_property
-    def _reader(self) -> Reader:
-        return readers.of_file(self._view, self._scheme)
-
-    def _parts_of(self, location: Location) -> Sequence[Symbol | Location]:
-        """The definitions of one symbol need not stand together."""
-        if location.kind is RefKind.SYMBOL and location.name in self.definitions:
-            return self.definitions[location.name]
-        return [location]  # Also for a symbol that only another scheme finds.
-
     def _parses(self, location: Location) -> bool:
         parts = self._parts_of(location)
         return all(self._reader.parses(part.line, part.end_line) for part in parts)
-
-    def _symbol(self, name: str) -> Location:
-        group = self.definitions[name]
-        end_line = max(symbol.end_line for symbol in group)
-        return Location(RefKind.SYMBOL, self.path, name, line=group[0].line, end_line=end_line)

@@ -56,10 +56,13 @@ def gather(
 ) -> Gathered:
     gathered = Gathered(evidence=defaultdict(Evidence), guesses={})
     evidence = gathered.evidence
+    values = [each for each in subjects if each.symbol and not _is_function(reader, each)]
+    report = only("fields, constants and types are traced to their uses", reader.warn)
+    traced = cap(values, _MOST_TRACED, report)
     for subject in subjects:
         gatherer = _Gatherer(reader, subject, evidence)
         if subject.kind is RefKind.SYMBOL:
-            if len(subjects) <= _MOST_TRACED and not _is_function(reader, subject):
+            if subject in traced:
                 using.gather(reader, subject, gathered)
             calling.gather(reader, subject, depth, gathered)
             gatherer.tests_of_file()

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+import pytest
+
 _MARK = re.compile(r"(?:#|//|--) => (.+)$")
 
 
@@ -427,3 +429,63 @@ def test_shell_and_sql(repo):
         SELECT id FROM orders; -- => read orders
     """
     check_uses(repo, {"run.sh": script, "schema.sql": schema})
+
+
+@pytest.mark.parametrize(
+    ("files", "ref", "through"),
+    [
+        (
+            {
+                "S.java": "interface Shape { int area(); }\n"
+                "class Square implements Shape { public int area() { return 1; } }\n",
+                "use.java": "class U { void m(List<Shape> all) { all.forEach(Shape::area); } }\n",
+            },
+            "Square.area",
+            "S.java::Shape.area",
+        ),
+        (
+            {
+                "go.mod": "module x\n",
+                "a.go": "package x\ntype Sink interface{ Drain() }\ntype Pipe struct{}\n"
+                "func (p *Pipe) Drain() {}\n",
+                "use.go": "package x\nfunc g(sink Sink) { register(sink.Drain) }\n",
+            },
+            "Pipe.Drain",
+            "a.go::Sink.Drain",
+        ),
+        (
+            {
+                "a.py": "from typing import Protocol\nclass Sink(Protocol):\n"
+                "    def drain(self): ...\nclass Pipe:\n    def drain(self): ...\n",
+                "use.py": "from a import Sink\ndef g(sink: Sink):\n    later = sink.drain\n",
+            },
+            "Pipe.drain",
+            "a.py::Sink.drain",
+        ),
+        (
+            {
+                "a.ts": "export interface Sink { drain(): void }\nclass Pipe { drain() {} }\n",
+                "use.ts": "import { Sink } from './a'\n"
+                "function g(sink: Sink) { setTimeout(sink.drain) }\n",
+            },
+            "Pipe.drain",
+            "a.ts::Sink.drain",
+        ),
+        (
+            {
+                "src/lib.rs": "mod used;\npub trait Sink { fn drain(&self); }\nstruct Pipe;\n"
+                "impl Sink for Pipe { fn drain(&self) {} }\n",
+                "src/used.rs": "use crate::Sink;\nfn g() { each(Sink::drain); }\n",
+                "Cargo.toml": '[package]\nname = "x"\n',
+            },
+            "Pipe.drain",
+            "src/lib.rs::Sink.drain",
+        ),
+    ],
+    ids=["java", "go", "python", "typescript", "rust"],
+)
+def test_an_interfaces_method_that_is_passed_may_be_any_implementation(repo, files, ref, through):
+    (use,) = repo.write(files).memory.uses(ref).uses
+    assert (use.access, use.confidence, use.through) == ("value", "possible", through)
+    doubted = repo.memory.callers(ref).unlisted.not_understood
+    assert [(each.path, each.reason) for each in doubted] == [(use.path, "value")]

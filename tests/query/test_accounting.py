@@ -200,3 +200,20 @@ def test_every_file_of_real_source_that_has_a_name_is_accounted_for(repo):
         used = {(use.path, use.line) for use in uses.uses}
         resolved = [call for call in callers.callers if call.confidence == "resolved"]
         assert {(call.path, call.line) for call in resolved} <= used, ref
+
+
+def test_impact_of_many_fields_traces_the_first_and_says_so(repo):
+    names = [f"field_{letter}" for letter in "abcdefghi"]
+    assignments = "".join(f"        self.{name} = 0\n" for name in names)
+    user = "from box import Box\ndef fill(box: Box):\n    box.field_a = 1\n"
+    repo.write({"box.py": f"class Box:\n    def __init__(self):\n{assignments}", "fill.py": user})
+    answer = repo.memory.impact([f"Box.{name}" for name in names])
+    assert "fill writes it" in {each.path: each.reasons for each in answer.files}["fill.py"]
+    assert "Only 8 of 9 fields, constants and types are traced to their uses." in answer.warnings
+
+
+@pytest.mark.parametrize(("name", "listed"), [("drain_queue_async", 1), ("drain_queue", 0)])
+def test_a_long_name_is_not_common_however_many_types_have_it(repo, name, listed):
+    types = "".join(f"class T{n}:\n    def {name}(self): ...\n" for n in range(5))
+    repo.write({"types.py": types, "run.py": f"def run(thing):\n    thing.{name}()\n"})
+    assert len(repo.memory.callers(f"T0.{name}").callers) == listed

@@ -49,7 +49,7 @@ def requests_of(types: Hierarchy, unit: Unit, call: Call, is_resolved: bool) -> 
     return [
         Request(each, name, call.arguments)
         for receiver in receivers
-        for each in _with_aliased(types, receiver)
+        for each in with_aliased(types, receiver)
     ]
 
 
@@ -77,7 +77,7 @@ def _is_dispatched(types: Hierarchy, receiver: Value, written: str) -> bool:
     return symbol is not None and (symbol.short != written or symbol.kind is SymbolKind.TRAIT)
 
 
-def _with_aliased(types: Hierarchy, receiver: Value) -> Values:
+def with_aliased(types: Hierarchy, receiver: Value) -> Values:
     """A type, and those that it stands for if it is an alias or a union."""
     found = [receiver]
     for each in found:

@@ -6,10 +6,12 @@ from whydb import terms
 from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
 from whydb.sources.code.dialect import Dialect, dialect_of
-from whydb.sources.code.facts import Call
+from whydb.sources.code.facts import Chain
 
 MOST_NAMESAKES = 3  # Methods of one name.
-_MOST_PLAIN_MATCHES = 3  # Of a name that is one word.
+FEW_MATCHES = 3  # Untraced places that have a name.
+_DISTINCTIVE_WORDS = 3
+_DISTINCTIVE_LETTERS = 12
 
 # What the built-in types and the standard libraries of the mapped languages call their methods,
 # in lower case and without underscores.
@@ -40,13 +42,15 @@ def is_standard(name: str) -> bool:
 
 def is_plain(name: str, matches: int) -> bool:
     """Whether a name is a standard one, or one word that so many places match."""
-    return is_standard(name) or (len(terms.parts(name)) < 2 and matches > _MOST_PLAIN_MATCHES)
+    return is_standard(name) or (len(terms.parts(name)) < 2 and matches > FEW_MATCHES)
 
 
 def is_common(reader: Reader, name: str, dialect: Dialect, matches: int = 0) -> bool:
     """Whether a member's name alone points at no member. `matches` counts its untraced calls."""
     if is_plain(name, matches):
         return True
+    if _is_distinctive(name):
+        return False
     members = {
         span.name if dialect.headers else span.ref  # A header declares the same member again.
         for span in reader.index.symbols.named(name)
@@ -55,13 +59,19 @@ def is_common(reader: Reader, name: str, dialect: Dialect, matches: int = 0) -> 
     return len(members) > MOST_NAMESAKES
 
 
-def is_hinted(call: Call, type_names: Collection[str], names_type: bool) -> bool:
-    """Whether more than the name ties a call to a method.
+def _is_distinctive(name: str) -> bool:
+    """Types do not share so long a name by chance, but to stand in for each other."""
+    words = terms.parts(name)
+    return len(words) >= _DISTINCTIVE_WORDS and sum(map(len, words)) >= _DISTINCTIVE_LETTERS
 
-    `type_names` are those of the method's type and its bases, and `names_type` says whether the
-    call's file names that type. A receiver may be named after a type, as in `self.cart.add()`.
+
+def is_hinted(chain: Chain, type_names: Collection[str], names_type: bool) -> bool:
+    """Whether more than the name ties a chain to the member that it ends in.
+
+    `type_names` are those of the member's type and its bases, and `names_type` says whether the
+    chain's file names that type. A receiver may be named after a type, as in `self.cart.add()`.
     """
-    *before, name, _ = call.chain.split()
+    *before, name = chain
     for receiver in map(_words, _receiver_names(before)):
         for words in filter(None, map(_words, type_names)):
             if receiver[-len(words) :] == words or (names_type and receiver[-1:] == words[-1:]):

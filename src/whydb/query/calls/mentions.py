@@ -1,6 +1,9 @@
-"""Tell whether a name in a file means a symbol, or only is spelt like it."""
+"""Tell from a file's stored facts whether it names a symbol, or only something spelt like it.
 
-from collections.abc import Iterator
+Ranking asks this of many files, so nothing is parsed. `tracing` parses, to judge each place.
+"""
+
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from whydb import terms
@@ -33,12 +36,30 @@ def names(reader: Reader, file_id: int, symbol: Span) -> bool:
         return False
     resolver, unit = opened
     spans = {span.id for span in reader.index.symbols.named(symbol.short) if _is_same(span, symbol)}
-    if not spans.isdisjoint(v.spans(resolver.values_of(unit, _imports(unit, symbol.short)))):
+    return _means(resolver, unit, {symbol.short}, spans, or_unknown=bool(symbol.parent))
+
+
+def users(reader: Reader, spans: Collection[int]) -> list[str]:
+    """The paths of the files that on evidence import, call, extend or declare one of these."""
+    graph, wanted = graph_of(reader), set(spans)
+    return [
+        unit.path
+        for resolver, definitions in graph.by_family(wanted).items()
+        for unit, known in graph.naming(resolver, definitions, wanted).items()
+        if _means(resolver, unit, known, wanted, or_unknown=False)
+    ]
+
+
+def _means(
+    resolver: CallResolver, unit: Unit, known: set[str], spans: set[int], *, or_unknown: bool
+) -> bool:
+    """`or_unknown` also counts a name after a receiver of unknown type."""
+    if not spans.isdisjoint(v.spans(resolver.values_of(unit, _imports(unit, known)))):
         return True
-    for steps, position, scope, at in _mentions(unit, symbol.short):
+    for steps, position, scope, at in _mentions(unit, known):
         values = resolver.prefix(unit, steps, position + 1, scope, at)
         meant = v.spans([each for value in values for each in resolver.unwrap_module(value)])
-        if meant & spans or (symbol.parent and position and not meant and v.UNKNOWN in values):
+        if meant & spans or (or_unknown and position and not meant and v.UNKNOWN in values):
             return True
     return False
 
@@ -52,11 +73,14 @@ def names_removed(reader: Reader, file_id: int, symbol: Location) -> bool:
         return False
     resolver, unit = opened
     homes = set(terms.words(f"{symbol.path.rpartition('.')[0]} {symbol.name.rpartition('.')[0]}"))
-    for binding in _imports(unit, symbol.short):
-        module = terms.words(unit.facts.imports[binding.link].module)
+    for binding in _imports(unit, {symbol.short}):
+        imported = unit.facts.imports[binding.link]
+        if f.imported_name(imported) != symbol.short:
+            continue
+        module = terms.words(imported.module)
         if homes.intersection(module) or v.ABSENT not in resolver.values_of(unit, [binding]):
             return True
-    for steps, position, scope, at in _mentions(unit, symbol.short):
+    for steps, position, scope, at in _mentions(unit, {symbol.short}):
         if position == 0:
             if not any(unit.bound(each, symbol.short) for each in unit.outward(scope)):
                 return True
@@ -78,16 +102,17 @@ def _is_same(span: Span, symbol: Span) -> bool:
     return span.name == symbol.name and (span.path == symbol.path or is_prototype)
 
 
-def _imports(unit: Unit, name: str) -> list[f.Binding]:
+def _imports(unit: Unit, known: set[str]) -> list[f.Binding]:
+    """Those that take one of these names, or give one."""
     return [
         binding
         for binding in unit.facts.bindings
-        if binding.kind == f.IMPORTED and f.imported_name(unit.facts.imports[binding.link]) == name
+        if binding.kind == f.IMPORTED
+        and (binding.name in known or f.imported_name(unit.facts.imports[binding.link]) in known)
     ]
 
 
-def _mentions(unit: Unit, name: str) -> Iterator[_Mention]:
+def _mentions(unit: Unit, known: set[str]) -> Iterator[_Mention]:
     for chain, scope, at in unit.chains():
-        if name in chain:
-            steps = chain.split()
-            yield from (_Mention(steps, i, scope, at) for i, s in enumerate(steps) if s == name)
+        if not known.isdisjoint(steps := chain.split()):
+            yield from (_Mention(steps, i, scope, at) for i, s in enumerate(steps) if s in known)

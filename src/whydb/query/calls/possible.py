@@ -11,7 +11,7 @@ from whydb.query.calls.dispatch import Request, Route
 from whydb.query.calls.hierarchy import Hierarchy
 from whydb.query.calls.values import Value
 from whydb.sources.code import facts as f
-from whydb.sources.code.facts import Call
+from whydb.sources.code.facts import Call, Chain
 
 
 class Holder(NamedTuple):
@@ -86,16 +86,21 @@ class Reach:
     def hinted(self, unit: Unit, call: Call, name: str) -> int | None:
         """The symbol that more than its name ties a call on an unknown receiver to."""
         for holder in self._holders.get(name, ()):
-            if is_hinted(self._types, unit, call, [holder.owner]):
+            if is_hinted(self._types, unit, called_by(call), [holder.owner]):
                 return holder.span
         return None
 
 
-def is_hinted(types: Hierarchy, unit: Unit, call: Call, owners: Iterable[Value]) -> bool:
+def called_by(call: Call) -> Chain:
+    return tuple(call.chain.split()[:-1])
+
+
+def is_hinted(types: Hierarchy, unit: Unit, chain: Chain, owners: Iterable[Value]) -> bool:
+    """Whether more than its last name ties a chain to a member of one of these types."""
     for owner in owners:
         names = [each.unit.scopes[each.scope].name for each in types.lineage(owner) if each.unit]
         if names and names[0]:
             names_type = unit is owner.unit or names[0] in types.names_used_by(unit)
-            if guesses.is_hinted(call, names, names_type):
+            if guesses.is_hinted(chain, names, names_type):
                 return True
     return False

@@ -12,7 +12,7 @@ from whydb.query.calls import dispatch, guesses, relatives
 from whydb.query.calls.graph import Definitions, graph_of
 from whydb.query.calls.hierarchy import Hierarchy, hierarchy_of
 from whydb.query.calls.overrides import distinct_symbols
-from whydb.query.calls.possible import Reach, is_hinted
+from whydb.query.calls.possible import Reach, called_by, is_hinted
 from whydb.query.calls.resolver import CallResolver, CallTargets
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
@@ -174,7 +174,8 @@ def _methods_of_name(reader: Reader, types: Hierarchy, unit: Unit, call: Call) -
     namesakes = _namesakes(reader, unit, call)
     for _, home, member in graph_of(reader).definitions(namesakes):
         is_common = guesses.is_common(reader, member.name, unit.dialect)
-        is_guess = is_common and not is_hinted(types, unit, call, types.owners(home, member.scope))
+        owners = types.owners(home, member.scope)
+        is_guess = is_common and not is_hinted(types, unit, called_by(call), owners)
         site = _site(unit, call, home.span(member.symbol), resolved=False)
         yield site._replace(is_guess=is_guess)
 

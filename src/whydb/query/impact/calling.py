@@ -1,6 +1,6 @@
 """Gather what ties other files to a symbol: calls, overrides, subtypes and other uses."""
 
-from whydb.query.calls import overrides, relatives, walk
+from whydb.query.calls import mentions, overrides, relatives, walk
 from whydb.query.calls.enclosing import functions_around
 from whydb.query.calls.walk import Step
 from whydb.query.impact.signals import Evidence, Gathered, Signal
@@ -52,5 +52,5 @@ def _add_relatives(reader: Reader, subject: Location, on: dict[str, Evidence]) -
     for span in overrides.overridden(reader, spans):
         reason = Reason(Why.OVERRIDDEN_BY_IT, symbol=span.name)
         on[span.path].add(Signal.OVERRIDDEN_BY_IT, 1.0, reason)
-    for path in relatives.users(reader, spans):
+    for path in mentions.users(reader, spans):
         on[path].add(Signal.NAMES_IT, _USE, None if on[path].reasons else Reason(Why.USES_IT))

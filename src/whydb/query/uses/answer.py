@@ -47,7 +47,7 @@ def uses(reader: Reader, ref: str, *, limit: int = 10, guesses: Guesses = False)
     )
 
 
-def _use(reader: Reader, use: listing.Use, name: str) -> Use:
+def _use(reader: Reader, use: listing.TracedUse, name: str) -> Use:
     user = listing.user_of(reader, use)
     return Use(
         ref=user.ref,

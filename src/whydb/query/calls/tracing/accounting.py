@@ -8,7 +8,7 @@ from whydb.kinds import Access, Role
 from whydb.query.calls.result import Unlisted, UnlistedFile
 from whydb.query.calls.sites import Site
 from whydb.query.calls.tracing.files import unindexed_with
-from whydb.query.calls.tracing.listing import Use, Uses
+from whydb.query.calls.tracing.listing import TracedUse, TracedUses
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject
 from whydb.query.calls.tracing.trace import Trace
@@ -100,7 +100,7 @@ def of_calls(
     return Account(reader, subject, listed=calling, doubted=doubted, dismissed=trace.dismissed)
 
 
-def of_uses(reader: Reader, uses: Uses) -> Account:
+def of_uses(reader: Reader, uses: TracedUses) -> Account:
     return Account(
         reader,
         uses.subject,
@@ -110,5 +110,5 @@ def of_uses(reader: Reader, uses: Uses) -> Account:
     )
 
 
-def _of_guesses(guesses: Iterable[Site | Use]) -> list[Doubted]:
+def _of_guesses(guesses: Iterable[Site | TracedUse]) -> list[Doubted]:
     return [Doubted(each.path, each.line, Doubt.UNKNOWN_RECEIVER) for each in guesses]

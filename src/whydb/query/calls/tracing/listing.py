@@ -6,6 +6,8 @@ from typing import NamedTuple
 from whydb.kinds import Access, Role
 from whydb.query.calls import guesses
 from whydb.query.calls.accessors import accesses_at
+from whydb.query.calls.hierarchy import as_type
+from whydb.query.calls.possible import is_hinted
 from whydb.query.calls.sites import Site, calls_to
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject
@@ -13,11 +15,7 @@ from whydb.query.calls.tracing.trace import Found, Trace
 from whydb.query.calls.tracing.verdicts import Verdict
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
-from whydb.sources.code import facts as f
-from whydb.sources.code.facts import Call
-from whydb.sources.code.occurrences.words import lines_with
 
-_FEW_MATCHES = 3  # So many are listed, however common the name.
 _ACCESS_ORDER = list(Access)
 _DOUBTS_IN_CODE = (
     Doubt.UNKNOWN_RECEIVER,
@@ -28,7 +26,7 @@ _DOUBTS_IN_CODE = (
 )
 
 
-class Use(NamedTuple):
+class TracedUse(NamedTuple):
     path: str
     line: int
     access: Access
@@ -38,17 +36,17 @@ class Use(NamedTuple):
     is_guess: bool = False
 
 
-class Uses(NamedTuple):
+class TracedUses(NamedTuple):
     subject: Subject
-    listed: list[Use]  # Writes first, then the surest, and the product's before its tests'.
-    guesses: list[Use]  # Only a common name matches.
+    listed: list[TracedUse]  # Writes first, then the surest, and the product's before its tests'.
+    guesses: list[TracedUse]  # Only a common name matches.
     by_name: int  # How many of both lists rest on the name alone.
     untraced: int  # Other lines of code for which the evidence ran out.
     doubted: list[Doubted]
     dismissed: dict[str, set[Dismissal]]
 
 
-def uses_of(reader: Reader, location: Location) -> Uses:
+def uses_of(reader: Reader, location: Location) -> TracedUses:
     """Worked out once in a read."""
     known = reader.once(_none_known)
     if location not in known:
@@ -56,11 +54,11 @@ def uses_of(reader: Reader, location: Location) -> Uses:
     return known[location]
 
 
-def _none_known(_: Reader) -> dict[Location, Uses]:
+def _none_known(_: Reader) -> dict[Location, TracedUses]:
     return {}
 
 
-def _find(reader: Reader, subject: Subject) -> Uses:
+def _find(reader: Reader, subject: Subject) -> TracedUses:
     calls = calls_to(reader, subject.spans).sites
     # Whether a field is read or written shows only in the syntax.
     trace = Trace(reader, subject, calls=[] if subject.is_read and not subject.is_called else calls)
@@ -75,7 +73,7 @@ def _find(reader: Reader, subject: Subject) -> Uses:
                 uses += (_call(site)._replace(access=each) for each in accesses or [Access.CALL])
     ordered = sorted(_surest(uses), key=lambda use: _order(reader, use))
     in_code = {(x.path, x.line) for x in trace.doubted if x.reason in _DOUBTS_IN_CODE}
-    return Uses(
+    return TracedUses(
         subject=subject,
         listed=[use for use in ordered if not use.is_guess],
         guesses=[use for use in ordered if use.is_guess],
@@ -86,15 +84,15 @@ def _find(reader: Reader, subject: Subject) -> Uses:
     )
 
 
-def user_of(reader: Reader, use: Use) -> Location:
+def user_of(reader: Reader, use: TracedUse) -> Location:
     """The symbol that a use lies in, or else its line."""
     line = Location(RefKind.LINES, use.path, line=use.line, end_line=use.line)
     span = reader.index.symbols.around(line)
     return span.location if span else line
 
 
-def _call(site: Site) -> Use:
-    return Use(
+def _call(site: Site) -> TracedUse:
+    return TracedUse(
         site.path,
         site.line,
         Access.CALL,
@@ -105,40 +103,34 @@ def _call(site: Site) -> Use:
     )
 
 
-def _traced(reader: Reader, subject: Subject, found: list[Found]) -> Iterator[Use]:
+def _traced(reader: Reader, subject: Subject, found: list[Found]) -> Iterator[TracedUse]:
     matches = sum(each.verdict is Verdict.UNKNOWN_RECEIVER for each in found)
     name, dialect = subject.location.short, subject.home.dialect
-    is_common = matches > _FEW_MATCHES and guesses.is_common(reader, name, dialect, matches)
+    is_common = matches > guesses.FEW_MATCHES and guesses.is_common(reader, name, dialect, matches)
+    owners = [as_type(owner) for owner in subject.owners]
     for each in found:
         is_by_name = each.verdict is Verdict.UNKNOWN_RECEIVER
-        yield Use(
+        is_guess = is_by_name and is_common
+        yield TracedUse(
             each.path,
             each.line,
             each.access,
             resolved=each.verdict is Verdict.MEANT,
+            through=each.through,
             is_by_name=is_by_name,
-            is_guess=is_by_name and is_common and not _is_hinted(reader, subject, each),
+            is_guess=is_guess and not is_hinted(subject.types, each.unit, each.chain, owners),
         )
 
 
-def _is_hinted(reader: Reader, subject: Subject, found: Found) -> bool:
-    """Whether more than the name ties it to the subject, by the rule that holds for calls."""
-    owner = subject.parent.short
-    names_type = bool(lines_with(reader.text(found.path) or "", [owner])) if owner else False
-    chain = " ".join([*found.chain, f.CALL])
-    as_call = Call(chain, found.line, at=0, scope=0, symbol=f.NO_SYMBOL, arguments=f.NOT_COUNTED)
-    return guesses.is_hinted(as_call, [owner], names_type)
-
-
-def _surest(uses: Iterable[Use]) -> Iterable[Use]:
+def _surest(uses: Iterable[TracedUse]) -> Iterable[TracedUse]:
     """One for each line and access."""
-    best: dict[tuple[str, int, Access], Use] = {}
+    best: dict[tuple[str, int, Access], TracedUse] = {}
     for use in sorted(uses, key=lambda use: (not use.resolved, use.is_guess)):
         best.setdefault((use.path, use.line, use.access), use)
     return best.values()
 
 
-def _order(reader: Reader, use: Use) -> tuple[bool, bool, int, bool, str, int]:
+def _order(reader: Reader, use: TracedUse) -> tuple[bool, bool, int, bool, str, int]:
     file = reader.index.files.at(use.path)
     is_product = file is not None and file.role is Role.SOURCE
     return (

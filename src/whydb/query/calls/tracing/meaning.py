@@ -10,10 +10,10 @@ from whydb.kinds import Access, SymbolKind
 from whydb.linking.units import Unit
 from whydb.patterns import pattern
 from whydb.query.calls import values as v
-from whydb.query.calls.tracing.members import Members
+from whydb.query.calls.tracing.members import MemberJudge
 from whydb.query.calls.tracing.receivers import receivers_of
 from whydb.query.calls.tracing.subject import Subject
-from whydb.query.calls.tracing.verdicts import Verdict, of_open_constant, of_values
+from whydb.query.calls.tracing.verdicts import Judgement, Verdict, of_open_constant, of_values
 from whydb.query.calls.values import LIBRARY
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Binding, Chain
@@ -25,12 +25,15 @@ _LAST_STEP = {Access.TYPE: f.INSTANCE, Access.CALL: f.CALL}
 _PATH_SEPARATOR = pattern(r"\.|::")
 
 
-def judge(subject: Subject, unit: Unit, occurrence: Occurrence, writes: Set[int]) -> Verdict:
+def judge(subject: Subject, unit: Unit, occurrence: Occurrence, writes: Set[int]) -> Judgement:
     """`writes` are the bytes at which the file's assignments to the name end."""
     if not _fits(subject, occurrence):
-        return Verdict.OTHER
+        return Judgement(Verdict.OTHER)
     judging = _Judging(subject, unit, occurrence, writes)
-    return min(map(judging.chain, occurrence.chains), default=Verdict.OTHER)
+    verdict = min(map(judging.chain, occurrence.chains), default=Verdict.OTHER)
+    return Judgement(
+        verdict, judging.members.through if verdict is Verdict.THROUGH_A_BASE else None
+    )
 
 
 def _fits(subject: Subject, occurrence: Occurrence) -> bool:
@@ -54,7 +57,7 @@ class _Judging:
         self._unit, self._occurrence = unit, occurrence
         self._scope = unit.scope_at(occurrence.start)
         self._want = _WANTED.get(occurrence.access, v.ANY)
-        self._members = Members(subject, occurrence, self._want)
+        self.members = MemberJudge(subject, occurrence, self._want)
 
     def chain(self, chain: Chain) -> Verdict:
         *receiver, name = chain
@@ -67,7 +70,7 @@ class _Judging:
         values = receivers_of(
             self._resolver, self._unit, chain, self._scope, self._occurrence.start
         )
-        return min(self._members.of(value, name) or self._bare(name) for value in values)
+        return min(self.members.of(value, name) or self._bare(name) for value in values)
 
     def _imported(self, name: str) -> Verdict:
         unit, verdicts = self._unit, [Verdict.OTHER]
@@ -126,7 +129,7 @@ class _Judging:
             return Verdict.OTHER
         if unit.dialect.implicit_self:
             found = (
-                self._members.in_lineage(each, name) for each in self._resolver.type_at(unit, scope)
+                self.members.in_lineage(each, name) for each in self._resolver.type_at(unit, scope)
             )
             return min(filter(None, found), default=None)
         if scope == self._scope and self._subject.usage.runs_class_bodies:

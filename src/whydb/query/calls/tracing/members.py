@@ -2,6 +2,7 @@
 
 from whydb.kinds import Access
 from whydb.query.calls import values as v
+from whydb.query.calls.tracing import bases
 from whydb.query.calls.tracing.subject import Subject, type_key
 from whydb.query.calls.tracing.verdicts import Verdict, of_open_constant, of_values
 from whydb.query.calls.values import ABSENT, LIBRARY, UNKNOWN, Value
@@ -11,10 +12,13 @@ from whydb.sources.code.occurrences.records import Form, Occurrence
 _KEYS = (Form.KEY, Form.KEY_OR_NAME, Form.ARGUMENT)
 
 
-class Members:
+class MemberJudge:
+    """`through` is set once a verdict has been THROUGH_A_BASE."""
+
     def __init__(self, subject: Subject, occurrence: Occurrence, want: int) -> None:
         self._subject, self._resolver = subject, subject.resolver
         self._occurrence, self._want = occurrence, want
+        self.through: int | None = None
 
     def of(self, receiver: Value, name: str) -> Verdict | None:
         """None for the key of a literal that turns out to be a plain name."""
@@ -101,10 +105,20 @@ class Members:
         return Verdict.UNKNOWN_RECEIVER if is_possible else Verdict.OTHER
 
     def _is_base(self, receiver: Value, name: str) -> bool:
-        subject = self._subject
-        if receiver.unit is None or receiver.kind != v.OBJECT or name not in subject.names:
+        if receiver.scope_kind() not in f.TYPES or not self._is_dispatched(receiver):
             return False
-        return type_key(receiver.unit, receiver.scope) in subject.base_keys
+        through = bases.leading_to(self._subject, receiver, name)
+        self.through = self.through or through
+        return through is not None
+
+    def _is_dispatched(self, receiver: Value) -> bool:
+        """Java's `Shape::area` runs any shape's method, and Python's `Shape.area` just one."""
+        subject = self._subject
+        if receiver.kind != v.SCOPE or not subject.is_called:
+            return receiver.kind == v.OBJECT
+        symbol = subject.types.symbol_of(receiver)
+        written = {chain[-2] for chain in self._occurrence.chains if len(chain) > 1}
+        return not (subject.usage.types_are_values and symbol and symbol.short in written)
 
     def _takes_fields(self, built: Value) -> bool:
         """Whether a type's constructor is made from its fields, so that keywords name them."""

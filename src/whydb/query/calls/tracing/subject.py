@@ -9,6 +9,7 @@ from whydb.patterns import pattern
 from whydb.query.calls import relatives
 from whydb.query.calls import values as v
 from whydb.query.calls.graph import graph_of
+from whydb.query.calls.hierarchy import as_type, hierarchy_of
 from whydb.query.calls.values import Value
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
@@ -44,6 +45,7 @@ class Subject:
         self._reader = reader
         self.location = location
         self.resolver, self.home = opened
+        self.types = hierarchy_of(reader, self.resolver)
         self.usage = usage_of(language)
         self.definitions = reader.index.symbols.definitions(location)
         self.spans = {span.id for span in self.definitions}
@@ -92,10 +94,10 @@ class Subject:
         return {type_key(owner.unit, owner.scope) for owner in self.owners if owner.unit}
 
     @cached_property
-    def base_keys(self) -> set[TypeKey]:
-        """Of the types that its owners derive from."""
-        bases = (base for owner in self.owners for base in self.resolver.lineage(owner)[1:])
-        return {type_key(base.unit, base.scope) for base in bases if base.unit}
+    def holders(self) -> list[Value]:
+        """Its owners, and the types that inherit from them, which may have other bases too."""
+        owners = [as_type(owner) for owner in self.owners]
+        return owners + self.types.derived(owners)
 
     @cached_property
     def is_of_a_shape(self) -> bool:

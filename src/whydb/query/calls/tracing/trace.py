@@ -12,7 +12,7 @@ from whydb.query.calls.tracing.files import indexed_with
 from whydb.query.calls.tracing.meaning import judge
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject, word_of
-from whydb.query.calls.tracing.verdicts import Verdict
+from whydb.query.calls.tracing.verdicts import Judgement, Verdict
 from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
 from whydb.sources.code.occurrences.reading import occurrences
@@ -43,6 +43,8 @@ class Found(NamedTuple):
     line: int
     access: Access
     verdict: Verdict  # MEANT, THROUGH_A_BASE, or for a member UNKNOWN_RECEIVER.
+    through: int | None  # As for a `Site`.
+    unit: Unit
     chain: f.Chain
     doubt: Doubt  # What keeps the code map from having it, if it is a call.
 
@@ -100,8 +102,7 @@ class Trace:
             if occurrence is definition:
                 self._settle(file.path, occurrence.line, Dismissal.DECLARATION)
             elif not self._is_covered(unit, occurrence):
-                verdict = self._judge(unit, occurrence, writes)
-                self._record(unit, occurrence, verdict)
+                self._record(unit, occurrence, self._judge(unit, occurrence, writes))
 
     def _fate_of_unmapped(self, file: IndexedFile) -> Doubt | Dismissal:
         if file.kind is FileKind.DOCUMENT:
@@ -127,8 +128,9 @@ class Trace:
         is_bare_call = self._subject.usage.fields_are_called and bool(occurrence.chains)
         return occurrence.access is Access.CALL or is_bare_call
 
-    def _record(self, unit: Unit, occurrence: Occurrence, verdict: Verdict) -> None:
+    def _record(self, unit: Unit, occurrence: Occurrence, judgement: Judgement) -> None:
         """Of an alias, only what means the subject is of interest."""
+        verdict = judgement.verdict
         is_alias = not (occurrence.word in self._subject.words or self._subject.usage.ignores_case)
         fate = _FATE_OF_FORM.get(occurrence.form) or _FATE_OF_VERDICT.get(verdict, Doubt.UNTRACED)
         if occurrence.is_garbled and fate not in (Dismissal.COMMENT, Dismissal.PROSE):
@@ -142,6 +144,8 @@ class Trace:
                 line=occurrence.line,
                 access=self._access(occurrence),
                 verdict=verdict,
+                through=judgement.through,
+                unit=unit,
                 chain=occurrence.chains[0],
                 doubt=fate,
             )
@@ -149,20 +153,21 @@ class Trace:
         elif not is_alias:
             self._settle(unit.path, occurrence.line, fate)
 
-    def _judge(self, unit: Unit, occurrence: Occurrence, writes: set[int]) -> Verdict:
+    def _judge(self, unit: Unit, occurrence: Occurrence, writes: set[int]) -> Judgement:
         """A call that the code map has, and leads elsewhere, is not the subject's."""
         subject = self._subject
-        verdict = judge(subject, unit, occurrence, writes)
+        judgement = judge(subject, unit, occurrence, writes)
+        verdict = judgement.verdict
         if verdict is Verdict.OTHER or occurrence.access is not Access.CALL or subject.is_read:
-            return verdict
+            return judgement
         for call in unit.facts.calls:
             if call.line == occurrence.line and word_of(f.last_name(call.chain)) == occurrence.word:
                 targets = subject.resolver.resolve(unit, call).spans
                 is_elsewhere = targets and targets.isdisjoint(subject.spans)
-                return (
-                    Verdict.OTHER if is_elsewhere or verdict is Verdict.THROUGH_A_BASE else verdict
-                )
-        return verdict
+                if is_elsewhere or verdict is Verdict.THROUGH_A_BASE:
+                    return Judgement(Verdict.OTHER)
+                break
+        return judgement
 
     def _access(self, occurrence: Occurrence) -> Access:
         """Syntax cannot tell what is read from what is passed, but the subject's kind can."""

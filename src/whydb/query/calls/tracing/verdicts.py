@@ -1,6 +1,7 @@
 """What an occurrence of the subject's name turns out to mean."""
 
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from whydb.query.calls import values as v
 from whydb.query.calls.tracing.subject import Subject
@@ -11,11 +12,16 @@ class Verdict(IntEnum):
     """Of several readings, the first here holds."""
 
     MEANT = auto()
-    THROUGH_A_BASE = auto()  # The receiver is of a type that the subject's owner derives from.
+    THROUGH_A_BASE = auto()  # The receiver is of an interface or a base of the subject's owner.
     UNKNOWN_RECEIVER = auto()
     OUTSIDE_IMPORT = auto()
     UNBOUND = auto()
     OTHER = auto()
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    through: int | None = None  # As for a `Site`.
 
 
 def of_values(subject: Subject, values: Values) -> Verdict:

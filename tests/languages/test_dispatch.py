@@ -57,7 +57,7 @@ def test_go_types_implement_the_interfaces_whose_methods_they_have(repo):
             func (w Whole) Weigh() {}
             func (l Lone) Empty(a, b int, bins ...*p.Bin) (int, error) { return 0, nil }
             func (o Other) Empty(a, b string, bins ...*p.Bin) (int, error) { return 0, nil }
-            func (o Other) Fill(grain string) {}
+            func (o Other) Fill(grain int) {}
             func Check(h *Half) {
                 h.Weigh() // -> Half.Weigh
             }
@@ -86,6 +86,22 @@ def test_go_types_implement_the_interfaces_whose_methods_they_have(repo):
     assert not repo.memory.callers("Other.Fill").callers
     assert relatives(repo, "Whole.Fill") == ({"ports/ports.go::Silo.Fill"}, set())
     assert relatives(repo, "Half.Weigh") == relatives(repo, "Whole.Weigh") == (set(), set())
+
+
+def test_go_types_still_implement_an_interface_that_is_being_changed(repo):
+    names = ["Fill", "Empty", "Weigh", "Seal", "Open"]
+    declared = "".join(f"\t{name}()\n" for name in names)
+    code = f"package mill\n\ntype Silo interface {{\n{declared}}}\n"
+    code += "type Scale interface{ ReadWeight() }\n"
+    code += "func Run(s Silo, c Scale) { s.Fill(); c.ReadWeight() }\n"
+    disk = "package mill\n\ntype Disk struct{}\n"
+    disk += "".join(f"func (d Disk) {name}() {{}}\n" for name in [*names, "ReadWeight"])
+    repo.commit("Start", {"mill.go": code, "disk.go": disk})
+    for old, new in (("\tSeal()", "\tSeal(x int)"), ("\tSeal()", "\tSeal()\n\tVent()")):
+        repo.write({"mill.go": code.replace(old, new)})
+        assert throughs(repo, "Disk.Fill") == {"mill.go::Silo.Fill"}
+    repo.write({"mill.go": code.replace("{ ReadWeight()", "{ ReadWeight(x int)")})
+    assert "disk.go::Disk.ReadWeight" in [each.ref for each in repo.memory.brief(diff=True).blast]
 
 
 def test_a_go_interface_may_have_a_method_from_a_library(repo):

@@ -1,12 +1,11 @@
 """Which types are subtypes of which, by what they declare or by the members that they have."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
 
 from whydb.kinds import SymbolKind
 from whydb.linking.units import Unit
-from whydb.query.calls import guesses
 from whydb.query.calls import values as v
+from whydb.query.calls.conformance import Conformance
 from whydb.query.calls.graph import graph_of
 from whydb.query.calls.resolver import CallResolver
 from whydb.query.calls.values import Value, Values
@@ -23,6 +22,7 @@ class Hierarchy:
         self.resolver = resolver
         self.rules = resolver.dialect.overriding
         self._reader, self._graph = reader, graph_of(reader)
+        self._conformance = Conformance(reader, self)
         self._spans: dict[int, Span] = {}
         self._derived: dict[Value, Values] = {}
         self._bases: dict[Unit, list[Binding]] = {}
@@ -81,7 +81,7 @@ class Hierarchy:
         if not self.is_structural(base) or self.is_structural(type_):
             return False
         if (type_, base) not in self._fits:
-            self._fits[type_, base] = self._has_members_of(type_, base)
+            self._fits[type_, base] = self._conformance.has_members_of(type_, base)
         return self._fits[type_, base]
 
     def derived(self, bases: Collection[Value]) -> Values:
@@ -120,61 +120,6 @@ class Hierarchy:
             self._having[name] = list(dict.fromkeys(owners))
         return self._having[name]
 
-    def required(self, interface: Value) -> dict[str, Value]:
-        """The members that a type must have to implement an interface without naming it."""
-        found: dict[str, Value] = {}
-        for base in self.lineage(interface):
-            for name in _member_names(base):
-                for member in self.members(base, name)[:1]:
-                    if self._is_required(member, name):
-                        found.setdefault(name, member)
-        return found
-
-    def _is_required(self, member: Value, name: str) -> bool:
-        symbol = self.symbol_of(member)
-        if symbol is None or f"{name}?" in symbol.signature or name.startswith("__"):
-            return False
-        # Where types are not declared, an attribute may be set from anywhere.
-        return member.kind != v.VARIABLE or self.rules.usually_declared
-
-    def _has_members_of(self, type_: Value, interface: Value) -> bool:
-        required = self.required(interface)
-        is_vague = len(required) < 2 and all(map(guesses.is_standard, required))
-        if self.rules.usually_declared and is_vague:
-            return False
-        return all(self._has(type_, name, member) for name, member in required.items())
-
-    def _has(self, type_: Value, name: str, wanted: Value) -> bool:
-        for base in self.lineage(type_):
-            if own := self.resolver.own(base, name, v.ANY):
-                return any(self._can_stand_for(each, wanted, name) for each in own)
-            if base.unit and base.unit.bound(base.scope, name):
-                return True  # A field of no known type.
-        may_inherit_it = type_.scope_kind() != f.OBJECT and self.has_foreign_base(type_)
-        return may_inherit_it and guesses.is_standard(name)
-
-    def _can_stand_for(self, member: Value, wanted: Value, name: str) -> bool:
-        if self.rules.embeds and member.scope_kind() not in f.FUNCTIONS:
-            return False
-        if self.rules.lower_case_is_private and not name[0].isupper():
-            packages = {each.unit.packages[f.FILE_SCOPE] for each in (member, wanted) if each.unit}
-            if len(packages) > 1:
-                return False
-        agree = self.rules.signatures_agree
-        own, other = self.symbol_of(member), self.symbol_of(wanted)
-        if not (agree and own and other):
-            return True
-        return agree(own.signature, other.signature, partial(self._may_be_any_type, wanted))
-
-    def _may_be_any_type(self, member: Value, name: str) -> bool:
-        """Whether a name in a signature is a type parameter or an alias."""
-        if len(name) == 1 and name.isupper():
-            return True
-        if member.unit and member.unit.bound(member.unit.scopes[member.scope].parent, name):
-            return True
-        namesakes = self._reader.index.symbols.named(name)
-        return any(each.kind is SymbolKind.TYPE and "=" in each.signature for each in namesakes)
-
 
 def hierarchy_of(reader: Reader, resolver: CallResolver) -> Hierarchy:
     known = reader.once(_hierarchies)
@@ -191,8 +136,3 @@ def as_type(value: Value) -> Value:
     """The type of an object, in the form in which types are compared."""
     kind = v.SCOPE if value.kind == v.OBJECT else value.kind
     return Value(kind, value.unit, value.scope, wraps=value.wraps)
-
-
-def _member_names(type_: Value) -> list[str]:
-    bindings = type_.unit.facts.bindings if type_.unit else ()
-    return [each.name for each in bindings if each.scope == type_.scope and each.symbol >= 0]

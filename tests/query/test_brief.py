@@ -174,3 +174,25 @@ def test_a_property_with_no_call_does_not_look_unused(repo):
     code = "class App:\n    @property\n    def debug(self): ...\n"
     repo.write({"app.py": code, "use.py": "from app import App\nshow(App().debug)\n"})
     assert "use.py" in repo.memory.callers("App.debug").warnings[0]
+
+
+def test_a_change_names_the_calls_of_a_removed_method_that_has_namesakes(repo):
+    context = "class Context:\n    def report(self): ...\n"
+    tools = """
+        from server import Context
+        import client
+        def work(context: Context):
+            context.report()
+        def ask(context: client.Context):
+            context.report()"""
+    repo.commit(
+        "Start",
+        {
+            "server/__init__.py": "from .context import Context\n",
+            "server/context.py": context,
+            "client.py": context,
+            "tools.py": tools,
+        },
+    )
+    repo.write({"server/context.py": context.replace("report", "emit")})
+    assert [each.ref for each in repo.memory.brief(diff=True).blast] == ["tools.py::work"]

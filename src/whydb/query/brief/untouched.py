@@ -7,6 +7,7 @@ from whydb.caps import cap, only
 from whydb.kinds import Role
 from whydb.query.calls import guesses, mentions, overrides
 from whydb.query.calls.enclosing import with_functions_around
+from whydb.query.calls.removed import broken_uses
 from whydb.query.calls.sites import Site, calls_to
 from whydb.query.impact.kinds import is_library
 from whydb.query.shared.reader import Reader
@@ -19,7 +20,6 @@ _MOST_REMOVED = 300
 
 def callers(reader: Reader, subjects: Sequence[Location]) -> list[Related]:
     """Those of the subjects and of the functions around them, the surest first."""
-    symbols = reader.index.symbols
     spans = with_functions_around(reader, _span_ids(reader, subjects))
     sites = [site for site in calls_to(reader, spans).sites if not site.is_guess]
     sites.sort(key=lambda site: (not site.resolved, site.through is None))
@@ -27,12 +27,13 @@ def callers(reader: Reader, subjects: Sequence[Location]) -> list[Related]:
     for site in sites:
         if site.caller in spans or _is_test(reader, site.path):
             continue
-        if site.caller is None:
-            ref = refs.of_lines(site.path, site.line, site.line)
-        else:
-            ref = symbols.get(site.caller).ref
+        ref = _ref_of(reader, site.path, site.line, site.caller)
         found.setdefault(ref, related(site.path, [_reason(reader, site)], ref=ref, line=site.line))
     return list(found.values())
+
+
+def _ref_of(reader: Reader, path: str, line: int, span: int | None) -> str:
+    return refs.of_lines(path, line, line) if span is None else reader.index.symbols.get(span).ref
 
 
 def _reason(reader: Reader, site: Site) -> Reason:
@@ -59,7 +60,7 @@ def overriding(
 
 
 def users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[Related]:
-    """Files that still use the name of a removed symbol.
+    """The places that ask a type for a removed member, and other files with a removed name.
 
     Where something else bears that name, or it is a common one of a member, only those count that
     import the file it was in, and no file that it may have moved to.
@@ -71,9 +72,16 @@ def users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[Re
         return {importer.path for importer in index.graph.importers_of(file_ids)}
 
     for symbol in cap(removed, _MOST_REMOVED, only("removed symbols are followed up", reader.warn)):
-        users = index.graph.files_using([symbol.short])
+        broken = _broken_by(reader, symbol)
+        yield from broken
+        listed = {each.path for each in broken}
+        users = [
+            file for file in index.graph.files_using([symbol.short]) if file.path not in listed
+        ]
         namesakes = index.symbols.named(symbol.short, any_case=True)
-        is_common = symbol.name != symbol.short and guesses.is_plain(symbol.short, len(users))
+        is_common = symbol.name != symbol.short and guesses.is_plain(
+            symbol.short, len(users) + len(listed)
+        )
         why = Why.NAMES_REMOVED
         if namesakes or is_common:
             moved_to = [span.path for span in namesakes if span.name == symbol.name]
@@ -85,6 +93,16 @@ def users_of_removed(reader: Reader, removed: Sequence[Location]) -> Iterator[Re
         for file in users:
             if namesakes or mentions.names_removed(reader, file.id, symbol):
                 yield related(file.path, [Reason(why, short=symbol.short, name=symbol.name)])
+
+
+def _broken_by(reader: Reader, member: Location) -> list[Related]:
+    """The product's code first."""
+    reason = Reason(Why.NAMES_REMOVED, short=member.short, name=member.name)
+    found: dict[str, Related] = {}
+    for use in broken_uses(reader, member):
+        ref = _ref_of(reader, use.path, use.line, use.user)
+        found.setdefault(ref, related(use.path, [reason], ref=ref, line=use.line))
+    return sorted(found.values(), key=lambda each: (_is_test(reader, each.path), each.path))
 
 
 def _warn_of_distant_users(reader: Reader, symbol: Location, count: int) -> None:

@@ -109,3 +109,9 @@ def test_sql_objects_are_symbols(repo):
     view = "CREATE VIEW totals AS SELECT vat(id) FROM orders; -- -> vat\n"
     check_calls(repo, {"1.sql": schema, "2.sql": view})
     assert imports(repo, "2.sql") == {"1.sql"}
+
+
+def test_a_chained_assignment_defines_each_name_beside_the_others():
+    assert set(symbols("a.rb", "module M\n  A = B = C = 1\nend")) == {"M", "M.A", "M.B", "M.C"}
+    assert set(symbols("a.py", "class K:\n    a = b = 1")) == {"K", "K.a", "K.b"}
+    assert set(symbols("a.js", "var a = exports.b = function () {}")) == {"a", "b"}

@@ -46,6 +46,9 @@ class Definer:
         self._scopes = scopes
         self._binder = binder
         self._report = report
+        # By the node of a variable's value, the prefix of that variable's name. In `a = b = 1`,
+        # the value defines `b`, which stands beside `a`.
+        self._prefixes_of_values: dict[int, str] = {}
 
     def define(self, match: Match) -> None:
         name_node = first_capture(match.captures, "name")
@@ -86,6 +89,8 @@ class Definer:
     def _define_variable(self, match: Match, name: str, kind: SymbolKind, at: int) -> None:
         symbol = NO_SYMBOL
         if self._scopes.kind in _SCOPES_WITH_VARIABLE_SYMBOLS:
+            if value := first_capture(match.captures, "value"):
+                self._prefixes_of_values[value.id] = self._prefix_of(match)
             symbol = self._add_symbol(match, name, SymbolKind.CONSTANT if name.isupper() else kind)
         self._binder.bind_value(match, self._scopes.current, name, at=at, symbol=symbol)
 
@@ -133,7 +138,7 @@ class Definer:
         if len(self._outline.symbols) >= _MAX_SYMBOLS:
             self._report(match, f"Only the first {_MAX_SYMBOLS:,} symbols are mapped.")
             return NO_SYMBOL
-        dotted_name = self._scopes.prefix + name
+        dotted_name = self._prefix_of(match) + name
         symbol = self._outline.add(
             name=dotted_name,
             kind=kind,
@@ -143,6 +148,11 @@ class Definer:
         )
         self._scopes.enter_symbol(symbol, dotted_name, match.node.end_byte)
         return symbol
+
+    def _prefix_of(self, match: Match) -> str:
+        is_assignment = "assignment" in match.node.type
+        chained = self._prefixes_of_values.get(match.node.id) if is_assignment else None
+        return self._scopes.prefix if chained is None else chained
 
     def extend(self, match: Match) -> None:
         owners = self._dialect.types(match.captures["owner"][0], self._source)

@@ -178,3 +178,25 @@ def test_a_command_runs_the_guards_the_written_cases_and_the_callers_together(re
     repo.write({"tax.py": "def vat(n):\n    return n + 1\n", "license_test.py": marked})
     [test] = repo.memory.brief(diff=True).tests
     assert set(test.cases) == {"test_one", "test_two", "test_three", "test_four"}
+
+
+def test_a_workflow_an_imported_fixture_and_another_languages_test_are_not_run(repo):
+    repo.commit("Start", {"src/tax.ts": "export const rate = 2\n"})
+    repo.commit(
+        "Tests",
+        {
+            ".github/workflows/test.yml": "on: push\n",
+            "src/test/people.ts": "import { rate } from '../tax'\nexport const ann = { rate }\n",
+            "src/tax.test.ts": "import { ann } from './test/people'\nit('adds', () => ann)\n",
+            "server/main_test.go": "package main\n\nfunc TestMain(t *testing.T) {\n}\n",
+        },
+    )
+    assert list(after(repo, {"src/tax.ts": "export const rate = 3\n"})) == ["src/tax.test.ts"]
+    repo.write({".github/workflows/test.yml": "on: pull_request\n"})
+    assert ".github/workflows/test.yml" not in after(repo, {})
+
+
+def test_a_test_in_another_language_needs_more_than_a_recent_commit(repo):
+    repo.commit("Start", {"ui/tax.ts": "export const rate = 2\n"})
+    repo.commit("Test", {"main_test.go": "package main\n\nfunc TestMain(t *testing.T) {\n}\n"})
+    assert not after(repo, {"ui/tax.ts": "export const rate = 3\n"})

@@ -89,6 +89,19 @@ def written(repo, path, text, manifests):
             r"npx mocha --require env.js '--grep=adds \(1\)' test/a.js",
         ),
         ("a.test.js", SCRIPT, package(test="karma start"), None),
+        ("cypress/e2e/a.cy.ts", SCRIPT, package(test="vitest run"), None),
+        (
+            "cypress/e2e/a.cy.ts",
+            SCRIPT,
+            {"cypress.config.ts": "export default {}\n", **package(test="vitest run")},
+            "npx cypress run --spec cypress/e2e/a.cy.ts",
+        ),
+        (
+            "src/A.cy.tsx",
+            SCRIPT.replace("{\n", "{\n  cy.mount(A)\n"),
+            {"cypress.config.js": "export default {}\n"},
+            "npx cypress run --component --spec src/A.cy.tsx",
+        ),
         ("a.test.js", SCRIPT, package(test1="karma start ./k.js", test2="mocha e2e/*.js"), None),
         (
             "e2e/a.test.js",

@@ -17,6 +17,8 @@ _NO_TEST = pattern(
     r"(?i)conftest\.py|__init__\.py|cmakelists\.txt|\..*"
     r"|.*\.(?:\w\wproj|gradle|kts|am|cmake|h|hpp)|(?:package|tsconfig)\.json|cargo\.toml|pom\.xml"
 )
+# The settings of CI and other tools, such as `.github/workflows/test.yml`.
+_TOOL_SETTINGS = pattern(r"^\.[^/]+/|(?:^|/)(?:[jt]sconfig|(?:docker-)?compose)\.[^/]+$")
 _PAPERWORK = pattern(r"(?i)makefile|readme|licen[cs]e")
 _SCRIPT = pattern(r"test[_-]?\d+|.*\.(?:test|t|bats|phpt|feature|slt)")
 _DATA_FOLDER = pattern(
@@ -38,7 +40,9 @@ def kind_of(reader: Reader, file: IndexedFile) -> Kind | None:
     """None for a file that is no test: a helper, a build file, or the product's code."""
     if file.role is not Role.TEST:
         return Kind.CODE if file.language == "rust" and _has_cases(reader, file) else None
-    is_paperwork = not file.language and _PAPERWORK.match(file.name)
+    is_paperwork = not file.language and (
+        _PAPERWORK.match(file.name) or _TOOL_SETTINGS.search(file.path)
+    )
     if is_paperwork or _NO_TEST.fullmatch(file.name) or is_library(reader, file):
         return None
     if _SCRIPT.fullmatch(file.name):
@@ -51,7 +55,8 @@ def kind_of(reader: Reader, file: IndexedFile) -> Kind | None:
     if file.language == "python" and not is_named:
         return None  # No runner collects it; at most, other tests inherit its cases.
     # A test may inherit its cases, or be a plain script.
-    looks_like_one = is_named or _SCRIPT_FOLDER.search(f"/{file.path}")
+    is_script = _SCRIPT_FOLDER.search(f"/{file.path}") and not _is_imported(reader, file)
+    looks_like_one = is_named or is_script
     if looks_like_one and not _NAMED_AS_HELPER.search(file.name) and file.language != "go":
         return Kind.CODE
     return Kind.CODE if _has_cases(reader, file) else None
@@ -63,9 +68,12 @@ def is_library(reader: Reader, file: IndexedFile) -> bool:
         return False
     if not (file.language and _NAMED_AS_HELPER.search(file.name)):
         return False
+    return _is_imported(reader, file) or not _has_cases(reader, file)
+
+
+def _is_imported(reader: Reader, file: IndexedFile) -> bool:
     importers = reader.index.graph.importers_of([file.id])
-    is_imported = file.language != "rust" and any(each.is_stated for each in importers)
-    return is_imported or not _has_cases(reader, file)
+    return file.language != "rust" and any(each.is_stated for each in importers)
 
 
 def _has_cases(reader: Reader, file: IndexedFile) -> bool:

@@ -45,7 +45,7 @@ _ROLES = (
     (
         Role.TEST,
         rf"{_TEST_FOLDER}|(?:^|/)(?:test[_-][^/]*|conftest\.py|tests?\.\w+)$"
-        r"|[._-](?:test|tests|spec|test-d|unittest)\.\w+$|[a-z0-9]Tests?\.\w+$",
+        r"|[._-](?:test|tests|spec|test-d|unittest)\.\w+$|\.cy\.[jt]sx?$|[a-z0-9]Tests?\.\w+$",
     ),
     (
         Role.EXAMPLE,

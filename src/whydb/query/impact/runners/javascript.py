@@ -32,6 +32,9 @@ _RUNNERS = (
 # Without these, a script's tests may not load.
 _SETUP_OPTIONS = ("-c", "--config", "-r", "--require", "--import", "--loader", "--ui", "--env")
 _IMPORT = pattern(r"""(?:from\s+|require\()["']([^"']+)["']""")
+_CYPRESS = pattern(r"\.cy\.[jt]sx?$|(?:^|/)cypress/")
+_CYPRESS_SETTINGS = ("cypress.json", *(f"cypress.config.{x}" for x in ("ts", "js", "mjs", "cjs")))
+_MOUNT = pattern(r"\bmount\(")
 _NEXT_COMMAND = pattern(r"&&|\|\||;")
 _PLACEHOLDER = pattern(r"%\w|\$[\w{]|\\")  # A title with one is not what the runner sees.
 _WILDCARD = pattern(r"[*?{\[]")
@@ -42,6 +45,8 @@ def run(target: Target) -> str | None:
     imported = set(_IMPORT.findall(target.text))
     own = [runner for runner in _RUNNERS if runner.module in imported]
     packages = list(target.manifests("package.json"))
+    if not own and _CYPRESS.search(target.path):
+        return _cypress(target)
     for package in packages:
         if calls := list(_calls(package, own or list(_RUNNERS), target)):
             chosen = (
@@ -53,6 +58,16 @@ def run(target: Target) -> str | None:
     if not own or (own[0].module == "node:test" and not target.path.endswith("js")):
         return None
     return _command(target, packages[0].folder if packages else "", _Call(own[0]))
+
+
+def _cypress(target: Target) -> str | None:
+    settings = target.nearest(*_CYPRESS_SETTINGS)
+    if settings is None:
+        return None
+    is_of_component = _MOUNT.search(target.text)
+    kind = ["--component"] if is_of_component else []
+    words = ["npx", "cypress", "run", *kind, "--spec", target.path_from(settings.folder)]
+    return command(words, settings.folder)
 
 
 class _Call(NamedTuple):

@@ -19,11 +19,13 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.refs import Location
 from whydb.results.related import Related
+from whydb.sources.code.dialect import dialect_of
 
 _FLOOR = 0.5  # Of the best test's total. Below it, only a test that calls the code is listed.
 _DATA_SHARE = 0.7  # Data comes after the test that reads it.
 _HALFWAY = 6.0  # The total that gives a score of one half.
 _LINES_OF_A_SYMBOL = 60  # These stand for its words, where no change gives any.
+_BY_CHANCE = {Clue.JUST_CHANGED, Clue.OWN_COMMITS}  # One commit is enough for these.
 _CHANGED = Reason(Why.CHANGED)
 
 
@@ -113,6 +115,8 @@ def _ranked(reader: Reader, found: Gatherer) -> list[Related]:
             continue
         if crates.cannot_see_code(path) and Clue.FILE_COMMITS not in ties.reasons:
             continue
+        if ties.reasons.keys() <= _BY_CHANCE and _is_in_other_language(reader, path, found.paths):
+            continue
         kind = Kind.CODE if is_inline else _kind_at(reader, path)
         if kind is Kind.DATA:
             if _DATA_SHARE * ties.total() >= _FLOOR * best:
@@ -121,6 +125,18 @@ def _ranked(reader: Reader, found: Gatherer) -> list[Related]:
             best = best or ties.total()
             listed.append(_scored(path, ties, 1.0))
     return sorted(listed, key=lambda test: -test.score)
+
+
+def _is_in_other_language(reader: Reader, test: str, paths: Sequence[str]) -> bool:
+    """Than all of these files. A shell script tests programs in any language."""
+    families = {_family_of(reader, path) for path in paths}
+    own = _family_of(reader, test)
+    return own not in (None, "shell") and families.isdisjoint({own, None, "sql"})
+
+
+def _family_of(reader: Reader, path: str) -> str | None:
+    file = reader.index.files.at(path)
+    return dialect_of(file.language).family if file and file.language else None
 
 
 def _scored(path: str, ties: Ties, share: float) -> Related:

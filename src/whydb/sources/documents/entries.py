@@ -14,7 +14,7 @@ _MARKUP = pattern(
 )
 _SENTENCE_END = pattern(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\[:])")
 _PLAIN_WORD = pattern(r"(?<!\S)[^\W\d_]+[,.:]?(?!\S)")
-_LINK = pattern(r"\[[^\]]*\]\([^)]*\)")
+_LINK = pattern(r"\[[^\[\]]*\]\([^()]*\)")
 _CODE_LINE = pattern(r"[;{}]\s*$|^\s*(?:>>>|\$ |//|import |from \S+ import |def |[\w.]+ :?= )")
 
 

@@ -14,7 +14,7 @@ _MANIFEST = pattern(
     r"|build\.gradle(?:\.kts)?|.+\.(?:gemspec|[cf]sproj)|mix\.exs|Package\.swift"
 )
 _XML_DESCRIPTION = pattern(r"<description>([^<]+)<", re.IGNORECASE)
-_ASSIGNED_DESCRIPTION = pattern(r"""(?m)^\s*(?:\w+\.summary|description)\s*=\s*(["'])(.+?)\1""")
+_ASSIGNED_DESCRIPTION = pattern(r"""(?m)^[ \t]*(?:\w+\.summary|description)\s*=\s*(["'])(.+?)\1""")
 
 
 def is_manifest(name: str) -> bool:

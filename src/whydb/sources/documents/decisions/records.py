@@ -18,7 +18,7 @@ _GUIDE = pattern(r".* (?:guide(?:lines)?|index)")
 _TEMPLATE = pattern(r"(?:\w+ )?template|skeleton|empty|blank|example|sample")
 _OTHER_FOLDER = pattern(r"(?:^|/)(?:_?templates?|fixtures|testdata)/")
 _PLACEHOLDER_TITLE = pattern(
-    r"(?i)(?:adr\W*)?(?:(?:\d+|number|n{3,}|x{3,}|\{+[\w -]+\}+)\W+?)?\s*"
+    r"(?i)(?:adr\W{0,9})?(?:(?:\d+|number|n{3,}|x{3,}|\{+[\w -]+\}+)\W{1,9}?)?\s*"
     r"(?:\{.*\}|\[[^\[\]]*title[^\[\]]*\]|(?:short )?title(?: of .*| goes here)?)"
 )
 

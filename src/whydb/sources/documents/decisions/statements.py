@@ -18,7 +18,7 @@ _FACTS_TITLE = pattern(r"(?i)[\W\d]*(?:meta(?: ?data)?|(?:document )?info(?:rmat
 _LINKS_TITLE = pattern(r"(?i)[\W\d]*(?:links|related(?: decisions| adrs)?)")
 _BODY_TITLE = pattern(r"(?i)[\W\d]*(?:context|decision|background|problem statement)")
 _UNCHECKED = pattern(r"\s*(?:[-+] )?\[ \]")
-_TABLE_RULE = pattern(r"[\s|:-]*-[\s|:-]*")
+_TABLE_RULE = pattern(r"[\s|:]*-[\s|:-]*")
 
 
 class Statements(NamedTuple):

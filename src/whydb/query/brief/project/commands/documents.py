@@ -25,7 +25,7 @@ _FOR_SOMETHING_ELSE = pattern(
     r"|issues?|bugs?)\b",
     re.IGNORECASE,
 )
-_PROMPT = pattern(r"^\s*(?:[$%>] )?|\s+#.*$")
+_PROMPT = pattern(r"^\s*(?:[$%>] )?|\s#.*$")
 _ENTERED_FIRST = pattern(r"cd (?:\./)?(?!build\b)(\S+?)/? && ")
 _QUOTED = pattern(r"`([^`]+)`")
 

@@ -26,6 +26,9 @@ STOP_WORDS = frozenset(
     there these they this those to us was we were what when where which while who whom why will
     with would you your""".split()  # noqa: SIM905
 )
+NUMBER_WORDS = tuple(  # Each stands at the position that it names.
+    "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+)
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = Lock()

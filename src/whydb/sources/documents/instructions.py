@@ -4,11 +4,10 @@ import posixpath
 from typing import NamedTuple
 
 from whydb.patterns import pattern
-from whydb.sources.documents.markups.prose import without_comments
+from whydb.sources.documents.markups.prose import without_code_spans, without_comments
 from whydb.sources.documents.parse import Document
 
 _SETUP_BLOCK = pattern(r"(?s)<!-- whydb:begin -->(?:(?!<!-- whydb:).)*+<!-- whydb:end -->")
-_CODE_SPAN = pattern(r"`[^`]*`")
 _IMPORT = pattern(r"(?<![^\s(*_])@([\w./-]*\w)")
 _FILE_NEARBY = r"(?<![\w/.])(?:\.\.?/|\.github/)*(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md"
 _LEADS_ELSEWHERE = pattern(
@@ -42,7 +41,7 @@ def content(path: str, document: Document) -> Content:
     imports = []
     for number, line in enumerate(lines, 1):
         if number not in code_lines:
-            imports += _IMPORT.findall(_CODE_SPAN.sub("", line))
+            imports += _IMPORT.findall(without_code_spans(line))
         if line.strip() and number not in title_lines and not _STOCK_SENTENCE.fullmatch(line):
             own[number] = line.rstrip()
     is_stub = all(n in heading_lines or _LEADS_ELSEWHERE.fullmatch(own[n]) for n in own)

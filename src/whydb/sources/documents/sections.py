@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from whydb.patterns import pattern
+from whydb.sources.documents.markups.prose import without_code_spans
 from whydb.sources.documents.markups.records import Heading, Outline
 from whydb.sources.files.text import Flaw
 
 TAG = pattern(r"<!--\s*(/?)\s*ANCHOR\s*:\s*([^\s<>]{1,200}?)\s*-->", re.IGNORECASE)
-_CODE_SPAN = pattern(r"``[^`]*``|`[^`]*`")
 # A heading and a tagged section of the same name are one section if they start this close.
 _MAX_LINES_FROM_TAG = 2
 
@@ -93,7 +93,7 @@ def _tagged_sections(
         if "<!--" not in line or number in code_lines:
             continue
         only_tags = _is_blank_or_tags(line)  # Such a line is outside the sections that it bounds.
-        for is_closing, written_name in TAG.findall(_CODE_SPAN.sub("", line)):
+        for is_closing, written_name in TAG.findall(without_code_spans(line)):
             name = written_name.lower()
             if not is_closing:
                 if name in opened or name in found:

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from typing import Protocol
 
 from whydb.patterns import pattern
+from whydb.sources.documents.markups.prose import without_code_spans
 from whydb.sources.files.text import indentation
 from whydb.sources.references.paragraphs import LIST_ITEM_OR_ROW, paragraph_at
 
@@ -42,7 +43,6 @@ _WARNS_AGAINST = pattern(r"(?i)\b(?:instead of|rather than|not|never|don't|no|av
 _CHECKED_BOX = pattern(r"\s*[-*+] \[[xX]\]")  # What is done belongs to the past.
 _OPENS_A_REMARK = pattern(r"\s*(?:\.\. |!!! |\?\?\? |/// )")
 _TABLE_BORDER = pattern(r"\s*(?:=+ +=|\+-+)")
-_CODE_SPAN = pattern(r"``[^`]+``|`[^`]+`")
 _SENTENCE_END = pattern(r"(?<=[.!?])\s+(?=[A-Z`:*\[])")
 _LINES_SEARCHED = 200
 
@@ -78,7 +78,7 @@ class PastPassages:
         if _CHECKED_BOX.match(own_line) or _WARNS_AGAINST.search(own_line.partition(text)[0]):
             return True
         around = [*self._sentences_near(line, text), *self._remarks_above(line)]
-        return any(_PAST_WORDING.search(_CODE_SPAN.sub(" ", each)) for each in around)
+        return any(_PAST_WORDING.search(without_code_spans(each)) for each in around)
 
     def _sentences_near(self, line: int, text: str) -> list[str]:
         """Its own and the next. For code and lists, also the sentence that leads to them."""

@@ -14,7 +14,6 @@ from whydb.sources.references.paragraphs import paragraph_at
 from whydb.storage.passages import Passage
 
 _NUMBER = pattern(r"(\d[\d_]*)(?:\.0*)?(?:[uUlLfF]{1,3}|_?[uif]\d+|_?usize)?")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _UNITS = {
     60: r"m(?:in\w*)?|h(?:ours?)?",
     1000: r"s(?:ec\w*)?|kb?",
@@ -98,7 +97,7 @@ def _spellings(value: str) -> str:
         return rf"(?<![\w.-]){re.escape(value)}(?![\w-]|\.\d)"
     number = int(found[1].replace("_", "")[:18])
     spellings = [rf"{number:,}(?:\.0+)?".replace(",", "[,_ ]?")]
-    spellings += [rf"{word}\b" for word in _NUMBER_WORDS[number : number + 1] if number > 1]
+    spellings += [rf"{word}\b" for word in terms.NUMBER_WORDS[number : number + 1] if number > 1]
     for size, unit in _UNITS.items():
         if number and number % size == 0:
             spellings.append(rf"{number // size}[ -]?(?:{unit})\b")

@@ -12,10 +12,8 @@ _DENIAL = pattern(
     re.IGNORECASE,
 )
 _NUMBER = pattern(r"(?<![\w#.-])\d+(?:\.\d+)*")
-_SPELT_NUMBERS = {
-    word: str(number)
-    for number, word in enumerate("zero one two three four five six seven eight nine ten".split())  # noqa: SIM905
-} | {"once": "1", "twice": "2", "thrice": "3"}
+_SPELT_NUMBERS = {word: str(number) for number, word in enumerate(terms.NUMBER_WORDS)}
+_SPELT_NUMBERS |= {"once": "1", "twice": "2", "thrice": "3"}
 _FILLERS = "always any all every each must never not no cannot don doesn use keep only time"
 _OPPOSITES = (
     "enable disable",

@@ -6,6 +6,7 @@ from whydb.patterns import pattern
 
 MAX_PLAIN_CHARACTERS = 2000
 _COMMENT = pattern(r"(?s)<!--(?:(?!<!--|-->).)*+-->")
+_CODE_SPAN = pattern(r"``[^`]+``|`[^`]+`")
 _LINK = pattern(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = pattern(r"<[^<>]*>|:[\w:-]{1,30}:(?=`)|`|\*\*|\{#[\w-]+\}")
 
@@ -33,6 +34,6 @@ def without_comments(lines: list[str]) -> list[str]:
     return text.split("\n")
 
 
-def indentation(line: str) -> int:
-    expanded = line.expandtabs()
-    return len(expanded) - len(expanded.lstrip())
+def without_code_spans(line: str) -> str:
+    """A space stands for each."""
+    return _CODE_SPAN.sub(" ", line)

@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 from whydb.patterns import pattern
-from whydb.sources.documents.markups.prose import first_paragraph, indentation, plain
+from whydb.sources.documents.markups.prose import first_paragraph, plain
 from whydb.sources.documents.markups.records import Heading, Outline
+from whydb.sources.files.text import indentation
 
 _NOT_A_PARAGRAPH = ("..", ":", " ", "<!--")  # A directive, a field, a quotation or a comment.
 _ADORNMENT = pattern(r"([=\-~^\"'`#*+:._])\1{2,}\s*$")
@@ -74,7 +75,7 @@ def _code_lines(lines: list[str], heading_lines: set[int]) -> set[int]:
 def _column_of_body(lines: list[str], directive_line: int, column: int) -> int:
     """Where a directive's own text stands, if not all that follows it is a literal block."""
     body = lines[directive_line : _end_of_block(lines, directive_line, column)]
-    columns = [indentation(line) for line in body if line.strip()]
+    columns = [indentation(line.expandtabs()) for line in body if line.strip()]
     return min(columns) if columns and min(columns) < columns[0] else column
 
 
@@ -83,7 +84,7 @@ def _end_of_block(lines: list[str], after: int, column: int) -> int:
     last = after
     for number in range(after + 1, len(lines) + 1):
         if lines[number - 1].strip():
-            if indentation(lines[number - 1]) <= column:
+            if indentation(lines[number - 1].expandtabs()) <= column:
                 break
             last = number
     return last

@@ -24,7 +24,7 @@ _ON_BOTH_SIDES = 0.5
 _IN_PROSE = 0.1  # A comment has many of a note's words, and cannot have made it false.
 
 
-class Topic:
+class NoteWords:
     """The words of a note."""
 
     def __init__(self, title: str, rest: str = "") -> None:
@@ -35,7 +35,7 @@ class Topic:
         return sum(self.weights.get(term, 0) for term in terms.meaningful(text))
 
 
-class Edit(NamedTuple):
+class ChangedLine(NamedTuple):
     """A removed line, an added line, or a line and what it became."""
 
     line: int  # In the new file; of a removed line, where it would stand.
@@ -49,12 +49,12 @@ class Edit(NamedTuple):
 
 
 class RankedDiff:
-    def __init__(self, diff: str, topic: Topic) -> None:
+    def __init__(self, diff: str, words: NoteWords) -> None:
         self._hunks = diff.split("\n")[2:]  # Without the two lines that name the sides.
-        self.edits = _scored(list(_edits_in(self._hunks)), topic)  # In the file's order.
+        self.edits = _scored(list(_edits_in(self._hunks)), words)  # In the file's order.
         self.size = sum(edit.size for edit in self.edits)
 
-    def lines(self, chosen: Sequence[Edit]) -> Iterator[str]:
+    def lines(self, chosen: Sequence[ChangedLine]) -> Iterator[str]:
         """The best edits come first. If all are chosen, the whole diff follows them."""
         if len(chosen) == len(self.edits) and self.size <= _LINES_AT_A_GLANCE:
             yield from self._whole()
@@ -75,9 +75,9 @@ class RankedDiff:
         return (f"| {clipped(line, _WHOLE_WIDTH)}".rstrip() for line in self._hunks)
 
 
-def best_edits(diffs: Sequence[RankedDiff], most_lines: int) -> list[list[Edit]]:
+def best_edits(diffs: Sequence[RankedDiff], most_lines: int) -> list[list[ChangedLine]]:
     """For each diff, its part of the best edits of them all."""
-    chosen: list[list[Edit]] = [[] for _ in diffs]
+    chosen: list[list[ChangedLine]] = [[] for _ in diffs]
     ranked = sorted(
         ((position, edit) for position, diff in enumerate(diffs) for edit in diff.edits),
         key=lambda entry: -entry[1].score,
@@ -90,7 +90,7 @@ def best_edits(diffs: Sequence[RankedDiff], most_lines: int) -> list[list[Edit]]
     return chosen
 
 
-def _edits_in(hunks: Sequence[str]) -> Iterator[Edit]:
+def _edits_in(hunks: Sequence[str]) -> Iterator[ChangedLine]:
     """Blank lines are left out, and indentation is dropped."""
     removed: list[str] = []
     added: list[str] = []
@@ -105,40 +105,40 @@ def _edits_in(hunks: Sequence[str]) -> Iterator[Edit]:
         removed, added = [], []
 
 
-def _paired(removed: list[str], added: list[str], first_line: int) -> Iterator[Edit]:
+def _paired(removed: list[str], added: list[str], first_line: int) -> Iterator[ChangedLine]:
     """Each removed line goes with the most similar of the added lines that are next in turn."""
     if len(removed) == len(added) == 1 and (removed[0] or added[0]):
-        yield Edit(first_line, removed[0], added[0])
+        yield ChangedLine(first_line, removed[0], added[0])
         return
     taken = 0
 
-    def added_before(end: int) -> Iterator[Edit]:
-        return (Edit(first_line + i, "", added[i]) for i in range(taken, end) if added[i])
+    def added_before(end: int) -> Iterator[ChangedLine]:
+        return (ChangedLine(first_line + i, "", added[i]) for i in range(taken, end) if added[i])
 
     for old in filter(None, removed):
         ahead = [line[:_WIDTH] for line in added[taken : taken + _LINES_COMPARED]]
         if similar := get_close_matches(old[:_WIDTH], ahead, n=1):
             position = taken + ahead.index(similar[0])
             yield from added_before(position)
-            yield Edit(first_line + position, old, added[position])
+            yield ChangedLine(first_line + position, old, added[position])
             taken = position + 1
         else:
-            yield Edit(first_line + taken, old, "")
+            yield ChangedLine(first_line + taken, old, "")
     yield from added_before(len(added))
 
 
-def _scored(edits: list[Edit], topic: Topic) -> list[Edit]:
+def _scored(edits: list[ChangedLine], words: NoteWords) -> list[ChangedLine]:
     """A word that many of the lines have counts for less. What only moved comes last."""
     spread = Counter(term for edit in edits for term in terms.meaningful(f"{edit.old} {edit.new}"))
     only_moved = {edit.old for edit in edits} & {edit.new for edit in edits} | {""}
 
-    def score(edit: Edit) -> float:
+    def score(edit: ChangedLine) -> float:
         if edit.old in only_moved and edit.new in only_moved:
             return -1
         old, new = terms.meaningful(edit.old), terms.meaningful(edit.new)
         shared = sum(
-            topic.weights[term] / spread[term] ** 0.5 * (_ON_BOTH_SIDES if term in old & new else 1)
-            for term in sorted((old | new) & topic.weights.keys())
+            words.weights[term] / spread[term] ** 0.5 * (_ON_BOTH_SIDES if term in old & new else 1)
+            for term in sorted((old | new) & words.weights.keys())
         )
         return float(shared * _IN_PROSE if _is_prose(edit.new or edit.old) else shared)
 
@@ -150,7 +150,7 @@ def _is_prose(line: str) -> bool:
     return bool(_COMMENT.match(line[:_WIDTH]) or _SENTENCE.fullmatch(line[:_WIDTH]))
 
 
-def _written(edit: Edit) -> Iterator[str]:
+def _written(edit: ChangedLine) -> Iterator[str]:
     """Of long lines, the part where they start to differ."""
     same = len(commonprefix([edit.old, edit.new]))  # noqa: RUF071 - no paths.
     start = same - _WIDTH // 3 if same > _WIDTH * 2 // 3 else 0

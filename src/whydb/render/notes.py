@@ -52,8 +52,8 @@ class Details:
         self._pins.sort(key=lambda pin: worst_first(pin.state))
         self._diffs: list[diffs.RankedDiff] = []  # One for each pin, or none at all.
         if any(pin.diff or pin.commits for pin in self._pins):
-            self._topic = diffs.Topic(title, text)
-            self._diffs = [diffs.RankedDiff(pin.diff or "", self._topic) for pin in self._pins]
+            self._words = diffs.NoteWords(title, text)
+            self._diffs = [diffs.RankedDiff(pin.diff or "", self._words) for pin in self._pins]
 
     @classmethod
     def of_note(cls, note: Note, every_pin: bool = False) -> "Details":
@@ -95,7 +95,7 @@ class Details:
 
     def _commits(self, pin: PinState, most: int) -> list[str]:
         """Those whose subjects share most with the note, and otherwise the newest."""
-        commits = sorted(pin.commits or (), key=lambda hit: -self._topic.shared_with(hit.title))
+        commits = sorted(pin.commits or (), key=lambda hit: -self._words.shared_with(hit.title))
         ending: list[str] = []
         shown = cap(commits, most, lambda kept, n: ending.append(f"  (and {n - kept} more)"))
         lines = [f"by {hits.headline(commit)}" for commit in shown]

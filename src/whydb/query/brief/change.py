@@ -22,6 +22,7 @@ from whydb.query.shared.hits import note_hit, span_hit
 from whydb.query.shared.notes import load_note
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
+from whydb.query.shared.visibility import withheld_paths
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
@@ -39,7 +40,9 @@ class _Symbols(NamedTuple):
 
 def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     change, totals = ChangeSince(reader, since), Totals()
-    paths = sorted(p for p in change.files if p.isprintable() and not p.startswith(".whydb/"))
+    withheld = withheld_paths(reader, private=private)
+    shown = (path for path in change.files if path not in withheld)
+    paths = sorted(p for p in shown if p.isprintable() and not p.startswith(".whydb/"))
     indexed = {file.path for file in reader.index.files.at_paths(paths)}
     looked_into = cap(paths, _MOST_FILES, only("changed files are looked into", reader.warn))
     symbols = _symbols_of(reader, change, looked_into)
@@ -80,6 +83,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     ]
     changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
     outermost = _by_outermost_function(reader, symbols.touched)
+    outdated = [h for h in outdated_by(reader, change.base, looked_into) if h.path not in withheld]
     totals["guesses"] = sum(by_symbols.guesses.values())
     return Brief(
         about=About.DIFF.value,
@@ -87,7 +91,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         rules=totals.cut("rules", tied.rules, limit),
         tasks=totals.cut("tasks", tied.tasks, limit),
         notes=totals.cut("notes", notes, limit),
-        documents=totals.cut("documents", outdated_by(reader, change.base, looked_into), limit),
+        documents=totals.cut("documents", outdated, limit),
         changed=totals.cut("changed", changed, limit),
         symbols=tuple(
             _touched_hit(reader, symbol, outermost[symbol])

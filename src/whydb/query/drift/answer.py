@@ -12,6 +12,7 @@ from whydb.query.drift.result import Drift, PinnedDocument
 from whydb.query.shared.locating import locate_note
 from whydb.query.shared.notes import load_note, pin_states
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.visibility import withheld_paths
 from whydb.refs import TEAM_NOTES
 from whydb.results.notes import Note
 from whydb.results.problem import Problem
@@ -56,7 +57,8 @@ def drift(
     judged = [note for note in _notes(reader, check, for_team) if not named or note.id in named]
     if left_out := named.difference(note.id for note in judged):
         raise InputError(f"note:{min(left_out)} is not one of the notes that this drift judges.")
-    documents = [] if check or named else _documents(reader)
+    withheld = withheld_paths(reader, private=not for_team)
+    documents = [] if check or named else [d for d in _documents(reader) if d.ref not in withheld]
     change = None if since is None else blaming.ChangeSince(reader, since)
     problems = _problems(reader, _OF_WHAT_IS_WRITTEN, for_team)
     unseen = _problems(reader, _OF_READING, for_team)

@@ -27,7 +27,7 @@ def checked(
     if note_ids:
         wanted = [text for text in wanted if text.note and text.note.id in note_ids]
     else:
-        wanted += texts.of_documents(reader)
+        wanted += texts.of_documents(reader, private=private)
     causes = []
     if base is None and shallow_boundary(reader.checkout):
         causes.append(

@@ -11,6 +11,7 @@ from whydb.deferred import deferred
 from whydb.kinds import NoteKind, Role
 from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.visibility import withheld_paths
 from whydb.sources.references import past
 from whydb.storage.documents import Document, Section
 from whydb.storage.notes import StoredNote
@@ -103,8 +104,10 @@ def of_note(reader: Reader, note: StoredNote) -> Text:
     return Text(reader, note.path, source="note", note=note)
 
 
-def of_documents(reader: Reader) -> Iterator[Text]:
-    return filter(None, (of_document(reader, each) for each in reader.index.documents.all()))
+def of_documents(reader: Reader, *, private: bool) -> Iterator[Text]:
+    withheld = withheld_paths(reader, private=private)
+    documents = (each for each in reader.index.documents.all() if each.path not in withheld)
+    return filter(None, (of_document(reader, each) for each in documents))
 
 
 def of_notes(reader: Reader, *, private: bool) -> Iterator[Text]:

@@ -30,13 +30,13 @@ def attached(
     reader: Reader, subjects: Sequence[Location], links: Sequence[Link], private: bool = True
 ) -> Attached:
     keys = dict.fromkeys(key for code in subjects for key in edges.notes_on(reader, code))
-    hidden = hidden_documents(reader)
+    hidden = hidden_documents(reader, private=private)
     found = [
         *(note_hit(reader, key) for key in keys),
         *filter(None, (edges.knowledge_hit(reader, link) for link in links)),
         *(hit for code in subjects for hit in _written_about(reader, code, hidden)),
     ]
-    standing = rules(reader, subjects)
+    standing = rules(reader, subjects, private=private)
     first_by_ref: dict[str, Hit] = {}
     for hit in found:
         first_by_ref.setdefault(hit.ref, hit)
@@ -53,7 +53,7 @@ def attached(
     )
     tasks = [hit for hit in shown if hit.kind in _TASK_KINDS]
     return Attached(
-        rules=[hit for hit in standing if private or not hit.private],
+        rules=standing,
         notes=[hit for hit in shown if hit.kind not in (*_TASK_KINDS, HitKind.COMMIT)],
         tasks=[hit for hit in tasks if hit.status in (None, NoteStatus.ACTIVE)],
         commits=[hit for hit in shown if hit.kind == HitKind.COMMIT],

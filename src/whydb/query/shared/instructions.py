@@ -8,6 +8,7 @@ from whydb import refs
 from whydb.config.globs import matcher
 from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.visibility import withheld_paths
 from whydb.storage.documents import Document, InstructionFile
 
 _WILDCARDS = pattern(r"\*\*/|[*?]|\{.*\}| in ")
@@ -19,13 +20,14 @@ class Governing(NamedTuple):
     opening: str
 
 
-def governing(reader: Reader, paths: Collection[str]) -> list[Governing]:
+def governing(reader: Reader, paths: Collection[str], *, private: bool = True) -> list[Governing]:
     """Those for the whole project, and then those for some of the paths, the narrowest first.
 
     Of files that say the same, one comes. A file that only imports others comes as those.
     """
     files = {file.path: file for file in reader.index.documents.instruction_files()}
-    rules = [file for file in files.values() if file.is_rule]
+    withheld = withheld_paths(reader, private=private)
+    rules = [file for file in files.values() if file.is_rule and file.path not in withheld]
     scopes = {file: scope_over(file, paths) for file in rules if file.is_scoped}
     scoped = [file for file, scope in scopes.items() if scope]
     scoped.sort(key=lambda file: -_narrowness(scopes[file]))
@@ -34,7 +36,7 @@ def governing(reader: Reader, paths: Collection[str]) -> list[Governing]:
     for file in [*general, *scoped]:
         for path in _stands_for(file, files, seen=set()):
             document, own = reader.index.documents.at(path), files.get(path)
-            if document and not document.retired:
+            if document and not document.retired and path not in withheld:
                 opening = own.opening if own else f"{document.description}…"
                 key = own.digest if own else path
                 found.setdefault(key, Governing(document, scopes.get(file, ""), opening))

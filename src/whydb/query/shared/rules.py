@@ -6,6 +6,7 @@ from whydb import refs
 from whydb.query.shared.hits import document_hit, note_hit
 from whydb.query.shared.instructions import Governing, governing
 from whydb.query.shared.reader import Reader
+from whydb.query.shared.visibility import withheld_paths
 from whydb.refs import Location
 from whydb.resolver import Resolver
 from whydb.results.hits import Hit
@@ -15,13 +16,15 @@ from whydb.storage.notes import StoredPin
 _BEST_HITS = 3  # A search brings the instruction files of so many of its hits.
 
 
-def rules(reader: Reader, code: Collection[Location] = ()) -> list[Hit]:
+def rules(reader: Reader, code: Collection[Location] = (), *, private: bool = True) -> list[Hit]:
     """`code` is what the answer is about. A rule for only that code comes first."""
     pinned, standing = _notes_and_documents(reader, code)
-    instructions = governing(reader, {location.path for location in code})
+    instructions = governing(reader, {location.path for location in code}, private=private)
     scoped = [_instruction_hit(reader, each) for each in instructions if each.scope]
     general = [_instruction_hit(reader, each) for each in instructions if not each.scope]
-    return _once_each([*pinned, *scoped, *standing, *general])
+    withheld = withheld_paths(reader, private=private)
+    hits = _once_each([*pinned, *scoped, *standing, *general])
+    return [hit for hit in hits if (private or not hit.private) and hit.ref not in withheld]
 
 
 def rules_of_search(reader: Reader, code: Sequence[Location]) -> list[Hit]:

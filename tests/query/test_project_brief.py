@@ -53,6 +53,11 @@ def test_a_monorepos_parts_are_its_packages_in_their_own_words(repo):
     ]
 
 
+def test_scripts_for_the_browser_come_after_the_package_that_ships_them(repo):
+    repo.write({"shop/pay.py": CODE, "shop/static/chart.js": "var a = 1;\n" * 99})
+    assert list(parts(repo)) == ["shop/", "shop/static/"]
+
+
 def test_code_that_is_not_parsed_still_counts(repo):
     repo.write({"infra/main.tf": "module {}\n", "infra/vpc.tf": "vpc {}\n", "run.sh": "true\n"})
     assert "2 terraform files" in repo.memory.brief().summary
@@ -127,6 +132,48 @@ def test_the_way_to_test_comes_with_its_source(repo, files, command, source):
     assert tests == [("test", command, source)]
 
 
+@pytest.mark.parametrize(
+    ("guide", "expected"),
+    [
+        ("`just browsers-install-all`, `hatch run all`, `just package-check`", []),
+        ("`make all`", [("build", "make all")]),
+        ("`just format`, `uv run ruff format .`, `cargo fmt`", []),
+        ("`npm run format:check`", [("lint", "npm run format:check")]),
+        ("`cargo fmt --check`, `cargo clippy`", [("lint", "cargo clippy")]),
+        ("`mypy src`, `ruff check .`", [("lint", "ruff check .")]),
+        ("`npm run test-smoke`, `npm test`", [("test", "npm test")]),
+        ("`cargo integration-test`, `cargo test`", [("test", "cargo test")]),
+        ("`pytest tests/test_a.py`, `pytest -q`", [("test", "pytest -q")]),
+        ("CI and `scripts/test` are slow.\n- All: `uv run pytest`", [("test", "uv run pytest")]),
+        ("Run `scripts/install`.", [("set up", "scripts/install")]),
+        ("Run `scripts/check`.", [("lint", "scripts/check")]),
+        ("`git clone h:a/shop.git`\n```\ncd shop\npytest\n```", [("test", "pytest")]),
+        ("```\ngit clone h:a/b\ncd b/shop\npytest\n```", [("test", "cd shop && pytest")]),
+    ],
+)
+def test_a_command_does_all_of_what_it_is_listed_for(repo, guide, expected):
+    files = {"CONTRIBUTING.md": guide, "shop/a.py": CODE, "scripts/check": "#!/bin/sh\nmypy tests"}
+    assert [(purpose, command) for purpose, command, _ in commands(repo, files)] == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"uv.lock": "version = 1\n"}, "uv run pytest"),
+        ({"justfile": "test:\n  pytest\n"}, "just test"),
+        ({"AGENTS.md": "Run `uv run --frozen pytest`."}, "uv run --frozen pytest"),
+    ],
+)
+def test_the_usual_tool_is_run_in_the_projects_own_way(repo, files, expected):
+    found = commands(repo, files | {"pyproject.toml": "[tool.pytest]\n"})
+    assert [command for _, command, _ in found] == [expected]
+
+
+def test_a_package_file_for_the_manual_does_not_set_up_the_project(repo):
+    found = commands(repo, {"Gemfile": "gemspec\n", "package.json": '{"dependencies": {}}'})
+    assert found == [("set up", "bundle install", "Gemfile:1")]
+
+
 def test_a_command_does_not_enter_the_clone_itself(repo):
     readme = "# A\n## Building\n```\ncd shop && mkdir b && cd b\ncmake .. && make\n```\n"
     [(_, command, _)] = commands(repo, {"README.md": readme})
@@ -161,7 +208,7 @@ def test_rules_and_guides_come_with_what_they_order(repo):
     repo.write(
         {
             "AGENTS.md": "# Agents\n\nThis file is for agents.\n\n- Never edit `gen/`\n",
-            "CONTRIBUTING.md": "# Help\n\nThanks! A change must have a test.\n",
+            "CONTRIBUTING.md": "# Help\n\nMake sure these are free. A change must have a test.\n",
             "docs/architecture.md": "# Design\n## Layers\nIt must be so.\n## Storage\n",
         }
     )

@@ -29,7 +29,7 @@ _MINOR = 20  # A language with so many times fewer files than the first is not n
 
 
 def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
-    index, hidden, totals = reader.index, hidden_documents(reader), Totals()
+    index, hidden, totals = reader.index, hidden_documents(reader, private=private), Totals()
     records = [
         document
         for document in reversed(index.documents.of_source("decision"))
@@ -43,14 +43,14 @@ def brief(reader: Reader, *, limit: int, private: bool) -> Brief:
     tasks = [*_notes(reader, (NoteKind.TASK,), private), *open_work]
     files = [file for file in index.files.all() if file.role is Role.SOURCE and file.importance]
     files.sort(key=lambda file: -file.importance)
-    standing = [hit for hit in rules(reader) if private or not hit.private]
+    standing = rules(reader, private=private)
     layout, commits = Layout(reader), activity.real_commits(reader)
     latest = commits[:_LATEST_COMMITS]
     return Brief(
         about=About.PROJECT.value,
         summary=_summary(layout),
         parts=parts(layout, limit, totals),
-        commands=totals.cut("commands", commands(reader, layout), limit),
+        commands=totals.cut("commands", commands(reader, layout, private=private), limit),
         guides=totals.cut("guides", guides(reader, layout), limit),
         active=totals.cut("active", activity.active_places(reader, layout, commits), limit),
         context=reader.contexts.of(None),

@@ -26,7 +26,8 @@ _FOR_USERS = pattern(r"docs?/(?:testing|style)\.")
 _ON_DESIGN = pattern(r"architecture|internals|impl|design", re.IGNORECASE)
 _ORDER = pattern(
     r"^(?:Never|Always|Do not|Don't|Avoid|Prefer|Ensure|Make sure|Please do not|NEVER|ALWAYS)\b"
-    r"(?! (?:hesitate|worry|be afraid|let|know))|(?<!we )\b(?:must|MUST)\b"
+    r"(?! (?:hesitate|worry|be afraid|let|know|these|those|this|it|they)\b)"
+    r"|(?<!we )\b(?:must|MUST)\b"
 )
 _BLOCK_START = pattern(r"\n[ \t]*(?:[-*+>] |\d+[.)] |(?=\n))")
 _LONGEST_ORDER = 160

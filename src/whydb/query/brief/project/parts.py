@@ -43,7 +43,8 @@ def parts(layout: Layout, limit: int, totals: Totals) -> tuple[Related, ...]:
     }
     sizes = {folder: _lines(list(filter(is_product, files))) for folder, files in files_of.items()}
     main = [folder for folder in files_of if sizes[folder]]
-    main.sort(key=lambda folder: (-sizes[folder], folder))
+    assets = {each for each in set(main) - packages if _is_assets(layout, each, files_of[each])}
+    main.sort(key=lambda folder: (folder in assets, -sizes[folder], folder))
     others = [folder for folder in files_of if folder and folder not in main]
     others = [folder for folder in others if _has_code_or_prose(files_of[folder]) or not main]
     others.sort(key=lambda folder: (-len(files_of[folder]), folder))
@@ -54,6 +55,15 @@ def parts(layout: Layout, limit: int, totals: Totals) -> tuple[Related, ...]:
         _part(layout, folder, files_of[folder], share=sizes[folder] / (_lines(product) or 1))
         for folder in totals.cut("parts", ranked, limit)
     )
+
+
+def _is_assets(layout: Layout, folder: str, files: Files) -> bool:
+    """JavaScript inside a package in another language is for a browser, and often copied in."""
+    if any(file.language != "javascript" for file in files if is_product(file)):
+        return False
+    around = (file for up in folder_and_parents(dirname(folder)) for file in layout.directly_in(up))
+    languages = {file.language for file in around if is_product(file)}
+    return bool(languages - {"javascript", "typescript", "tsx"})
 
 
 def _has_code_or_prose(files: Files) -> bool:

@@ -35,9 +35,10 @@ _CMAKE_TESTS = r"enable_testing|include\(CTest"
 _STANDARD = (
     (r"pyproject\.toml", r"^\[tool\.uv\b", Purpose.SETUP, "uv sync"),
     (r"pyproject\.toml", r"^\[tool\.poetry\b", Purpose.SETUP, "poetry install"),
-    (r"package\.json", r'"(?:devD|d)ependencies"', Purpose.SETUP, "npm install"),
     (r"composer\.json", r'"require', Purpose.SETUP, "composer install"),
     (r"Gemfile", r"\S", Purpose.SETUP, "bundle install"),
+    # The last of its kind: a project in another language may have one for its manual.
+    (r"package\.json", r'"(?:devD|d)ependencies"', Purpose.SETUP, "npm install"),
     (r"pyproject\.toml", r"^\[tool\.pytest", Purpose.TEST, "pytest"),
     (r"setup\.cfg|tox\.ini|pytest\.ini", r"^\[(?:tool:)?pytest\]", Purpose.TEST, "pytest"),
     (r"tox\.ini|pyproject\.toml", r"^\[(?:tool\.)?tox\]", Purpose.TEST, "tox"),
@@ -56,8 +57,13 @@ _STANDARD = (
     (r".+\.slnx?", r"\S", Purpose.BUILD, "dotnet build"),
     (r".+\.slnx?", r"Test", Purpose.TEST, "dotnet test"),
     (r"phpunit\.xml(?:\.dist)?", r"<phpunit", Purpose.TEST, "vendor/bin/phpunit"),
+    (r"pyproject\.toml", r"^\[tool\.ruff\.lint\b", Purpose.LINT, "ruff check"),
+    (r"Gemfile", r"^ *gem .rubocop", Purpose.LINT, "bundle exec rubocop"),
+    (r"\.golangci\.ya?ml", r"^linters", Purpose.LINT, "golangci-lint run"),
 )
 _WRAPPERS = {"mvn": "mvnw", "gradle": "gradlew"}
+_PYTHON_TOOLS = ("pytest", "ruff")
+_PYTHON_LOCK_FILES = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm"}
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 
@@ -94,6 +100,10 @@ def _program(layout: Layout, folder: str, tool: str) -> str:
     """What the project uses in place of the usual tool."""
     if tool in _WRAPPERS and layout.has(join(folder, _WRAPPERS[tool])):
         return f"./{_WRAPPERS[tool]}"
+    if tool in _PYTHON_TOOLS:
+        for name, runner in _PYTHON_LOCK_FILES.items():
+            if layout.has_on_disk(join(folder, name)):
+                return f"{runner} run {tool}"
     return _manager(layout, folder) if tool == "npm" else tool
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Set
 from itertools import groupby
 
 from whydb.patterns import pattern
@@ -27,14 +27,19 @@ _FOR_SOMETHING_ELSE = pattern(
 )
 _PROMPT = pattern(r"^\s*(?:[$%>] )?|\s#.*$")
 _ENTERED_FIRST = pattern(r"cd (?:\./)?(?!build\b)(\S+?)/? && ")
+_CLONE = pattern(r"\b(?:git|gh repo) clone ([^\n`&;#]+)")
+_WARNING = pattern(r"(?i)\b(?:not|never|avoid|instead of|forbidden)\b|n't\b")
+_LEAD_IN = pattern(r"(?i)(?:\b(?:run|with|use)|:\W*) `?$")
+_LEAD_IN_LENGTH = 200
 _QUOTED = pattern(r"`([^`]+)`")
 
 
-def commands_in(path: str, text: str, folders: Container[str], *, is_readme: bool) -> list[Command]:
+def commands_in(path: str, text: str, folders: Set[str], *, is_readme: bool) -> list[Command]:
     """Those in code blocks first. A README is for users too, so only some of its sections count."""
     lines = text.split("\n")
     structure = outline(path, lines)
     counted = list(_counted_lines(structure, len(lines), is_readme))
+    folders = folders - _clones_in(text)
     found: list[Command] = []
     for is_code, numbers in groupby(counted, key=structure.code_lines.__contains__):
         if is_code:
@@ -42,9 +47,15 @@ def commands_in(path: str, text: str, folders: Container[str], *, is_readme: boo
     for number in counted:
         if number not in structure.code_lines:
             for quoted in _QUOTED.findall(lines[number - 1]):
-                if _is_an_order(quoted, lines[number - 1]) and (purpose := purpose_of(quoted)):
+                if (purpose := purpose_of(quoted)) and _is_an_order(quoted, lines[number - 1]):
                     found.append(Command(purpose, quoted, path, number))
     return found
+
+
+def _clones_in(text: str) -> set[str]:
+    """The folders that `git clone` may make. A `cd` into one only reaches the project's root."""
+    words = (word for arguments in _CLONE.findall(text) for word in arguments.split())
+    return {word.rstrip("/").rpartition("/")[2].removesuffix(".git") for word in words}
 
 
 def _counted_lines(structure: Outline, length: int, is_readme: bool) -> Iterator[int]:
@@ -63,13 +74,12 @@ def _counted_lines(structure: Outline, length: int, is_readme: bool) -> Iterator
 
 
 def _is_an_order(quoted: str, line: str) -> bool:
-    """A lone word may only name a tool, and a sentence may warn against a command."""
-    before = line.partition(f"`{quoted}`")[0].rpartition(". ")[2]
-    if re.search(r"(?i)\b(?:not|never|avoid|instead of)\b|n't\b", before):
+    """A lone word may only name a tool or a script, and a sentence may warn against a command."""
+    before = line.partition(f"`{quoted}`")[0][-_LEAD_IN_LENGTH:].rpartition(". ")[2]
+    if _WARNING.search(before):
         return False
-    return (
-        " " in quoted or "/" in quoted or bool(re.search(r"(?i)(?:\brun|\bwith|:\W*) `?$", before))
-    )
+    is_listed_script = "/" in quoted and before.strip(" *") in ("-", "|")
+    return " " in quoted or is_listed_script or _LEAD_IN.search(before) is not None
 
 
 def _in_block(
@@ -84,6 +94,8 @@ def _in_block(
             line = line[entered.end() :]  # That is the clone's own folder.
         purpose = purpose_of(line)
         target = posixpath.normpath(posixpath.join(folder, line[3:])) if _is_cd(line) else None
+        if target and not (steps or folder) and target not in folders:
+            target = target.partition("/")[2] or target  # It may lead through the clone's folder.
         if target is not None and (target in folders or target == "." or not steps):
             folder = target if target in folders else ""  # Or else it is the clone's own folder.
         elif (prepares_a_build(line) and not has_built) or _continues_build(purpose, steps):

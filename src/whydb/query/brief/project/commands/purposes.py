@@ -33,7 +33,8 @@ _WRAPPER = pattern(
 )
 _TOOLS = {
     Purpose.SETUP: pattern(
-        r"(?:npm (?:ci|install|i)|(?:pnpm|yarn|bun|bundle|composer|poetry|pdm) install|yarn|pnpm i"
+        r"(?:\./)?scripts?/install$|just install$"
+        r"|(?:npm (?:ci|install|i)|(?:pnpm|yarn|bun|bundle|composer|poetry|pdm) install|yarn|pnpm i"
         r"|uv sync|go mod download|dotnet restore|mix deps\.get)(?: --[\w=-]+(?: dev| tests?)?)*$"
         r"|(?:uv )?pip3? install (?:\S+ )*?(?:-e|--editable|-r|--group) "
     ),
@@ -57,13 +58,21 @@ _RUNNER = pattern(
     r"|((?:\./|\.ci/|(?:scripts?|bin|ci|tools)/)\S+).*"
 )
 _WORDS = {  # The likeliest name of a task comes first.
-    Purpose.LINT: "lint clippy vet style typecheck checkstyle spotlesscheck fmt format",
+    Purpose.LINT: "lint clippy vet rubocop style typecheck checkstyle spotlesscheck",
     Purpose.TEST: "test tests spec check verify nextest runtests vitest jest",
     Purpose.BUILD: "build compile package assemble all",
     Purpose.RUN: "dev start serve",
     Purpose.SETUP: "setup bootstrap",
 }
+# As part of a longer name, these say nothing: `install-all` builds nothing.
+_ONLY_ALONE = frozenset({"all", "package", "check", "verify", "dev", "start", "setup"})
+_FILLERS = frozenset({"all", "run", "check", "ci", "sh", "py"})  # `run-tests.sh` runs them all.
+_FORMATTER = pattern(r"\b(?:fmt|format)\b")
+_ONLY_CHECKS = pattern(r"\b(?:check|diff|verify)\b")
+_TYPE_CHECKER = pattern(r"\b(?:mypy|pyright|typecheck)\b")
+_ONE_TEST = pattern(r"::|\s-k\s|\s\S*(?:test_|_test|_spec|\.test|\.spec|Test)\w*\.\w+(?: |$)")
 _VARIANTS = frozenset({"fix", "watch", "docs", "doc", "bat"})  # Not the usual way to do it.
+_NO_TASK = pattern(r"cargo (?:hack )?check|\w+ (?:install|add|get|i|new|init|create|require) ")
 _PREPARATION = pattern(r"(?:mkdir|cd|autoreconf|(?:sh |\./)autogen\.sh|\./configure)(?: |$)")
 _NOT_AS_WRITTEN = pattern(r"\$\{\{|\$\{?[A-Za-z_]|<[\w -]+>|\.\.\.(?<!/\.\.\.)|path/to")
 _LONGEST = 160
@@ -83,8 +92,26 @@ def purpose_of_name(name: str) -> Purpose | None:
 
 
 def rank_of_name(name: str) -> int:
-    """`lint` before `fmt`, and `test` before `check`."""
+    """`lint` before `vet`, and `test` before `check`."""
     return " ".join(_WORDS.values()).split().index(name.lower())
+
+
+def does_only_a_part(command: Command) -> bool:
+    """Such as `test-smoke`, one test, or a check of only types or formatting."""
+    step = without_wrapper(command.text.rpartition("&&")[2].strip())
+    if command.purpose is Purpose.LINT and (_FORMATTER.search(step) or _TYPE_CHECKER.search(step)):
+        return True
+    if command.purpose is Purpose.TEST and _ONE_TEST.search(step):
+        return True
+    task = _task_in(step) if _tool_purpose(step) is None else None
+    words = _words_of(task.rpartition("/")[2]) if task else []
+    return any(purpose_of_name(w) is not command.purpose and w not in _FILLERS for w in words)
+
+
+def without_wrapper(step: str) -> str:
+    """Without variables, and without what only finds the program, such as `uv run`."""
+    wrapper = _WRAPPER.match(step)
+    return step[wrapper.end() :] if wrapper else step
 
 
 def prepares_a_build(line: str) -> bool:
@@ -96,18 +123,39 @@ def in_folder(folder: str, command: str) -> str:
 
 
 def _of_step(step: str) -> Purpose | None:
-    wrapper = _WRAPPER.match(step)
-    step = step[wrapper.end() :] if wrapper else step
-    for known, tool in _TOOLS.items():
-        if tool.match(step):
-            return known
+    step = without_wrapper(step)
+    if _FORMATTER.match(step.partition(" ")[2].removeprefix("run ")):
+        # What rewrites the files is no check.
+        is_known = _tool_purpose(step) or _RUNNER.fullmatch(step)
+        return Purpose.LINT if is_known and _ONLY_CHECKS.search(step) else None
+    if purpose := _tool_purpose(step):
+        return purpose
+    task = _task_in(step)
+    return _purpose_of_task(task, step) if task else None
+
+
+def _tool_purpose(step: str) -> Purpose | None:
+    return next((purpose for purpose, tool in _TOOLS.items() if tool.match(step)), None)
+
+
+def _task_in(step: str) -> str | None:
+    """The script that a step runs, or the first of a runner's arguments that has a purpose."""
     found = _RUNNER.fullmatch(step)
-    if not found or re.match(
-        r"cargo (?:hack )?check|\w+ (?:install|add|get|i|new|init|create|require) ", step
-    ):
+    if not found or _NO_TASK.match(step):
         return None
     arguments = [word for word in (found[1] or found[2]).split() if not word.startswith("-")]
-    words = [word for argument in arguments for word in re.split(r"[-_:./]", argument)]
-    purpose = next(filter(None, map(purpose_of_name, words)), None)
-    sets_up_another_tool = purpose is Purpose.SETUP and "-" in arguments[0]
-    return None if sets_up_another_tool or not _VARIANTS.isdisjoint(words) else purpose
+    if any(word in _VARIANTS for argument in arguments for word in _words_of(argument)):
+        return None
+    return next((each for each in arguments if _purpose_of_task(each, step)), None)
+
+
+def _purpose_of_task(task: str, step: str) -> Purpose | None:
+    name = task.rpartition("/")[2].removesuffix(".sh")
+    if name == "all" and not step.startswith(("make", "ninja")):
+        return None  # Elsewhere it is as likely to run all the checks.
+    telling = (word for word in _words_of(task) if word == name or word not in _ONLY_ALONE)
+    return next(filter(None, map(purpose_of_name, telling)), None)
+
+
+def _words_of(task: str) -> list[str]:
+    return re.findall(r"[^-_:./]+", task)

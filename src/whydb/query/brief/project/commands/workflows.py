@@ -44,7 +44,7 @@ def ci_commands(layout: Layout) -> Iterator[Command]:
 def _command(path: str, text: str, folder: str, line: str) -> Iterator[Command]:
     if line.endswith(("\\", "|")) or "$" in folder or not (purpose := purpose_of(line)):
         return
-    found = re.search(rf"(?m){re.escape(line)}['\"]?\s*$", text)
+    found = re.search(rf"(?m){re.escape(line)}['\"]?[ \t\r]*$", text)
     number = text.count("\n", 0, found.start()) + 1 if found else 1
     yield Command(purpose, in_folder(folder, line), path, number)
 

@@ -1,5 +1,6 @@
 """Find the commit in which a reference was written."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -30,7 +31,7 @@ class _Sought(NamedTuple):
 
     def is_in(self, document: str) -> bool:
         start = document.find(self.text)
-        if start >= 0 and f"\n{self.line}\n" in f"\n{document}\n":
+        if start >= 0 and (f"\n{self.line}\n" in document or document.startswith(self.line)):
             return True
         while start >= 0:
             context = _context(document, start, self.text)
@@ -68,14 +69,19 @@ class Baselines:
         return note.sha or self._history.last_until(note.created or "") or self._head
 
     def _first_with(self, sought: _Sought, changes: Sequence[FileChange]) -> FileChange | None:
-        """`changes` are those of one file, the newest first."""
-        first, misses = None, 0
-        for change in changes:
-            if sought.is_in(self._text_in(change.sha, change.path)):
-                first, misses = change, 0
-            elif (misses := misses + 1) > _VERSIONS_WITHOUT:
-                break
-        return first
+        """`changes` are those of one file, the newest first. Most are never read."""
+
+        def lacks(change: FileChange) -> bool:
+            return not sought.is_in(self._text_in(change.sha, change.path))
+
+        first, start = None, 0
+        while True:
+            ahead = range(start, min(start + _VERSIONS_WITHOUT, len(changes)))
+            known = next((position for position in ahead if not lacks(changes[position])), None)
+            if known is None:
+                return first
+            start = bisect_left(changes, True, lo=known + 1, key=lacks)
+            first = changes[start - 1]
 
     def _moved_from(self, sought: _Sought, arrival: FileChange) -> FileChange | None:
         for other in self._other_documents(arrival):

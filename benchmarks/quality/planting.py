@@ -57,6 +57,7 @@ def planted(options):
             continue
         folder = checkout(repository, revision, "-references")
         git(folder, "clean", "-qfd")
+        git(folder, "remote", "set-url", "origin", f"https://github.com/{repository}")
         plants = _choose(folder, random.Random(name))
         for plant in plants:
             _plant(folder, plant)

@@ -66,6 +66,15 @@ def test_the_commit_is_the_one_that_took_the_name_from_its_last_file(repo):
         ("guide.md", "Pass `max_items` to stop early.\n", "max_items"),
         ("guide.rst", "Use :func:`~shop.cart.add_item`.\n", "shop.cart.add_item"),
         ("guide.rst", ".. autofunction:: add_item\n", "add_item"),
+        (
+            "README.md",
+            "# News reader\n\n## Migrations\n\nUse `add_item`. There is no other.\n",
+            "add_item",
+        ),
+        ("docs/migrations.md", "Use `add_item`.\n", "add_item"),
+        ("guide.rst", "Do::\n\n    n = shop.add_item(1)\n", "shop.add_item"),
+        ("guide.md", "```php\n$cart->add_item($item);\n```\n", "$cart->add_item"),
+        ("guide.md", "In cart.py:\n\n```\ndef add_item(cart):\n```\n", "add_item"),
         ("guide.adoc", "= Guide\n\nUse `add_item`.\n", "add_item"),
         ("guide.org", "* Guide\nUse ~add_item~.\n", "add_item"),
         (".cursor/rules/cart.mdc", "Always use `add_item`.\n", "add_item"),
@@ -124,6 +133,27 @@ def test_files_folders_links_and_modules_are_followed(repo):
         ("shop/parts/", "moved", "shop/pieces"),
         ("shop.parts.wheel", "moved", "shop/pieces"),
     ]
+
+
+def test_a_flag_is_dead_though_its_words_are_left_in_code_and_in_a_workflow(repo):
+    code = 'package a\n\nfunc f() {\n\tflags.Bool("dry-run", false, "")\n\tdry_run()\n}\n'
+    repo.write({"cmd/a.go": code, ".github/workflows/ci.yml": "name: Try --dry-run\n"})
+    found = after(repo, "Pass `--dry-run`.\n", {"cmd/a.go": code.replace("dry-run", "pretend")})
+    assert found == [("--dry-run", "gone", None)]
+
+
+def test_a_link_from_the_root_of_a_site_lives_on_where_the_site_moved(repo):
+    repo.write({"assets/a.svg": "<svg/>", "assets/b.svg": "<g/>"})
+    change = {"assets/a.svg": None, "assets/b.svg": None, "site/assets/a.svg": "<svg/>"}
+    found = after(repo, "![](/assets/a.svg)\n\n![](/assets/b.svg)\n", change)
+    assert found == [("/assets/b.svg", "gone", None)]
+
+
+def test_a_staged_rename_with_an_edit_is_a_move(repo):
+    repo.commit("Start", {"shop/cart.py": CART, "README.md": "See `shop/cart.py`.\n"})
+    repo.git("mv", "shop/cart.py", "shop/basket.py")
+    repo.write({"shop/basket.py": CART.replace("10", "20")})
+    assert dead(repo) == [("shop/cart.py", "moved", "shop/basket.py")]
 
 
 def test_an_address_counts_on_the_own_repositorys_branch_alone(repo):
@@ -208,6 +238,8 @@ def test_each_reference_keeps_its_own_baseline_through_edits_and_moves(repo):
         ("README.md", "Edit `~/shop/cart.py`, `$HOME/shop/cart.py` or `<app>/shop/cart.py`.\n"),
         ("README.md", "Create a file named `shop/cart.py`.\n"),
         ("README.md", "Call `add_item`. <!-- whydb: ignore -->\n"),
+        ("README.md", "Call `add_item`. <!-- whydb: ignore - kept on purpose -->\n"),
+        ("docs/use.rst", ".. whydb: ignore\n\nSo::\n\n    one()\n\n    add_item()\n"),
         ("README.md", "<!-- whydb: ignore -->\n```\none()\n\nadd_item()\n```\n"),
         ("README.md", "<!-- whydb: ignore add_item -->\n\nText.\n\nCall `add_item`.\n"),
         ("docs/use.rst", ".. whydb: ignore-file\n\nText.\n\nCall ``add_item``.\n"),

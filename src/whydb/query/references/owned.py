@@ -44,6 +44,8 @@ class Owned(NamedTuple):
 
 def owned_in(version: Version, name: str) -> Iterator[Owned]:
     """Its definitions first. Only a name that no word is spelt like counts as anything else."""
+    if version.language and name.startswith("--") and words.declares_flag(name, version.text):
+        yield Owned(version, OwnedAs.SETTING)
     occurrences = list(words.occurrences(name, version.text)) if version.language else []
     if not occurrences:
         return

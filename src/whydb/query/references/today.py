@@ -13,6 +13,7 @@ from whydb.patterns import pattern
 from whydb.query.references import words
 from whydb.query.shared.reader import Reader
 from whydb.sources.references import past
+from whydb.sources.references.imports import modules_by_name
 from whydb.sources.references.spelling import Form, Reference, is_distinctive
 from whydb.storage.fulltext import Corpus, Phrase, whole_word
 from whydb.storage.symbols import Span
@@ -20,7 +21,7 @@ from whydb.storage.symbols import Span
 _SHORTEST_NAME = 3
 _FILES_THAT_ARE_MODULES = (".py", ".pyi", ".rs")
 _MANIFESTS = ("package.json", "Cargo.toml", "composer.json")
-_PACKAGE_NAME = pattern(r"""(?m)^\s*"?name"?\s*[:=]\s*"@?([\w-]+)""")
+_PACKAGE_NAME = pattern(r"""(?m)^[ \t]*"?name"?\s*[:=]\s*"@?([\w-]+)""")
 _WILDCARD = pattern(r"import \*|export \*|::\*|__getattr__|method_missing|__call\b|__get\b")
 _TYPE_NAME = pattern(r"\b(?:\w+(?:\.|::))*_?[A-Z]\w+")
 
@@ -76,12 +77,22 @@ class Today:
             if _last_part(base) == span.short or not self.definitions(_last_part(base))
         }
 
+    def is_own_name(self, word: str) -> bool:
+        """Whether the workspace, a package, a folder of code or a module is called so."""
+        return terms.whole(word.replace("-", "")) in self._own_words
+
     def is_library(self, module: str) -> bool:
         """Whether an import, as an example writes it, names nothing of the project."""
         if module.startswith((".", "~", "$", "@/", "crate")):
             return False
         first = re.split(r"[./:\\]", module.removeprefix("@"))[0]
-        return terms.whole(first.replace("-", "")) not in self._own_words
+        return not self.is_own_name(first)
+
+    def is_imported_from_a_library(self, name: str) -> bool:
+        lines = (
+            line for text in self.files_with(name) for line in text.split("\n") if name in line
+        )
+        return any(map(self.is_library, modules_by_name(lines).get(name, ())))
 
     def is_borrowed(self, name: str) -> bool:
         """Whether code uses a name that the project does not define."""
@@ -97,16 +108,15 @@ class Today:
         file_ids = self._index.text.rows_with(Corpus.FILES, _with_terms(phrases))
         for file_id in file_ids:
             file = self._index.files.with_id(file_id)
-            if file and (file.language or not past.is_past_document(file.path)):
+            if file and (file.language or not _only_mentions(file.path)):
                 yield self._reader.text(file.path) or ""
 
     def _has_word(self, name: str) -> bool:
-        """A flag is often made from a bare word, or from a field of the same words."""
-        if not name.startswith("--"):
-            return any(words.has(name, text) for text in self.files_with(name))
-        flag = name.removeprefix("--").removeprefix("no-")
-        field = flag.replace("-", "_")
-        return any(flag in text for text in self.files_with(flag)) or any(self.files_with(field))
+        is_flag = name.startswith("--")
+        texts = self.files_with(name.removeprefix("--no-"))
+        return any(
+            words.has(name, text) or (is_flag and words.declares_flag(name, text)) for text in texts
+        )
 
     def _owner_lacks(self, owner: str, name: str) -> bool:
         """Whether there is such a type or module, and no file of it has the name."""
@@ -132,7 +142,6 @@ class Today:
 
     @cached_property
     def _own_words(self) -> set[str]:
-        """The names of the workspace, its folders of code, its modules and its packages."""
         paths = [self._reader.checkout.root.name, *self._index.files.paths_of_code()]
         names = {part for path in paths for part in posixpath.splitext(path)[0].split("/")}
         for manifest in _MANIFESTS:
@@ -153,6 +162,11 @@ class Today:
             for name in stem.split("/") if suffix in _FILES_THAT_ARE_MODULES else ():
                 found.setdefault(name, []).append(path)
         return found
+
+
+def _only_mentions(path: str) -> bool:
+    """Whether a file that is no code cannot be what gives a name its meaning."""
+    return path.startswith(".github/") or past.is_past_document(path)
 
 
 def _bases(owner: Span) -> set[str]:

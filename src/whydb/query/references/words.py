@@ -11,6 +11,7 @@ _COMMENT_BEFORE = pattern(
     r"^\s*(?:\*[ *]|/\*|--\s|<!--)|(?:^|\s)(?:#(?:\s|$|[:!#])|//|/\*(?!.*\*/))"
 )
 _IN_BACKTICKS = pattern(r"(?:^|[\s(:\[])`+[~\w.:]*$")
+_ABOUT_FLAGS = pattern(r"(?i)flag|opt|arg|long")
 
 
 class Occurrence(NamedTuple):
@@ -38,3 +39,12 @@ def occurrences(name: str, text: str) -> Iterator[Occurrence]:
 
 def has(name: str, text: str) -> bool:
     return any(True for _ in occurrences(name, text))
+
+
+def declares_flag(flag: str, text: str) -> bool:
+    """Whether code makes a flag from its bare name, as `Flags().Bool("dry-run", …)` does."""
+    bare = flag.removeprefix("--")
+    if bare.startswith("no-") and has(f"--{bare.removeprefix('no-')}", text):
+        return True
+    found = occurrences(bare, text)
+    return any(each.is_whole_string and _ABOUT_FLAGS.search(each.before) for each in found)

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from functools import cached_property
 
 from whydb.patterns import pattern
+from whydb.sources.references.imports import modules_by_name
 from whydb.sources.references.past import PastPassages, Section
 from whydb.sources.references.spelling import Reference, references_in
 from whydb.sources.references.waivers import Waivers
@@ -18,12 +19,6 @@ _DEFINITIONS = (
     pattern(r"(?:^|[\s;{*&$@]|self\.|this\.)(\w+(?:, ?\w+)*)\s*(?::[^=]+)?(?::=| = )(?!.*,\s*$)"),
     pattern(r"^\s*(?:[\w<>\[\]*&]+\s+)*\*?(\w+)\s*\([^()]*\)\s*(?::\s*\S+\s*)?\{"),
     pattern(r"\b(?:def|function|func|fn|fun)\b[^(]*\(([^()]*)"),
-)
-_IMPORTS = (
-    pattern(r"\bfrom (?P<module>[\w.]+) import .*"),
-    pattern(r"^\W*(?:import|use|using) (?P<module>\w[\w.:\\]*)(?:::\{.*| as \w+|;|$)"),
-    pattern(r"\bimport .* from ['\"](?P<module>[^'\"]+)"),
-    pattern(r"^.*= require\(['\"](?P<module>[^'\"]+)"),
 )
 _ANNOTATION = pattern(r"[:=][^,]*")
 _LONGEST_LINE = 300
@@ -67,7 +62,8 @@ class Claims:
         telling = re.compile(rf"{leading}(?:[^.]|\.\w){{0,60}}?{written}", re.IGNORECASE)
         caption = re.compile(rf"(?:title=|:caption:|filename=|^\s*(?://|#|>) ?)\W*\S*{written}\W*$")
         return any(
-            telling.search(f"{above} {line}"[-1000:]) or caption.search(line[:_LONGEST_LINE])
+            telling.search(f"{above} {line}"[-1000:])
+            or ("/" not in path and caption.search(line[:_LONGEST_LINE]))
             for above, line in zip(["", *self.lines], self.lines, strict=False)
             if path in line
         )
@@ -79,12 +75,7 @@ class Claims:
 
     @cached_property
     def _imported(self) -> dict[str, set[str]]:
-        modules: dict[str, set[str]] = {}
-        matches = (each.search(line) for line in self._examples for each in _IMPORTS)
-        for found in filter(None, matches):
-            for name in re.findall(r"\w+", found[0]):
-                modules.setdefault(name, set()).add(found["module"])
-        return modules
+        return modules_by_name(self._examples)
 
     @cached_property
     def _defined(self) -> set[str]:

@@ -10,22 +10,25 @@ from whydb.sources.files.text import indentation
 from whydb.sources.references.paragraphs import LIST_ITEM_OR_ROW, paragraph_at
 
 _RECORDS = (
-    r"change[-_ ]?(?:s|logs?|sets?)|news|rel(?:ease)?[-_ ]?notes?|releases|what'?s[-_ ]?new"
-    r"|migrat(?:e|ions?|ing)|upgrad(?:e|es|ing)|porting|deprecat(?:ed|ions?)|breaking|removed"
-    r"|proposals?|rfcs?|adrs?|decisions|roadmap|post[-_]?mortems?|announce\w*"
+    r"change[-_ ]?logs?|rel(?:ease)?[-_ ]?notes?|what'?s[-_ ]?new|migrating|upgrading|porting"
+    r"|deprecat(?:ed|ions?)|breaking|proposals?|rfcs?|adrs?|roadmap|post[-_]?mortems?|historical"
 )
+# These name a record only if they stand alone: "News", and not "News reader".
+_RECORDS_IF_ALONE = r"changes|changesets?|news|releases|history|decisions|migration|upgrade|removed"
 _PAST_PATH = pattern(
-    rf"(?:^|[/._ -])(?:{_RECORDS}|history|todo|plans?|prd|phase)(?:$|[/._ \d-])"
-    r"|(?:^|/)[._]?(?:blog|posts|archived?|old|legacy|attic|meetings?|versioned[-_]\w+|v\d+)/"
-    r"|(?:^|/)(?:v|version-?|release-?)?\d+(?:\.(?:\d+|x))+[^/]*(?:/|\.\w+$)"  # A version.
+    rf"(?:^|[/._ -])(?:{_RECORDS}|announce\w*|todo|plans?|prd|phase)(?:$|[/._ \d-])"
+    rf"|(?:^|/)\.?(?:{_RECORDS_IF_ALONE}|migrate)(?:$|[/.]|[-_]?(?:guides?|notes|to|from|v?\d))"
+    r"|\d[-_]migration|(?:^|/)[._]?(?:blog|posts|archived?|old|legacy|attic|meetings?|v\d+)/"
+    r"|(?:^|/)(?:versioned_\w+/|(?:v|version-?|release-?)?\d+(?:\.(?:\d+|x))+[^/]*(?:/|\.\w+$))"
     r"|(?:19|20)\d\d-?[01]\d-?[0-3]\d"  # A date.
     r"|(?:^|/)(?:[a-z]{2,4}-\d{3,4}|0\d{3})\b",  # A numbered record, such as `pep-0008`.
     re.IGNORECASE,
 )
 _PAST_HEADING = pattern(
-    rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+)\b"
-    r"|^(?:(?:version|release|revision|project) )?history$"
-    r"|^\[?v?\d+\.\d+\.[\dx]|^\[?(?:v|version |release )\d",
+    rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+|the previous)\b"
+    rf"|^\W*(?:(?:version|release|revision|recent|api) )?(?:{_RECORDS_IF_ALONE})\W*$"
+    r"|\b(?:changes|migration|migrate|upgrade|removed) (?:guide|notes|in|since|from|features)\b"
+    r"|^\[?v?\d+\.\d+\.[\dx]|^\[?(?:v|version |release )\d|^[a-z]+-\d+\.\d",
     re.IGNORECASE,
 )
 _PAST_WORDING = pattern(
@@ -35,7 +38,7 @@ _PAST_WORDING = pattern(
     r"|(?:is|are) (?:removed|gone)(?=\W*$|[.,;:])|(?<=[(\[*])(?:removed|renamed)"
     r"|used to (?:be|have)|(?:old(?:er)?|earlier|previous) (?:name|way|version|release|api|style)s?"
     r"|the old(?=\s\s)|(?:before|until|up to|prior to) (?:\w+ )?v?\d+\.\d|historical\w*|originally"
-    r"|was called|there is no|replace with|new name|does ?n[o']t exist"
+    r"|was called|there is no(?=\s\s)|replace with|new name|does ?n[o']t exist"
     r"|version(?:added|changed|removed)|changed in)\b",
     re.IGNORECASE,
 )

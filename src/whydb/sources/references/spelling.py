@@ -35,10 +35,11 @@ _CODE_SPANS = pattern(
 _TITLED_TARGET = pattern(r".*\s<([^<>\s]+)>")  # As in :func:`the title <target>`.
 # It takes in the signs of a home folder, a variable, a placeholder and a glob, to leave those out.
 _WORD = pattern(r"(?:[\w$%@~*./\\{}#:<-]|(?<=-)>|(?<=\w)>(?=/))+(?:\(\))?")
-_PLAIN = pattern(r"(?:--)?[\w./@][\w./\\@#:>-]*(?:\(\))?")
+_PLAIN = pattern(r"(?:--|\$(?=\w+(?:->|::)))?[\w./@][\w./\\@#:>-]*(?:\(\))?")
 _DISTINCTIVE = pattern(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]|^--\w")
-_PATH_LIKE = pattern(r"\w/|\w\.[A-Za-z]|\w::\w|\(\)$")
+_PATH_LIKE = pattern(r"\w/|\w\.[A-Za-z]|\w(?:::|->)\w|\(\)$")
 _IMPORT = pattern(r"\s*(?:>>> )?(?:from \S+ )?import\s")
+_SYMBOL_IN_A_FILE = pattern(r"(?:.*/)?(?P<stem>[\w-]+)\.\w+::?(?P<symbol>[A-Za-z_].*)")
 _SEPARATOR = pattern(r"\.|::|#|->|\\")
 
 
@@ -69,12 +70,11 @@ class Reference(NamedTuple):
     def names(self) -> list[str]:
         """The text read as a dotted name. Of `path::Symbol`, the file's stem comes first."""
         text = self.text.removesuffix("()")
-        file, has_symbol, symbol = text.partition("::")
-        if has_symbol and "." in file:
-            text = f"{file.rpartition('/')[2].rpartition('.')[0]}.{symbol}"
+        if in_file := _SYMBOL_IN_A_FILE.fullmatch(text):
+            text = f"{in_file['stem']}.{in_file['symbol']}"
         if self.form is Form.LINK or "/" in text:
             return []
-        names = [name for name in _SEPARATOR.split(text.removeprefix("@")) if name]
+        names = [name for name in _SEPARATOR.split(text.lstrip("@$")) if name]
         return names if text.startswith("--") or all(map(str.isidentifier, names)) else []
 
 

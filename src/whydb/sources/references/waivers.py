@@ -10,13 +10,14 @@ _WAIVER = pattern(
     r"(?P<opening><!--|\{?/\*|^\s*(?:\.\.|%)|//|#)\s*whydb:\s*ignore(?P<file>-file)?(?![\w-])"
     r"(?P<names>.*?)(?:-->|\*/|$)"
 )
+_REASON = pattern(r"(?:^|\s)(?:--?|—)\s|:\s|\s\(")
 
 
 class Waivers:
     """`whydb: ignore` waives its own line; on a line of its own, also the paragraph or code below.
 
     With names or paths after it, it waives those in the whole document. `whydb: ignore-file`
-    waives everything.
+    waives everything. A reason may follow a dash or a colon.
     """
 
     def __init__(self, lines: Sequence[str], code_lines: Container[int]) -> None:
@@ -30,7 +31,7 @@ class Waivers:
             self._lines.add(number)
             if waiver["file"]:
                 self._waives_all = self._waives_all or number not in code_lines
-            elif names := waiver["names"].replace(",", " ").split():
+            elif names := _REASON.split(waiver["names"])[0].replace(",", " ").split():
                 self._texts.update(name.strip("`").removesuffix("()") for name in names)
                 self._lines.remove(number)
             elif not line[: waiver.start()].strip():
@@ -46,6 +47,8 @@ def _block_below(lines: Sequence[str], line: int, code_lines: Container[int]) ->
     below = (number for number in range(line + 1, len(lines) + 1) if lines[number - 1].strip())
     first = next(below, line)
     stop = paragraph_at(lines, first).stop
+    if lines[stop - 2].rstrip().endswith("::") or ".. code" in lines[first - 1]:
+        stop += 1  # A blank line stands before the code, in reStructuredText.
     while stop in code_lines:
         stop += 1
     return range(first, stop)

@@ -1,5 +1,6 @@
 """Find the references to what the project had when they were written, and has no longer."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -55,7 +56,7 @@ class Checker:
                 each
                 for each in suspect.names
                 if each.lack is not Lack.UNDEFINED
-                or (with_used_names and self._names.was_lately_defined(each.name))
+                or (with_used_names and self._names.recent_homes(each.name))
                 if not self._is_foreign(each, suspect.reference, text)
             ]
             paths = [] if suspect.paths and _is_made_up(suspect.reference, text) else suspect.paths
@@ -82,7 +83,13 @@ class Checker:
         """Whether the document's examples define the name, or take it from a library."""
         modules = text.claims.imports_of(missing.name) or text.claims.imports_of(reference.names[0])
         is_imported = bool(modules) and all(map(self._reader.once(Today).is_library, modules))
-        return is_imported or text.claims.defines(missing.name)
+        is_defined = text.claims.defines(missing.name)
+        return is_imported or (is_defined and not self._is_an_excerpt(missing.name, text))
+
+    def _is_an_excerpt(self, name: str, text: Text) -> bool:
+        """Whether the document names the file that defined it until lately, and so quotes that."""
+        homes = map(posixpath.basename, self._names.recent_homes(name))
+        return any(home in line for home in homes for line in text.lines)
 
     def _age(self, case: _Case) -> tuple[int, str]:
         commit = self._reader.index.history.with_sha(case.baseline)

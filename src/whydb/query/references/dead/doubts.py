@@ -3,11 +3,12 @@
 import re
 
 from whydb import terms
-from whydb.kinds import VALUE_KINDS, Role, SymbolKind
+from whydb.kinds import Role, SymbolKind
 from whydb.lineage.edit import Edit
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
 from whydb.query.references import words
+from whydb.query.references.dead.clarity import is_clear
 from whydb.query.references.dead.losses import Removal
 from whydb.query.references.dead.versions import Change, Versions
 from whydb.query.references.owned import Owned, OwnedAs
@@ -15,7 +16,7 @@ from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack, Missing, Today
 from whydb.query.shared.reader import Reader
 from whydb.sources.files import roles
-from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.sources.references.spelling import Reference
 from whydb.storage.history import Commit
 
 _TYPES = (SymbolKind.CLASS, SymbolKind.INTERFACE, SymbolKind.STRUCT, SymbolKind.TRAIT)
@@ -24,7 +25,7 @@ _MANIFEST = pattern(
     r"|composer\.json|build\.gradle(?:\.kts)?|[^/]*\.(?:gemspec|csproj))$"
 )
 _MARKED_AS_OVERRIDE = pattern(
-    r"(?m)^\s*(?:@(?:\w+\.)?[Oo]verride\b|(?:(?:public|protected) )?override )"
+    r"(?m)^[ \t]*(?:@(?:\w+\.)?[Oo]verride\b|(?:(?:public|protected) )?override )"
 )
 _HANDED_OVER = pattern(
     r"(?is)\b(?:split|extract|separate|mov|spin|migrat|switch|use)\w*\b.{0,80}?"
@@ -49,25 +50,42 @@ class Doubts:
         if missing.lack is Lack.EVERYWHERE:
             is_built = any(self._builds(name, edit.added_text()) for edit in _of_source(edits))
             return is_built or self._gets_a_prefix(name)
-        is_written_anew = any(words.has(name, edit.added_text()) for edit in edits)
-        return missing.lack is Lack.UNDEFINED and is_written_anew
+        if missing.lack is Lack.UNDEFINED:
+            is_written_anew = any(words.has(name, edit.added_text()) for edit in edits)
+            return is_written_anew or self._today.is_imported_from_a_library(name)
+        return False
 
     def is_doubtful(
         self, missing: Missing, removal: Removal, reference: Reference, text: Text
     ) -> bool:
         """Whether the text may have meant something else, or something that is still there."""
-        changed = _of_source(self._versions.edits_in(removal.change))
-        return (
+        name, change = missing.name, removal.change
+        changed = _of_source(self._versions.edits_in(change))
+        may_live_on = (
             missing.lack is Lack.UNDEFINED
-            or removal.owned.kind is OwnedAs.LOCAL
-            or any(self._builds(missing.name, edit.new.text) for edit in changed)
-            or not _is_clear(missing, removal.owned, reference, text)
-            or self._today.is_family(missing.name)
-            or (missing.name.isupper() and self._today.has_word(missing.name.lower()))
-            or self._says(removal.change, _HANDED_OVER)
+            or any(self._builds(name, edit.new.text) for edit in changed)
+            or self._is_there_in_another_style(name)
+            or self._today.is_family(name)
+            or self._says(change, _HANDED_OVER)
             or self._is_borrowed_today(removal.owned.version)
-            or (not text.is_for_contributors and self._was_weighed(removal.change, text))
         )
+        may_be_meant_so = not text.is_for_contributors and (
+            self._was_weighed(change, text) or self._is_a_systems_variable(name, removal.owned)
+        )
+        line = text.lines[reference.line - 1]
+        return (
+            may_live_on or may_be_meant_so or not is_clear(missing, removal.owned, reference, line)
+        )
+
+    def _is_there_in_another_style(self, name: str) -> bool:
+        """A field `read_only` may be `readOnly` on the wire, or make the flag `--read-only`."""
+        snake_case = "_".join(terms.parts(name))
+        return snake_case != name and self._today.has_word(snake_case)
+
+    def _is_a_systems_variable(self, name: str, owned: Owned) -> bool:
+        """As `XDG_CACHE_HOME` is, which a library may read for the project."""
+        is_variable = owned.kind is OwnedAs.SETTING and name.isupper()
+        return is_variable and not self._today.is_own_name(name.partition("_")[0])
 
     def _went_to_a_base(self, removal: Removal, name: str) -> bool:
         """Whether a member only overrode a library's, or its type has gained a library's base."""
@@ -91,8 +109,12 @@ class Doubts:
 
     def _gets_a_prefix(self, name: str) -> bool:
         """A program may put its own name before that of each variable that it reads."""
-        rest = name.partition("_")[2]
-        return name.isupper() and "_" in rest and self._today.has_word(rest)
+        prefix, _, rest = name.partition("_")
+        if not (name.isupper() and rest):
+            return False
+        flag = "--" + rest.lower().replace("_", "-")
+        is_from_flag = self._today.is_own_name(prefix) and self._today.has_word(flag)
+        return is_from_flag or ("_" in rest and self._today.has_word(rest))
 
     def _builds(self, name: str, code: str) -> bool:
         """Whether code may put a name together at run time, as `"on_" + event` does."""
@@ -128,25 +150,3 @@ def _of_source(edits: list[Edit]) -> list[Edit]:
 
 def _signatures(version: Version, name: str) -> set[str]:
     return {each.signature for each in version.symbols if each.name.rpartition(".")[2] == name}
-
-
-def _is_clear(missing: Missing, owned: Owned, reference: Reference, text: Text) -> bool:
-    """Whether the way that it is written leaves hardly another meaning."""
-    name, line = missing.name, text.lines[reference.line - 1]
-    is_after_a_variable = missing.qualifier.islower() and bool(owned.owner)
-    if is_after_a_variable and terms.parts(missing.qualifier)[-1] not in owned.owner.lower():
-        return False
-    is_plain_word = name.islower() and not is_distinctive(name)
-    if reference.form is Form.QUOTED:
-        return not is_plain_word or reference.text != name
-    if reference.form is Form.EXAMPLE and name.islower() and not missing.qualifier:
-        return "import" in line or name.startswith("--")  # Else it may stand for the reader's code.
-    if reference.form is Form.BARE and name == reference.text and name[0].isupper():
-        return "_" in name  # Else it may be the name of a product.
-    if is_plain_word:
-        return missing.lack is Lack.IN_OWNER or "import" in line
-    if owned.symbol is None:
-        return name.isupper() or name.startswith("--")
-    if owned.kind is OwnedAs.PARAMETER:
-        return owned.symbol.name.rpartition(".")[2] in line
-    return owned.symbol.kind not in VALUE_KINDS or name.isupper()

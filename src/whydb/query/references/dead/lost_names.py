@@ -28,7 +28,7 @@ class LostNames:
         self._versions = versions
         self._today = reader.once(Today)
         self._doubts = Doubts(reader, versions)
-        self.was_lately_defined = cache(self._was_lately_defined)
+        self.recent_homes = cache(self._files_that_lately_defined)
 
     def loss_of(
         self, missing: Missing, reference: Reference, text: Text, baseline: str
@@ -43,9 +43,9 @@ class LostNames:
             return None
         return Loss(commit=removal.change.sha, now=self._successor(removal, text))
 
-    def _was_lately_defined(self, name: str) -> bool:
+    def _files_that_lately_defined(self, name: str) -> list[str]:
         versions = self._versions.lately_holding(name)
-        return any(each.is_defined for old in versions for each in owned_in(old, name))
+        return [old.path for old in versions if any(x.is_defined for x in owned_in(old, name))]
 
     def _last_removal(self, missing: Missing, text: Text, since: str) -> Removal | None:
         """A name may have gone from file to file before it left."""
@@ -68,7 +68,7 @@ class LostNames:
         found = (
             owned
             for version in self._versions.code_changed_since(sha)
-            if missing.name in version.text
+            if missing.name.removeprefix("--") in version.text
             if missing.lack is not Lack.UNDEFINED or roles.role_of(version.path) is not Role.TEST
             if text.may_speak_of(version.path, roles.role_of(version.path))
             for owned in self._meant_in(version, missing)

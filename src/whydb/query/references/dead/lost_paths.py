@@ -2,8 +2,9 @@
 
 import posixpath
 from collections import Counter
-from functools import cache
+from functools import cache, cached_property
 
+from whydb.pins.revisions import Revisions
 from whydb.query.references.dead.losses import Loss
 from whydb.query.references.dead.paths import Paths
 from whydb.query.references.dead.versions import Versions
@@ -24,18 +25,19 @@ class LostPaths:
     def loss_of(
         self, paths: list[str], reference: Reference, text: Text, baseline: str
     ) -> Loss | None:
-        """That of the first of these files or folders that the project had then."""
+        """That of the first of these files or folders that the project had then.
+
+        In a manual, a bare path may be the reader's own, or part of some old output. So it counts
+        only while the removal is recent.
+        """
         had = entries_of(self._git.run("ls-tree", "-z", "--name-only", baseline, "--", *paths))
         path = next((each for each in paths if each in had), None)
         loss = self._loss(path) if path else None
-        # The end of a path in an example may be that of the reader's own file.
-        is_whole = reference.path.strip("./") == path and "/" in reference.path
-        is_clear = (
-            is_whole or reference.form in (Form.QUOTED, Form.LINK) or text.is_for_contributors
-        )
-        if loss and "/" not in reference.path and self._today.has_word(reference.path):
-            is_clear = False  # The program may load a file of that name.
-        return loss if loss and (is_clear or self._versions.is_recent(loss.commit)) else None
+        if loss is None or self._versions.is_recent(loss.commit):
+            return loss
+        is_set_off = reference.form in (Form.QUOTED, Form.LINK)
+        may_be_loaded = "/" not in reference.path and self._today.has_word(reference.path)
+        return loss if (is_set_off or text.is_for_contributors) and not may_be_loaded else None
 
     def _loss_of_path(self, path: str) -> Loss | None:
         """None for what a build makes today, and for what a sparse checkout leaves out."""
@@ -59,13 +61,18 @@ class LostPaths:
         return min(places, key=lambda place: (-places[place], place), default=None)
 
     def _renamed_to(self, path: str) -> str | None:
-        index = self._reader.index
-        now = index.history.renamed_to(path) or path
-        if self._paths.exists(now):
-            return now
-        blob = self._versions.uncommitted.get(now)
-        new_files = (file for file in index.files.all() if not index.history.changes_of(file.path))
-        for file in new_files if blob else ():
-            if file.blob == blob or file.name == posixpath.basename(now):
-                return file.path
-        return None
+        at_head = self._reader.index.history.renamed_to(path) or path
+        if self._paths.exists(at_head):
+            return at_head
+        blob = self._versions.uncommitted.get(at_head)
+        if blob is None:
+            return None
+        name = posixpath.basename(at_head)
+        untracked = self._reader.index.files.at_paths(self._git.untracked())
+        alike = (file.path for file in untracked if file.blob == blob or file.name == name)
+        return self._staged_renames.get(at_head) or next(alike, None)
+
+    @cached_property
+    def _staged_renames(self) -> dict[str, str]:
+        changes = Revisions(self._reader.checkout).changes("HEAD")
+        return {change.old_path: change.path for change in changes if change.old_path}

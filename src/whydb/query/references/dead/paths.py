@@ -14,7 +14,11 @@ from whydb.sources.files import roles
 from whydb.sources.git import remotes
 from whydb.sources.references.spelling import Form, Reference
 
-_ON_A_BRANCH = pattern(r"/(?:-/)?(?:blob|tree|raw|src)/(?:main|master|HEAD|dev|develop|trunk)/(.+)")
+_ON_A_BRANCH = pattern(
+    r"(?P<repository>.+?)/(?:-/)?(?:blob|tree|raw|src)/(?:main|master|HEAD|dev|develop|trunk)"
+    r"/(?P<path>.+)"
+)
+_LEADING_DOTS = pattern(r"^(?:\.\./)*/*")
 _FILE_NAME = pattern(r"[\w.-]*\w\.[A-Za-z]\w{0,7}|\.[a-z][\w.-]+")
 # What any project may have, so that a manual may well mean its reader's.
 _USUAL_PART = pattern(
@@ -50,42 +54,52 @@ class Paths:
         return os.path.lexists(on_disk) and not (on_disk / "__pycache__").is_dir()
 
     def _linked(self, reference: Reference, text: Text) -> list[str]:
-        written = reference.path
-        if "://" in written:
-            address = self._address
-            own = address and written.lower().startswith(address)
-            found = _ON_A_BRANCH.fullmatch(written[len(address) :]) if own else None
-            written = f"/{found[1]}" if found else ""
+        written = (
+            self._in_own_address(reference.path) if "://" in reference.text else reference.path
+        )
         if not written.strip("./"):
             return []
         path = posixpath.normpath(posixpath.join("/", text.folder, written)).lstrip("/")
+        may_count_from_a_sites_root = reference.text.startswith("/")
+        if may_count_from_a_sites_root and not self._if_all_are_gone(path):
+            return []
         return [path] if self._is_gone(path) else []
+
+    def _in_own_address(self, url: str) -> str:
+        """The path from the root, if it is on this repository's main branch. Else it is empty."""
+        found = _ON_A_BRANCH.fullmatch(url)
+        if found is None:
+            return ""
+        if self._forge:
+            is_own = found["repository"].lower() == self._forge.url.lower()
+        else:
+            is_own = found["repository"].endswith(f"/{self._reader.checkout.top.name}")
+        return f"/{found['path']}" if is_own else ""
 
     def _is_gone(self, path: str) -> bool:
         return path in self._ending_in(path) and not self.exists(path)
 
     def _spelt(self, written: str, text: Text) -> list[str]:
-        path = posixpath.normpath(written).lstrip("./") if written[:2] in ("./", "..") else written
-        parts = path.strip("/").split("/")
-        if "..." in written:
+        """It may count from the root, from a folder above the document, or be a path's end."""
+        if not _may_be_a_path(written):
             return []
-        is_file = _FILE_NAME.fullmatch(parts[-1]) is not None
-        if not (is_file or "/" in written) or (written.startswith("/") and not is_file):
-            return []
+        end = _LEADING_DOTS.sub("", posixpath.normpath(written))
         beside = posixpath.normpath(posixpath.join(text.folder, written))
-        if text.describes_its_folder and self._is_gone(beside) and not self.exists("/".join(parts)):
+        if text.describes_its_folder and self._is_gone(beside) and not self.exists(end):
             return [beside]
-        if not text.is_for_contributors and all(map(_USUAL_PART.fullmatch, parts)):
+        is_usual = all(map(_USUAL_PART.fullmatch, end.split("/")))
+        if is_usual and not text.is_for_contributors:
             return []
-        known = self._if_all_are_gone("/".join(parts))
-        is_data = len(parts) == 1 and known and language_of(parts[0]) is None
-        if is_data and self._today.has_word(parts[0]):
-            return []  # The program reads or writes such a file.
+        known = self._if_all_are_gone(end)
+        if not known or self._is_a_file_that_the_program_uses(end):
+            return []
         folders = ["", *_folders_down_to(text.folder)]
-        whole = [each for each in known if each.removesuffix("/".join(parts)) in folders]
-        if whole or written.startswith("/") or (len(parts) == 1 and not is_file):
-            return whole
-        return _that_text_may_mean(known, text)
+        whole = [each for each in known if each.removesuffix(end) in folders]
+        can_be_an_end = not written.startswith("/") and ("/" in end or _FILE_NAME.fullmatch(end))
+        return whole or (_that_text_may_mean(known, text) if can_be_an_end else [])
+
+    def _is_a_file_that_the_program_uses(self, name: str) -> bool:
+        return "/" not in name and language_of(name) is None and self._today.has_word(name)
 
     def _modules(self, reference: Reference, text: Text) -> list[str]:
         """Those of a dotted name, such as `shop/cart.py` for `shop.cart.total`."""
@@ -117,10 +131,15 @@ class Paths:
         return sorted({each[1] for each in found if each})
 
     @cached_property
-    def _address(self) -> str:
-        """The repository's own on the web; empty if it is unknown."""
-        forge = remotes.web_address(self._reader.checkout)
-        return forge.url.lower() if forge else ""
+    def _forge(self) -> remotes.Forge | None:
+        return remotes.web_address(self._reader.checkout)
+
+
+def _may_be_a_path(written: str) -> bool:
+    """A route such as `/docs` is none, nor is a path with a part left out."""
+    is_file = _FILE_NAME.fullmatch(posixpath.basename(written)) is not None
+    is_folder = "/" in written and not written.startswith("/")
+    return (is_file or is_folder) and "..." not in written and bool(written.strip("./"))
 
 
 def _that_text_may_mean(paths: list[str], text: Text) -> list[str]:

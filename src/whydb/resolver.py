@@ -17,6 +17,8 @@ from whydb.storage.section_names import sections_called
 if TYPE_CHECKING:
     from whydb.storage.symbols import Span
 
+_QUOTED_OPERATORS = ("<", "<<", "<=", "<=>")  # Ruby's. Unquoted, they would be marks of a chain.
+
 
 class Outcome(Enum):
     FOUND = auto()
@@ -203,6 +205,9 @@ def _normalized(wanted: Location) -> Location:
     name = wanted.name.replace("::", ".").replace("#", ".#").replace("..", ".")
     if not name.endswith("operator()"):
         name = name.removesuffix("()")
+    owner, dot, short = name.rpartition(".")
+    if short in _QUOTED_OPERATORS:
+        name = f"{owner}{dot}`{short}`"
     return wanted._replace(name=name.removeprefix("."))
 
 

@@ -6,24 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from whydb import refs
-from whydb.caps import some
-from whydb.kinds import CALLABLE_KINDS, EdgeType, FileKind, Role, SymbolKind
+from whydb.kinds import CALLABLE_KINDS, EdgeType, FileKind, Role
 from whydb.policy import YEAR, fading, is_sweeping
-from whydb.query.calls.components import is_used_component
-from whydb.query.calls.relatives import may_be_called_from_outside
-from whydb.query.calls.tracing.files import unindexed_with
 from whydb.query.impact.signals import Signal
 from whydb.query.impact.weighing import affected_by
 from whydb.query.reports.notes.gathering import untidy_notes
+from whydb.query.reports.unused import unused
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.results.related import Related
-from whydb.sources.code.occurrences.words import lines_with
 from whydb.storage.files import IndexedFile
-from whydb.storage.fulltext import Corpus, whole_word
-from whydb.storage.symbols import Span
 
-_ENTRY_POINTS = ("main", "init", "default")
 _MOST_SEARCHED = 2000  # Files, in the search for one file's cycle.
 
 
@@ -88,52 +81,6 @@ def _way_back(imports: dict[str, list[str]], start: str) -> list[str] | None:
     return []
 
 
-def _unused(reader: Reader) -> Iterator[Related]:
-    """Definitions whose name is written nowhere else, in code or in documents."""
-    spans = list(_never_named_in_index(reader))
-    outside = {x.word: x.path for x in unindexed_with(reader, {s.short for s in spans})}
-    if outside:
-        places = some([f"{name} in {path}" for name, path in outside.items()], 3)
-        reader.warn(f"Left out, since a file that is not indexed has the name: {places}.")
-    for span in spans:
-        if span.short not in outside:
-            lines = span.end_line - span.line + 1
-            score = (0.5 if span.short.startswith("_") else 0) + 0.5 * lines / (lines + 30)
-            reason = Reason(Why.NEVER_NAMED, lines=lines)
-            yield related(span.path, [reason], ref=span.ref, line=span.line, score=round(score, 4))
-
-
-def _never_named_in_index(reader: Reader) -> Iterator[Span]:
-    text = reader.index.text
-    for span in reader.index.symbols.of_source_files(
-        {*CALLABLE_KINDS, SymbolKind.CLASS, SymbolKind.STRUCT}
-    ):
-        name = whole_word(span.short)
-        is_entry_point = span.short.startswith("__") or span.short in _ENTRY_POINTS
-        if is_entry_point or not name.terms or refs.is_outside(span.path):
-            continue
-        if text.rows_with(Corpus.SPANS, [name], 2) != [span.id] or text.rows_with(
-            Corpus.KNOWLEDGE, [name], 1
-        ):
-            continue
-        is_decorated = (
-            reader.excerpt(span.path, span.line, span.line).lstrip().startswith(("@", "#[", "["))
-        )
-        if not (
-            is_decorated
-            or _shares_a_line(reader, span)
-            or may_be_called_from_outside(reader, span.id)
-            or is_used_component(reader, span)
-        ):
-            yield span
-
-
-def _shares_a_line(reader: Reader, span: Span) -> bool:
-    """Whether the name is written again on a line that the definition may not have to itself."""
-    ends = (reader.excerpt(span.path, line, line) for line in {span.line, span.end_line})
-    return len(lines_with("\n".join(ends), [span.short])) > 1
-
-
 def _untested(reader: Reader) -> Iterator[Related]:
     """Files with functions that no test imports, names or is named after."""
     for file in _source_files(reader):
@@ -158,7 +105,7 @@ REPORTS = {
         _cycles, "Candidates: some of these imports may be deferred, or only for types."
     ),
     "unused": ReportKind(
-        _unused, "Candidates: a framework, reflection or another project may still use them."
+        unused, "Candidates: a framework, reflection or another project may still use them."
     ),
     "untested": ReportKind(_untested, "Candidates: a test may still reach them indirectly."),
     "notes": ReportKind(

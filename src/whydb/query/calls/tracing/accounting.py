@@ -1,7 +1,7 @@
 """Account for each file that has the subject's name, beyond the places that an answer lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from whydb.caps import Totals, some
 from whydb.kinds import Access, Role
@@ -36,10 +36,10 @@ class Account:
         self._reader, self._subject = reader, subject
         outside = (
             Doubted(each.path, each.line, Doubt.NOT_INDEXED, detail=each.reason)
-            for each in unindexed_with(reader, subject.words)
+            for each in unindexed_with(reader, subject.all_spellings)
         )
         firsts: dict[tuple[str, Doubt], Doubted] = {}
-        for each in sorted([*doubted, *outside], key=self._order):
+        for each in sorted([*doubted, *outside, *unnamed_calls(subject)], key=self._order):
             firsts.setdefault((each.path, each.reason), each)
         self.doubted = list(firsts.values())
         named = {*listed, *(each.path for each in self.doubted)}
@@ -85,7 +85,8 @@ def of_calls(
     users: dict[str, None] = {}
     for found in trace.found:
         is_meant = found.verdict <= Verdict.THROUGH_A_BASE
-        if found.access is Access.CALL or (found.access is Access.VALUE and not is_meant):
+        is_call = found.access is Access.CALL or (found.is_respelt and subject.is_read)
+        if is_call or (found.access is Access.VALUE and not is_meant):
             doubted.append(Doubted(found.path, found.line, found.doubt))
         elif found.access is Access.VALUE:
             doubted.append(Doubted(found.path, found.line, Doubt.VALUE))
@@ -108,6 +109,13 @@ def of_uses(reader: Reader, uses: TracedUses) -> Account:
         doubted=[*uses.doubted, *_of_guesses(uses.guesses)],
         dismissed=uses.dismissed,
     )
+
+
+def unnamed_calls(subject: Subject) -> Iterator[Doubted]:
+    """The definition, if code that does not have its name may call it."""
+    place = subject.location
+    if subject.is_called_implicitly:
+        yield Doubted(place.path, place.line, Doubt.IMPLICIT)
 
 
 def _of_guesses(guesses: Iterable[Site | TracedUse]) -> list[Doubted]:

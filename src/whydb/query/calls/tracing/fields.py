@@ -20,7 +20,7 @@ from whydb.sources.code.syntax import TooSlowError
 from whydb.storage.files import IndexedFile
 from whydb.storage.symbols import Span
 
-_FIELD = pattern(r"(?:(?P<owner>.+?)(?:\.|::|->|#))?\$?(?P<name>[@#]{0,2}[^\W\d][\w$]*)")
+_FIELD = pattern(r"(?:(?P<owner>.+?)(?:\.|::|->|#))?(?P<name>[@#]{0,2}(?!\d)[\w$]+)")
 _OWN_OBJECT = ((f.SELF,), ("self",), ("cls",))
 
 
@@ -29,13 +29,19 @@ def assigned_fields(reader: Reader, ref: str) -> list[Location]:
     written = _FIELD.fullmatch(ref)
     if written is None:
         return []
-    name = written["name"]
-    if written["owner"] is None:
+    owner, name = written["owner"], written["name"]
+    fields = _named(reader, owner, name)
+    is_php_variable = name.startswith("$") and name != "$"
+    return _named(reader, owner, name[1:]) if is_php_variable and not fields else fields
+
+
+def _named(reader: Reader, owner_ref: str | None, name: str) -> list[Location]:
+    if owner_ref is None:
         files = indexed_with(reader, [word_of(name)])
         fields = {x: file for file in files for x in _assigned_in(reader, file, name)}
         own = [field for field, file in fields.items() if file.role is not Role.TEST]
         return _distinct(reader, own or fields)
-    owner = reader.resolver.resolve(written["owner"])
+    owner = reader.resolver.resolve(owner_ref)
     refs = owner.candidates or ([owner.found.ref] if owner.found else [])
     owners = filter(None, (reader.resolver.resolve(each).found for each in refs))
     return _distinct(reader, (x for each in owners for x in _of_owner(reader, each, name)))
@@ -90,7 +96,7 @@ def _writes(reader: Reader, file: IndexedFile, name: str) -> Iterator[Location]:
     view, opened, word = reader.view(file.path), graph_of(reader).open(file.id), word_of(name)
     if not (view and view.language and opened):
         return
-    may_assign = rf"(?:[.>@#$]|private |protected |public |readonly |['\"]){re.escape(word)}\b"
+    may_assign = rf"(?:[.>@#$]|private |protected |public |readonly |['\"]){re.escape(word)}(?!\w)"
     if not re.search(may_assign, view.parsable):
         return
     resolver, unit = opened

@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Doubt(StrEnum):
     """Why it is not understood. The likeliest to hide a use comes first."""
 
+    IMPLICIT = "implicit"
     VALUE = "value"
     UNTRACED = "untraced"
     PARSE_ERROR = "parse_error"
@@ -34,6 +35,7 @@ class Dismissal(StrEnum):
 
 
 SENTENCES = {
+    Doubt.IMPLICIT: "Operators or statements call it without its name, and those are not traced.",
     Doubt.VALUE: "It is passed or stored there, so it may be called from elsewhere.",
     Doubt.UNTRACED: "It looks like a call, but the code map has none there. See `whydb uses`.",
     Doubt.PARSE_ERROR: "The parser failed there.",

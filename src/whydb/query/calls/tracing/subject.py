@@ -14,6 +14,7 @@ from whydb.query.calls.values import Value
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.sources.code import facts as f
+from whydb.sources.code.occurrences.records import Definition, Spelling
 from whydb.sources.code.occurrences.usage import usage_of
 
 TypeKey = tuple[int, int] | str
@@ -27,6 +28,7 @@ _READ_KINDS = VALUE_KINDS | {
 }
 _CALLED_KINDS = CALLABLE_KINDS | {SymbolKind.PROTOTYPE, SymbolKind.MACRO}
 _STRUCTURAL_KINDS = (SymbolKind.INTERFACE, SymbolKind.TYPE)
+_LETTER = pattern(r"\w")
 _SIGILS = pattern(r"^[@#]+(?=\w)|(?<=\w)=$")
 
 
@@ -44,6 +46,7 @@ class Subject:
             )
         self._reader = reader
         self.location = location
+        self._language = language.name
         self.resolver, self.home = opened
         self.types = hierarchy_of(reader, self.resolver)
         self.usage = usage_of(language)
@@ -60,7 +63,39 @@ class Subject:
     def words(self) -> set[str]:
         """What to search the text for. A constructor is also called by its type's name."""
         types = {span.short for span in self._reader.index.symbols.with_ids(self.built)}
-        return {word_of(name) for name in self.names - {f.DEFAULT} | types}
+        words = {word_of(name) for name in self.names - {f.DEFAULT} | types}
+        return set(filter(_LETTER.search, words))  # A search for `+` would say nothing.
+
+    @cached_property
+    def spellings(self) -> set[Spelling]:
+        """The other words for it, each of which only one language writes."""
+        found = {each for one in self._described for each in self.usage.other_spellings(one)}
+        generated = {binding.name for _, binding in self.bindings if binding.kind == f.DEFINED}
+        if self.kinds == {SymbolKind.FIELD}:
+            found |= {Spelling(word_of(name), self._language) for name in generated}
+        return {each for each in found if each.ignores_case or each.word not in self.words}
+
+    @property
+    def all_spellings(self) -> set[Spelling]:
+        own = {Spelling(word, ignores_case=self.usage.ignores_case) for word in self.words}
+        return own | self.spellings
+
+    @property
+    def is_called_implicitly(self) -> bool:
+        return self.is_called and any(map(self.usage.is_called_implicitly, self._described))
+
+    @cached_property
+    def _described(self) -> list[Definition]:
+        return [
+            Definition(
+                name=span.short,
+                signature=span.signature,
+                is_member=bool(span.parent),
+                is_read=self.is_read,
+                text_before="\n".join(self._reader.lines(span.path, 1, span.line)),
+            )
+            for span in self.definitions[:1]
+        ]
 
     @cached_property
     def built(self) -> set[int]:

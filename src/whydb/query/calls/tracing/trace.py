@@ -8,9 +8,11 @@ from whydb.kinds import Access, FileKind
 from whydb.linking.units import Unit
 from whydb.query.calls.graph import graph_of
 from whydb.query.calls.sites import Site
+from whydb.query.calls.tracing import unmapped
 from whydb.query.calls.tracing.files import indexed_with
 from whydb.query.calls.tracing.meaning import judge
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
+from whydb.query.calls.tracing.spellings import respelt
 from whydb.query.calls.tracing.subject import Subject, word_of
 from whydb.query.calls.tracing.verdicts import Judgement, Verdict
 from whydb.query.shared.reader import Reader
@@ -47,6 +49,7 @@ class Found(NamedTuple):
     unit: Unit
     chain: f.Chain
     doubt: Doubt  # What keeps the code map from having it, if it is a call.
+    is_respelt: bool  # It is written by another word, such as its accessor's name.
 
 
 class Trace:
@@ -62,6 +65,9 @@ class Trace:
             self._call_lines[site.path][site.line] += 1
         aliases = self._aliases()
         files = {*indexed_with(reader, subject.words), *reader.index.files.with_ids(aliases)}
+        for spelling in subject.spellings:
+            having = indexed_with(reader, [spelling.word])
+            files.update(file for file in having if file.language == spelling.language)
         for file in sorted(files, key=lambda file: file.path):
             self._read(file, aliases.get(file.id, set()))
 
@@ -79,17 +85,26 @@ class Trace:
         if view is None:
             self._settle(file.path, None, Doubt.UNREADABLE)
             return
-        ignore_case = subject.usage.ignores_case
-        lines = lines_with(view.readable, subject.words, ignore_case=ignore_case)
+        spellings = [each for each in subject.spellings if each.language == file.language]
+        others = {each.word for each in spellings}
+        any_case = subject.usage.ignores_case
+        lines = lines_with(view.readable, subject.words, ignore_case=any_case)
         unit = subject.resolver.unit(file.id) if file.kind is FileKind.CODE else None
         if unit is None or view.language is None:
             if lines:
-                self._settle(file.path, lines[0], self._fate_of_unmapped(file))
+                self._settle(file.path, *unmapped.fate_in(subject, file, view.readable, lines[0]))
             return
-        if not aliases and Counter(lines) <= self._call_lines[file.path]:
+        any_case = any_case or any(each.ignores_case for each in spellings)
+        spelt = (
+            lines_with(view.readable, subject.words | others, ignore_case=any_case)
+            if others
+            else lines
+        )
+        if not aliases and Counter(spelt) <= self._call_lines[file.path]:
             return
         try:
-            found = occurrences(view.language, view.parsable, subject.words | aliases)
+            words = subject.words | aliases | others
+            found = occurrences(view.language, view.parsable, words, ignore_case=any_case)
         except TooSlowError:
             self._settle(file.path, None, Doubt.UNREADABLE)
             return
@@ -101,16 +116,13 @@ class Trace:
         for occurrence in found:
             if occurrence is definition:
                 self._settle(file.path, occurrence.line, Dismissal.DECLARATION)
-            elif not self._is_covered(unit, occurrence):
+            elif self._is_covered(unit, occurrence):
+                continue
+            elif not others or occurrence.word in subject.words | aliases:
                 self._record(unit, occurrence, self._judge(unit, occurrence, writes))
-
-    def _fate_of_unmapped(self, file: IndexedFile) -> Doubt | Dismissal:
-        if file.kind is FileKind.DOCUMENT:
-            return Dismissal.DOCUMENT
-        if file.language is None:
-            return Doubt.TEXT
-        is_same_family = self._subject.resolver.handles(file.language)
-        return Doubt.PARSE_ERROR if is_same_family else Doubt.OTHER_LANGUAGE
+            elif meant := respelt(subject, unit, occurrence):
+                judgement = judge(subject, unit, meant, writes)
+                self._record(unit, meant, judgement, is_respelt=True)
 
     def _definition_among(self, found: list[Occurrence]) -> Occurrence | None:
         """`LIMIT = 3` reads as a write, and is the definition if it is the first."""
@@ -128,7 +140,9 @@ class Trace:
         is_bare_call = self._subject.usage.fields_are_called and bool(occurrence.chains)
         return occurrence.access is Access.CALL or is_bare_call
 
-    def _record(self, unit: Unit, occurrence: Occurrence, judgement: Judgement) -> None:
+    def _record(
+        self, unit: Unit, occurrence: Occurrence, judgement: Judgement, *, is_respelt: bool = False
+    ) -> None:
         """Of an alias, only what means the subject is of interest."""
         verdict = judgement.verdict
         is_alias = not (occurrence.word in self._subject.words or self._subject.usage.ignores_case)
@@ -148,6 +162,7 @@ class Trace:
                 unit=unit,
                 chain=occurrence.chains[0],
                 doubt=fate,
+                is_respelt=is_respelt,
             )
             self.found.append(found)
         elif not is_alias:
@@ -173,6 +188,8 @@ class Trace:
         """Syntax cannot tell what is read from what is passed, but the subject's kind can."""
         subject, access = self._subject, occurrence.access
         if subject.is_read and not subject.is_type:
+            if occurrence.sets_an_item:
+                return Access.WRITE
             is_accessor = access is Access.CALL and subject.usage.fields_are_called
             return Access.READ if is_accessor or access is Access.TYPE else access
         if access is not Access.READ:

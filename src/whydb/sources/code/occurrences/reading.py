@@ -21,14 +21,16 @@ _CODE_BEFORE = pattern(rb"(?:[.:>$@{#=]|\{\{ )$")
 _CODE_AFTER = pattern(rb"\(|\.\w|::| ?=")
 
 
-def occurrences(language: Language, text: str, words: Collection[str]) -> list[Occurrence]:
+def occurrences(
+    language: Language, text: str, words: Collection[str], *, ignore_case: bool = False
+) -> list[Occurrence]:
     """At least one for each place at which the text has one of the words.
 
     Raises `syntax.TooSlowError`.
     """
     source = text.encode(errors="replace")
     usage = usage_of(language)(language, source)
-    matches = list(find_words(source, words, ignore_case=usage.ignores_case))
+    matches = list(find_words(source, words, ignore_case=ignore_case or usage.ignores_case))
     if not matches:
         return []
     if not usage.dialect.needs_grammar:
@@ -54,7 +56,12 @@ def occurrences(language: Language, text: str, words: Collection[str]) -> list[O
                 start = end = elsewhere
             found.append(
                 each._replace(
-                    word=match.text, line=match.line, start=start, end=end, is_garbled=is_garbled
+                    word=match.text,
+                    line=match.line,
+                    start=start,
+                    end=end,
+                    is_garbled=is_garbled,
+                    stands_for=usage.stands_for(place, each) if each.chains else (),
                 )
             )
     return found
@@ -132,7 +139,18 @@ def _named(usage: Usage, name: Place) -> Occurrence:
         access=access,
         chains=tuple(usage.chains(expression, name)),
         is_qualifier=is_qualifier,
+        is_update=access is Access.WRITE and not _is_followed_by_equals(target),
+        sets_an_item=expression.is_in(usage.containers) and _is_item_written(usage, expression),
     )
+
+
+def _is_followed_by_equals(target: Place) -> bool:
+    after = target.node.next_sibling
+    return after is not None and after.type == "="
+
+
+def _is_item_written(usage: Usage, container: Place) -> bool:
+    return container.beyond(usage.containers).beyond(usage.groups).is_in(usage.writes)
 
 
 def _is_member(usage: Usage, place: Place) -> bool:

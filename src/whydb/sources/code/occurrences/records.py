@@ -25,6 +25,27 @@ class Form(Enum):
     MACRO = auto()
 
 
+class Spelling(NamedTuple):
+    """A word that may be written for a symbol."""
+
+    word: str
+    language: str | None = None  # The name of the only one whose files write it so.
+    ignores_case: bool = False
+
+    def matches(self, word: str) -> bool:
+        return word.lower() == self.word.lower() if self.ignores_case else word == self.word
+
+
+class Definition(NamedTuple):
+    """What a language is told of a symbol, to say how else it may be used."""
+
+    name: str
+    signature: str
+    is_member: bool
+    is_read: bool  # A field, constant or property, and no function or type.
+    text_before: str  # All of its file, up to the end of its first line.
+
+
 class Occurrence(NamedTuple):
     form: Form
     word: str = ""
@@ -36,3 +57,6 @@ class Occurrence(NamedTuple):
     is_qualifier: bool = False  # One of its members follows.
     is_garbled: bool = False  # The parser failed around it.
     is_in_macro: bool = False  # Among a macro's arguments, which were read as plain tokens.
+    is_update: bool = False  # It is read as well as written, as by `+=`.
+    sets_an_item: bool = False  # As `items` does in `items[key] = value`.
+    stands_for: tuple[str, ...] = ()  # The symbols of other names that it may be a spelling of.

@@ -5,6 +5,7 @@ Each language's folder has a `usage.py` with a subclass of `Usage` that is named
 
 from collections.abc import Iterable
 from importlib import import_module
+from re import Pattern
 
 from tree_sitter import Node
 
@@ -16,7 +17,7 @@ from whydb.sources.code.dialect import dialect_of
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.languages import Language
 from whydb.sources.code.occurrences.places import Place
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence, Spelling
 
 UNKNOWN_OWNER: list[Chain] = [(f.UNKNOWN,)]
 _DOTTED = pattern(r"\w+(?:(?:\.|::)\w+)*")
@@ -42,6 +43,8 @@ class Usage:
     """What is assigned, changed in place or deleted."""
     groups: frozenset[str] = frozenset()
     """What is written or declared when the node around it is, as `a` is in `a, b = 1, 2`."""
+    containers: frozenset[str] = frozenset()
+    """What an item is taken from, as `a` is in `a[i]`."""
     types: frozenset[str] = frozenset()
     """Where a type stands, besides the field `type` of any node."""
     annotations: frozenset[str] = frozenset()
@@ -55,6 +58,8 @@ class Usage:
     macro_bodies: frozenset[str] = frozenset()
     """The types of node in which names mean nothing until they are expanded."""
 
+    implicit: Pattern[str] | None = None
+    """The names of the methods that an operator or a statement calls."""
     built_ins: frozenset[str] = frozenset()
     """Names that need no import, and that a project may give to its own code too."""
     types_are_values = False
@@ -108,6 +113,19 @@ class Usage:
     def spellings(name: str, is_field: bool) -> set[str]:
         """The steps that can stand for a symbol of this name."""
         return {name}
+
+    @staticmethod
+    def other_spellings(symbol: Definition) -> list[Spelling]:
+        """The other words under which a symbol of this language is used."""
+        return []
+
+    def stands_for(self, name: Place, occurrence: Occurrence) -> tuple[str, ...]:
+        """The symbols among whose `other_spellings` a name may be, where it is written so."""
+        return ()
+
+    @classmethod
+    def is_called_implicitly(cls, symbol: Definition) -> bool:
+        return bool(cls.implicit and symbol.is_member and cls.implicit.fullmatch(symbol.name))
 
     def values(self, node: Node | None) -> list[Chain]:
         return (node and self.dialect.values(node, self.source)) or UNKNOWN_OWNER

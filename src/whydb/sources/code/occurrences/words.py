@@ -20,7 +20,8 @@ def find_words(
 ) -> Iterator[Word]:
     wanted = sorted((each.encode() for each in words), key=len, reverse=True)
     if len(wanted) > _MOST_ALTERNATIVES:
-        wanted = list(set(wanted).intersection(re.findall(rb"\w+", source)))
+        present = set(re.findall(rb"\w+", source.lower() if ignore_case else source))
+        wanted = [each for each in wanted if (each.lower() if ignore_case else each) in present]
     if not wanted:
         return
     # A look behind would keep the search from skipping ahead to the next first letter.

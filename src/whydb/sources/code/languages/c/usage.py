@@ -1,11 +1,12 @@
 """How C and C++ use a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import word
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
     Usage,
     followed_by,
@@ -16,6 +17,8 @@ from whydb.sources.code.occurrences.usage import (
 
 _TAGGED = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
 
+_OPERATOR_OR_DESTRUCTOR = pattern(r"operator(?:\b|new|delete)|~")
+
 
 class CUsage(Usage):
     members = frozenset({"field_expression", "qualified_identifier"})
@@ -23,6 +26,7 @@ class CUsage(Usage):
         "parenthesized_expression template_function.name template_method.name template_type.name"
     )
     calls = slots("call_expression.function new_expression.type")
+    containers = slots("subscript_expression.argument")
     writes = slots("assignment_expression.left update_expression")
     reads = slots("preproc_ifdef.name preproc_elifdef.name")
     declarations = slots(
@@ -66,6 +70,11 @@ class CUsage(Usage):
             place = place.up
         declaration = place.up if place.up.type == "init_declarator" else place
         return followed_by(self.instances(declaration.sibling("type")), *steps)
+
+    @classmethod
+    def is_called_implicitly(cls, symbol: Definition) -> bool:
+        is_for_loops = symbol.is_member and symbol.name in ("begin", "end")
+        return is_for_loops or bool(_OPERATOR_OR_DESTRUCTOR.match(symbol.name))
 
 
 def _is_argument_read_as_type(name: Place) -> bool:

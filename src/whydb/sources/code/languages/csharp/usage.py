@@ -1,21 +1,28 @@
 """How C# uses a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code.chains import child, first_child
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence, Spelling
 from whydb.sources.code.occurrences.usage import (
     Usage,
     key,
     member,
 )
 
+_ATTRIBUTE = "Attribute"
+
 
 class CSharpUsage(Usage):
     members = frozenset({"member_access_expression", "member_binding_expression", "qualified_name"})
     wrappers = slots("parenthesized_expression generic_name.first")
     calls = slots("invocation_expression.function object_creation_expression.type")
+    containers = slots("element_access_expression.expression")
+    implicit = pattern(
+        r"ToString|Dispose(?:Async)?|Get(?:Async)?Enumerator|MoveNext|GetAwaiter|Deconstruct"
+    )
     writes = slots("assignment_expression.left")
     types = slots(
         """.returns attribute.name base_list type_argument_list as_expression.right
@@ -57,6 +64,16 @@ class CSharpUsage(Usage):
             is_declared = braces.up.up.type == "variable_declarator"
             return self.instances((braces.up.up if is_declared else braces.up).sibling("type"))
         return self.instances(braces.sibling("type"))
+
+    def stands_for(self, name: Place, occurrence: Occurrence) -> tuple[str, ...]:
+        whole = name.beyond({"generic_name.first", "qualified_name.name"})
+        return (self.word(name) + _ATTRIBUTE,) if whole.is_in({"attribute.name"}) else ()
+
+    @staticmethod
+    def other_spellings(symbol: Definition) -> list[Spelling]:
+        """`[Audit]` is an `AuditAttribute`."""
+        short = symbol.name.removesuffix(_ATTRIBUTE)
+        return [Spelling(short, "csharp")] if short and short != symbol.name else []
 
 
 USAGE = CSharpUsage

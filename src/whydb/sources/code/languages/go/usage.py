@@ -16,6 +16,7 @@ class GoUsage(Usage):
     members = frozenset({"selector_expression", "qualified_type"})
     wrappers = slots("parenthesized_expression generic_type.type")
     calls = slots("call_expression.function")
+    containers = slots("index_expression.operand")
     writes = slots(
         """assignment_statement.left inc_statement dec_statement range_clause.left
         receive_statement.left"""

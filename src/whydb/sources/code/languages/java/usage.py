@@ -1,8 +1,10 @@
 """How Java uses a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
+from whydb.sources.code.languages.java import properties
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence, Spelling
 from whydb.sources.code.occurrences.usage import (
     Usage,
     member,
@@ -24,6 +26,8 @@ class JavaUsage(Usage):
     wrappers = slots("parenthesized_expression generic_type.first")
     calls = slots("object_creation_expression.type")
     member_calls = slots("method_invocation.name")
+    containers = slots("array_access.array")
+    implicit = pattern(r"toString|iterator")
     writes = slots("assignment_expression.left update_expression")
     types = slots("annotation.name marker_annotation.name")
     declarations = slots(
@@ -43,6 +47,26 @@ class JavaUsage(Usage):
             tested = self.values(name.up.up.up.sibling("condition"))
             return [plain(step), member(tested, step, access=Access.READ, form=Form.FIELD)]
         return None
+
+    def stands_for(self, name: Place, occurrence: Occurrence) -> tuple[str, ...]:
+        is_method = occurrence.access is Access.CALL or name.up.type == "method_reference"
+        return properties.behind(self.word(name)) if is_method else ()
+
+    @staticmethod
+    def other_spellings(symbol: Definition) -> list[Spelling]:
+        """Kotlin calls a getter or a setter by its property's name."""
+        if symbol.is_read or not symbol.is_member:
+            return []
+        return [
+            Spelling(name, "kotlin")
+            for name in properties.behind(symbol.name)
+            if symbol.name in (properties.getter_of(name), properties.setter_of(name))
+        ]
+
+    @classmethod
+    def is_called_implicitly(cls, symbol: Definition) -> bool:
+        closes_a_resource = symbol.name == "close" and "Closeable" in symbol.text_before
+        return closes_a_resource or super().is_called_implicitly(symbol)
 
 
 USAGE = JavaUsage

@@ -1,6 +1,7 @@
 """How JavaScript and TypeScript use a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import child, first_child, word
 from whydb.sources.code.facts import Chain
@@ -40,6 +41,8 @@ class JavaScriptUsage(Usage):
         """call_expression.function new_expression.constructor decorator
         jsx_opening_element.name jsx_self_closing_element.name"""
     )
+    containers = slots("subscript_expression.object")
+    implicit = pattern(r"\w+\]|toString|valueOf|toJSON")  # The first is `[Symbol.iterator]`.
     writes = slots(
         """assignment_expression.left augmented_assignment_expression.left update_expression
         for_in_statement.left"""

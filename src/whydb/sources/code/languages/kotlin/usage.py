@@ -3,11 +3,13 @@
 from tree_sitter import Node
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import child, first_child
 from whydb.sources.code.facts import Chain
+from whydb.sources.code.languages.java import properties
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence, Spelling
 from whydb.sources.code.occurrences.usage import (
     Usage,
     followed_by,
@@ -21,6 +23,8 @@ class KotlinUsage(Usage):
     members = frozenset({"navigation_expression", "callable_reference", "user_type"})
     wrappers = slots("parenthesized_expression")
     calls = slots("call_expression.first constructor_invocation.first")
+    containers = slots("index_expression.first")
+    implicit = pattern(r"toString|equals|compareTo|invoke|iterator")
     writes = slots("assignment.left")
     annotations = frozenset({"user_type"})
     declarations = slots(
@@ -43,7 +47,7 @@ class KotlinUsage(Usage):
         operand = around if is_member else name
         if operand.up.type == "unary_expression" and first_child(operand.up.node, "++", "--"):
             chains = tuple(self.chains(operand, name))
-            return [Occurrence(Form.FIELD, access=Access.WRITE, chains=chains)]
+            return [Occurrence(Form.FIELD, access=Access.WRITE, chains=chains, is_update=True)]
         return None
 
     def quoted(self, string: Place, name: str, offset: int) -> Occurrence | None:
@@ -56,6 +60,27 @@ class KotlinUsage(Usage):
         if self.source.endswith(b".copy", 0, called.end_byte):
             return self.values(child(called, 0))
         return followed_by(self.values(called), f.INSTANCE)
+
+    def stands_for(self, name: Place, occurrence: Occurrence) -> tuple[str, ...]:
+        getter, setter = (
+            properties.getter_of(self.word(name)),
+            properties.setter_of(self.word(name)),
+        )
+        if occurrence.access is Access.WRITE:
+            return (getter, setter) if occurrence.is_update else (setter,)
+        return (getter,) if occurrence.access is Access.READ else ()
+
+    @staticmethod
+    def other_spellings(symbol: Definition) -> list[Spelling]:
+        """Java reaches a property through its accessors."""
+        accessors = (properties.getter_of(symbol.name), properties.setter_of(symbol.name))
+        return [Spelling(each, "java") for each in accessors] if symbol.is_read else []
+
+    @classmethod
+    def is_called_implicitly(cls, symbol: Definition) -> bool:
+        return "operator" in symbol.signature.partition("(")[
+            0
+        ].split() or super().is_called_implicitly(symbol)
 
 
 USAGE = KotlinUsage

@@ -1,9 +1,10 @@
 """How PHP uses a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence, Spelling
 from whydb.sources.code.occurrences.usage import (
     Usage,
     member,
@@ -29,6 +30,8 @@ class PhpUsage(Usage):
     fields = _PROPERTIES
     calls = slots("function_call_expression.function object_creation_expression.first")
     member_calls = frozenset(f"{each}.name" for each in _METHOD_CALLS)
+    containers = slots("subscript_expression.first")
+    implicit = pattern(r"__(?!construct$)\w+|offset(?:Get|Set|Exists|Unset)|getIterator")
     writes = slots(
         """assignment_expression.left augmented_assignment_expression.left update_expression
         reference_assignment_expression.left unset_statement"""
@@ -49,6 +52,11 @@ class PhpUsage(Usage):
             owners = self.values(variable.sibling("scope"))
             return [member(owners, step, access=access, form=Form.FIELD)]
         return [Occurrence(Form.DECLARATION)]
+
+    @staticmethod
+    def other_spellings(symbol: Definition) -> list[Spelling]:
+        """Case counts only in the names of variables, properties and constants."""
+        return [] if symbol.is_read else [Spelling(symbol.name, "php", ignores_case=True)]
 
 
 USAGE = PhpUsage

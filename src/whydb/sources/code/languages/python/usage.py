@@ -36,6 +36,8 @@ class PythonUsage(Usage):
     members = frozenset({"attribute", "dotted_name", "member_type"})
     wrappers = slots("parenthesized_expression")
     calls = slots("call.function decorator")
+    containers = slots("subscript.value")
+    implicit = pattern(r"__(?!init__)\w+__")
     writes = slots(
         """assignment.left augmented_assignment.left for_statement.left for_in_clause.left
         as_pattern_target named_expression.name delete_statement"""

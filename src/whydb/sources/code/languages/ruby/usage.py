@@ -1,6 +1,7 @@
 """How Ruby uses a name."""
 
 from whydb.kinds import Access
+from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import word
 from whydb.sources.code.languages.ruby import macros
@@ -21,6 +22,10 @@ class RubyUsage(Usage):
     names = frozenset({"constant", "instance_variable", "class_variable", "global_variable"})
     members = frozenset({"call", "scope_resolution"})
     member_calls = slots("call.method")
+    containers = slots("element_reference.object")
+    implicit = pattern(
+        r"\W+|to_(?:s|str|a|ary|hash|proc)|coerce|method_missing|included|extended|inherited"
+    )
     writes = slots("assignment.left operator_assignment.left")
     groups = slots("left_assignment_list destructured_left_assignment rest_assignment")
     types = slots("superclass exceptions")

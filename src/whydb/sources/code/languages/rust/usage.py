@@ -1,12 +1,14 @@
 """How Rust uses a name."""
 
+import re
+
 from whydb.kinds import Access
 from whydb.patterns import pattern
 from whydb.sources.code import facts as f
 from whydb.sources.code.chains import first_child
 from whydb.sources.code.facts import Chain
 from whydb.sources.code.occurrences.places import Place, slots
-from whydb.sources.code.occurrences.records import Form, Occurrence
+from whydb.sources.code.occurrences.records import Definition, Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
     Usage,
     key,
@@ -21,6 +23,12 @@ _SEPARATOR = pattern(r"\.|::")
 _RECEIVERS: dict[str, Chain] = {"self": (f.SELF,), "Self": (f.SELF, f.CLASS)}
 _LOOK_BACK = 200  # Bytes.
 
+_IMPL_HEAD = pattern(r"(?:^|[;}])\s*(?:unsafe )?impl\b([^{;]*)", re.MULTILINE)
+_OF_A_LANGUAGE_TRAIT = pattern(
+    r"\b(?:(?:Add|Sub|Mul|Div|Rem|Bit(?:And|Or|Xor)|Sh[lr])(?:Assign)?|Neg|Not|(?:Index|Deref)(?:Mut)?"
+    r"|Partial(?:Eq|Ord)|Drop|From|(?:Into)?(?:Iterator|Future)|Display|Debug)(?:<.*>)?\s+for\b"
+)
+
 
 class RustUsage(Usage):
     members = frozenset({"field_expression", "scoped_identifier", "scoped_type_identifier"})
@@ -30,6 +38,7 @@ class RustUsage(Usage):
         generic_type_with_turbofish.type"""
     )
     calls = slots("call_expression.function macro_invocation.macro")
+    containers = slots("index_expression.first")
     writes = slots("assignment_expression.left compound_assignment_expr.left")
     groups = slots("tuple_expression")
     types = slots("struct_expression.name qualified_type.alias")
@@ -90,6 +99,11 @@ class RustUsage(Usage):
             is_qualifier=self.source.startswith(b"::", end),
             is_in_macro=True,
         )
+
+    @classmethod
+    def is_called_implicitly(cls, symbol: Definition) -> bool:
+        heads = _IMPL_HEAD.findall(symbol.text_before) if symbol.is_member else []
+        return bool(heads and _OF_A_LANGUAGE_TRAIT.search(heads[-1]))
 
 
 USAGE = RustUsage

@@ -144,6 +144,10 @@ class Markup(ABC):
         """Brackets also take a spread, or nothing but a comment."""
         self._out.write(f";[{self._code(without_last_comment(code))}];", at)
 
+    def _updated(self, code: str, at: int) -> None:
+        """A binding in both directions reads its target and writes it."""
+        self._expression(f"({without_last_comment(code)})++" if code.strip() else "", at)
+
     def _called(self, code: str, at: int) -> None:
         """The framework calls a handler that is only named."""
         self._expression(f"{code.rstrip()}()" if is_path(code) else code, at)

@@ -16,7 +16,7 @@ _EACH = pattern(
 _AWAIT = pattern(r"(?P<promise>.*\S)\s+(?:then|catch)(?P<value>\s.*|)", re.DOTALL)
 _HANDLER = pattern(r"on:?[a-z]")
 _CALLING_DIRECTIVES = ("use", "transition", "in", "out", "animate")
-_NAMING_DIRECTIVES = ("bind", "class", "style")
+_NAMING_DIRECTIVES = ("class", "style")
 _STORE = pattern(
     r"""(?<![\w$'"`/\\])(?<!\w\.)\$(?!(?:state|derived|effect|props|bindable|inspect|host)\b)"""
     r"(?=[A-Za-z_])"
@@ -59,6 +59,8 @@ class Svelte(Markup):
         directive, _, subject = name.partition("|")[0].partition(":")
         if directive in _CALLING_DIRECTIVES and is_path(subject):
             self._called(subject, at)
+        elif directive == "bind" and value_at is None and is_path(subject):
+            self._updated(subject, at)
         elif directive in _NAMING_DIRECTIVES and value_at is None and is_path(subject):
             self._expression(subject, at)
         value = self._plain_value(at + len(name), value_at)
@@ -72,6 +74,8 @@ class Svelte(Markup):
         code = self.text[value.start + 1 : end]
         if directive == "let":
             self._open_parameters(code, value.start)
+        elif directive == "bind" and "," not in code:  # Else it is a getter and a setter.
+            self._updated(code, value.start)
         elif _HANDLER.match(name) or (tag == "svelte:component" and name == "this"):
             self._called(code, value.start)
         else:

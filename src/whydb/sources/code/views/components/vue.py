@@ -59,6 +59,8 @@ class Vue(Markup):
             self._loop(code, value.start)
         elif name in (":is", "v-bind:is") and code[:1].isupper():
             self._called(code, value.start)
+        elif name.startswith("v-model") or name.endswith(".sync"):
+            self._updated(code, value.start)
         elif name.startswith((":", ".", "v-")):
             self._directive(name, at)
             # `:title` alone is short for `:title="title"`.

@@ -1,0 +1,56 @@
+"""Judge a name in a file that the subject's resolver cannot open."""
+
+from collections.abc import Iterator
+
+from whydb.kinds import FileKind
+from whydb.patterns import pattern
+from whydb.query.calls.tracing.reasons import Dismissal, Doubt
+from whydb.query.calls.tracing.subject import Subject
+from whydb.sources.code.occurrences.words import lines_with
+from whydb.storage.files import IndexedFile
+
+_RUNNING_SUFFIXES = (".mdx", ".qmd", ".rmd", ".md")
+_FENCE = pattern(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<info>.*)")
+_CELL = pattern(r"\{(?:code-cell|[A-Za-z]\w*)[\s,}]")  # Quarto's, R Markdown's and MyST's.
+_INLINE_CELL = pattern(r"`(?:r|\{\w+\}) [^`]*`")
+_QUOTED = pattern(r"`[^`]*`")
+_MDX_CODE = pattern(r"<[A-Z][\w.]*|\{.*")
+_MDX_STATEMENTS = ("import ", "export ")
+
+
+def fate_in(
+    subject: Subject, file: IndexedFile, text: str, line: int
+) -> tuple[int, Doubt | Dismissal]:
+    """Where to look, and the fate of the whole file. `line` is the first that has the name."""
+    if file.kind is FileKind.DOCUMENT:
+        in_code = lines_with("\n".join(_code_lines(file.path.lower(), text)), subject.words)
+        return (in_code[0], Doubt.MARKUP) if in_code else (line, Dismissal.DOCUMENT)
+    if file.language is None:
+        return line, Doubt.TEXT
+    is_same_family = subject.resolver.handles(file.language)
+    return line, Doubt.PARSE_ERROR if is_same_family else Doubt.OTHER_LANGUAGE
+
+
+def _code_lines(path: str, text: str) -> Iterator[str]:
+    """Of each line of a document, the part that is run when the document is built."""
+    if not path.endswith(_RUNNING_SUFFIXES):
+        return
+    fence, is_cell, is_statement, braces = "", False, False, 0
+    for line in text.split("\n"):
+        marked = _FENCE.match(line)
+        if marked and not fence:
+            fence, is_cell = marked["marks"], bool(_CELL.match(marked["info"]))
+            is_cell = is_cell and (not path.endswith(".md") or "code-cell" in line)
+            yield ""
+        elif marked and marked["marks"].startswith(fence) and not marked["info"]:
+            fence = ""
+            yield ""
+        elif fence:
+            yield line if is_cell else ""
+        elif path.endswith(".mdx"):
+            is_statement = line.startswith(_MDX_STATEMENTS) or (is_statement and bool(line.strip()))
+            plain = _QUOTED.sub("", line)
+            yield line if is_statement or braces else " ".join(_MDX_CODE.findall(plain))
+            braces = max(braces + plain.count("{") - plain.count("}"), 0)
+        else:
+            yield "" if path.endswith(".md") else " ".join(_INLINE_CELL.findall(line))

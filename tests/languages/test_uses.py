@@ -489,3 +489,53 @@ def test_an_interfaces_method_that_is_passed_may_be_any_implementation(repo, fil
     assert (use.access, use.confidence, use.through) == ("value", "possible", through)
     doubted = repo.memory.callers(ref).unlisted.not_understood
     assert [(each.path, each.reason) for each in doubted] == [(use.path, "value")]
+
+
+def test_fields_of_components_and_bindings_that_write(repo):
+    form = """
+        <script>
+        export default {
+          data() {
+            return { tally: 0, // => write Form.tally
+              nested: { tally: 1 } }
+          },
+          methods: { bump() { return this.tally } }, // => read Form.tally
+        }
+        class View { constructor() { this.$root = 1 } } // => write View.$root
+        </script>
+        <template><input v-model.number="tally" /> // => write Form.tally
+        {{ tally }} // => read Form.tally
+        </template>
+    """
+    field = """
+        <script>let amount = 0</script>
+        <input bind:value={amount}> // => write amount
+        <Field bind:amount /> // => write amount
+    """
+    check_uses(repo, {"Form.vue": form, "Field.svelte": field})
+
+
+def test_to_assign_an_item_writes_its_container(repo):
+    cache = """
+        class Cache:
+            def __init__(self):
+                self.rows, self.key = {}, 1  # => write Cache.rows, write Cache.key
+
+            def put(self):
+                self.rows[self.key][0] = 1  # => write Cache.rows, read Cache.key
+                del self.rows[1]  # => write Cache.rows
+                return self.rows[1]  # => read Cache.rows
+    """
+    users = {
+        "a.js": "class Js { n = {}\n f() { this.n[0] = 1 } } // => write Js.n\n",
+        "a.go": "package a\ntype Go struct{ n []int }\nfunc f(g Go) { g.n[0]++ } // => write Go.n\n",
+        "a.rs": "struct Rs { n: Vec<u8> }\nfn f(r: Rs) { r.n[0] = 1; } // => write Rs.n\n",
+        "a.c": "struct Cc { int n[2]; };\nvoid f(struct Cc c) { c.n[0] = 1; } // => write Cc.n\n",
+        "a.cs": "class Cs { int[] n;\n void F() { n[0] = 1; } } // => write Cs.n\n",
+        "A.java": "class Jv { int[] n;\n void f() { n[0] = 1; } } // => write Jv.n\n",
+        "a.kt": "class Kt(val n: IntArray)\nfun f(k: Kt) { k.n[0] = 1 } // => write Kt.n\n",
+        "a.php": "<?php class Ph { public $n;\n function f() { $this->n[] = 1; } } // => write Ph.n\n",
+        "a.rb": "class Rb\n  attr_reader :n\n  def f; @n[0] = 1; end # => write Rb.n\nend\n",
+    }
+    check_uses(repo, {"cache.py": cache, **users})
+    assert repo.memory.uses("cache.py:3").ref == "cache.py::Cache.rows"

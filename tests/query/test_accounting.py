@@ -41,9 +41,13 @@ def doubts(answer):
     [
         ("run.lua", "pay.charge()\n", "text", "read only as text"),
         ("vendor/lib.py", "pay.charge()\n", "not_indexed", "vendored"),
-        ("old/lib.py", "pay.charge()\n", "not_indexed", "index.exclude"),
         ("big.py", "pay.charge()\n" + "# filler\n" * 500_000, "not_indexed", "larger than"),
         ("made.py", "# @generated\npay.charge()\n", "not_indexed", "generated"),
+        ("vendor/wide.py", "pay.charge()\n".encode("utf-16"), "not_indexed", "vendored"),
+        ("a.qmd", "# A\n\n```{python}\ncharge()\n```\n", "markup", "not read as code"),
+        ("a.Rmd", "# A\n\nIt costs `r charge()`.\n", "markup", "not read as code"),
+        ("a.mdx", "import {\n  charge,\n} from './pay'\n\n# A\n", "markup", "not read as code"),
+        ("b.mdx", "# A\n\n<Price of={charge()} />\n", "markup", "not read as code"),
         ("jobs.py", "TASK = 'pay.charge'\n", "string", "inside a string"),
         ("app.js", "charge()\n", "other_language", "another language"),
         ("broken.py", "def (:\n  if ) charge ]\n", "parse_error", "parser failed"),
@@ -52,13 +56,12 @@ def doubts(answer):
         ("alias.py", "from app.billing import charge\n", "outside_import", "not found"),
         ("far.py", "from app import pay\npay.charge()\n", "outside_import", "not found"),
     ],
-    ids=lambda value: value[:14],
+    ids=lambda value: str(value)[:14],
 )
 def test_a_file_that_is_not_understood_is_named_for_the_true_reason(
     repo, path, text, reason, words
 ):
-    settings = '[index]\nexclude = ["old/**"]\n'
-    repo.write({"pay.py": PAY, path: text, ".whydb/config.toml": settings})
+    repo.write({"pay.py": PAY, path: text})
     for answer in (repo.memory.callers("charge"), repo.memory.uses("charge")):
         assert doubts(answer) == {(path, reason)}
     for answer in (repo.memory.callers("charge"), repo.memory.impact("charge")):
@@ -79,6 +82,7 @@ def test_what_is_ruled_out_is_counted_and_gives_no_warning(repo):
         "d.py": "from pay import charge\n",
         "e.py": "CHARGE = charges = recharge = 1\n",
         "README.md": "# Use\n\nCall charge().\n",
+        "use.mdx": "# Use\n\nCall `charge({})`:\n\n```js\nimport { charge } from 'pay'\n```\n",
         ".env": "charge=1\n",
     }
     answer = repo.write({"pay.py": PAY, **files}).memory.callers("pay.py::charge")
@@ -90,8 +94,9 @@ def test_what_is_ruled_out_is_counted_and_gives_no_warning(repo):
         "c.py": "prose",
         "d.py": "no_call",
         "README.md": "document",
+        "use.mdx": "document",
     }
-    assert "6 ruled out" in repo.run("callers", "pay.py::charge").stdout
+    assert "7 ruled out" in repo.run("callers", "pay.py::charge").stdout
 
 
 def test_callers_names_where_a_function_is_passed(repo):

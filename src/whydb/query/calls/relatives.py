@@ -38,16 +38,5 @@ def owners(reader: Reader, unit: Unit, member: Binding) -> set[int]:
     return _types(resolver.type_at(unit, member.scope))
 
 
-def may_be_called_from_outside(reader: Reader, span: int) -> bool:
-    """Whether a symbol is a method of a type with a library's base, which may well call it."""
-    return any(
-        base.unit is None
-        for resolver, unit, member in graph_of(reader).definitions({span})
-        if unit.scopes[member.scope].kind in f.TYPES
-        for owner in resolver.type_at(unit, member.scope)
-        for base in resolver.lineage(owner)
-    )
-
-
 def _types(values: list[Value]) -> set[int]:
     return v.spans([each._replace(kind=v.SCOPE) for each in values if each.kind == v.OBJECT])

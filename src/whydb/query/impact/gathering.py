@@ -72,7 +72,9 @@ def gather(
             gatherer.imports(depth)
             gatherer.own_names()
             gatherer.same_rare_names()
-        gatherer.history(own_commits.get(subject, ()))
+        # A field without a symbol has no commits of its own, and its file's say little about it.
+        if not subject.symbol or reader.index.symbols.definitions(subject):
+            gatherer.history(own_commits.get(subject, ()))
     for subject in subjects:  # Its own file is listed only where a symbol is used there.
         if not (subject.symbol and evidence[subject.path].has(*_USES)):
             evidence.pop(subject.path, None)

@@ -6,10 +6,9 @@ from whydb import refs
 from whydb.caps import some
 from whydb.kinds import CALLABLE_KINDS, SymbolKind
 from whydb.query.calls.components import is_used_component
-from whydb.query.calls.relatives import may_be_called_from_outside
-from whydb.query.calls.tracing.accounting import unnamed_calls
 from whydb.query.calls.tracing.files import unindexed_with
 from whydb.query.calls.tracing.listing import TracedUses, uses_of
+from whydb.query.calls.tracing.unnamed import unnamed_calls
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why, related
 from whydb.results.related import Related
@@ -57,7 +56,7 @@ def _may_be_used(span: Span, uses: TracedUses) -> bool:
     is_used = any(
         path != span.path or not span.line <= line <= span.end_line for path, line in places
     )
-    return is_used or any(unnamed_calls(uses.subject))
+    return is_used or bool(unnamed_calls(uses.subject, has_users=False))
 
 
 def _never_named_in_index(reader: Reader) -> Iterator[Span]:
@@ -76,12 +75,7 @@ def _never_named_in_index(reader: Reader) -> Iterator[Span]:
         is_decorated = (
             reader.excerpt(span.path, span.line, span.line).lstrip().startswith(("@", "#[", "["))
         )
-        if not (
-            is_decorated
-            or _shares_a_line(reader, span)
-            or may_be_called_from_outside(reader, span.id)
-            or is_used_component(reader, span)
-        ):
+        if not (is_decorated or _shares_a_line(reader, span) or is_used_component(reader, span)):
             yield span
 
 

@@ -7,10 +7,11 @@ from whydb.arguments import Help, check_limit
 from whydb.caps import Totals
 from whydb.query.calls.answer import text_of_line
 from whydb.query.calls.result import Confidence
-from whydb.query.calls.tracing import accounting, listing
+from whydb.query.calls.tracing import accounting, fields, listing
 from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
 from whydb.query.uses.result import Use, Uses
+from whydb.refs import Location
 
 Guesses = Annotated[bool, Help("Also list the uses that match only a common name.")]
 
@@ -21,7 +22,7 @@ def uses(reader: Reader, ref: str, *, limit: int = 10, guesses: Guesses = False)
     Writes come first. A field may be one that is only ever assigned, as `self.count` is.
     """
     check_limit(limit)
-    subject, totals = locate_code(reader, ref), Totals()
+    subject, totals = _locate(reader, ref), Totals()
     found = listing.uses_of(reader, subject)
     if guesses:
         found = found._replace(listed=found.listed + found.guesses, guesses=[])
@@ -45,6 +46,14 @@ def uses(reader: Reader, ref: str, *, limit: int = 10, guesses: Guesses = False)
         unlisted=account.record(totals, limit),
         totals=totals,
     )
+
+
+def _locate(reader: Reader, ref: str) -> Location:
+    """A line that assigns a field stands for that field, and not for the method around it."""
+    subject = locate_code(reader, ref)
+    place = reader.resolver.resolve(ref).found
+    field = fields.assigned_at(reader, place) if place else None
+    return locate_code(reader, field.ref) if field else subject
 
 
 def _use(reader: Reader, use: listing.TracedUse, name: str) -> Use:

@@ -21,7 +21,10 @@ def uses(result: Uses) -> Page:
         )
         for access in Access
     ]
-    return Page(blocks, lead_of(result.ref, totals, "use"))
+    lead = lead_of(result.ref, totals, "use")
+    if len(result.uses) < totals["uses"]:
+        lead += f"\nthe first {len(result.uses)} are listed; raise the limit (-n) for more"
+    return Page(blocks, lead)
 
 
 def _line(use: Use) -> str:

@@ -1,7 +1,7 @@
 """Account for each file that has the subject's name, beyond the places that an answer lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from whydb.caps import Totals, some
 from whydb.kinds import Access, Role
@@ -12,6 +12,7 @@ from whydb.query.calls.tracing.listing import TracedUse, TracedUses
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt, Doubted
 from whydb.query.calls.tracing.subject import Subject
 from whydb.query.calls.tracing.trace import Trace
+from whydb.query.calls.tracing.unnamed import unnamed_calls
 from whydb.query.calls.tracing.verdicts import Verdict
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
@@ -38,8 +39,9 @@ class Account:
             Doubted(each.path, each.line, Doubt.NOT_INDEXED, detail=each.reason)
             for each in unindexed_with(reader, subject.all_spellings)
         )
+        unnamed = unnamed_calls(subject, has_users=bool(listed))
         firsts: dict[tuple[str, Doubt], Doubted] = {}
-        for each in sorted([*doubted, *outside, *unnamed_calls(subject)], key=self._order):
+        for each in sorted([*doubted, *outside, *unnamed], key=self._order):
             firsts.setdefault((each.path, each.reason), each)
         self.doubted = list(firsts.values())
         named = {*listed, *(each.path for each in self.doubted)}
@@ -85,7 +87,7 @@ def of_calls(
     users: dict[str, None] = {}
     for found in trace.found:
         is_meant = found.verdict <= Verdict.THROUGH_A_BASE
-        is_call = found.access is Access.CALL or (found.is_respelt and subject.is_read)
+        is_call = found.access is Access.CALL or found.calls_an_accessor
         if is_call or (found.access is Access.VALUE and not is_meant):
             doubted.append(Doubted(found.path, found.line, found.doubt))
         elif found.access is Access.VALUE:
@@ -109,13 +111,6 @@ def of_uses(reader: Reader, uses: TracedUses) -> Account:
         doubted=[*uses.doubted, *_of_guesses(uses.guesses)],
         dismissed=uses.dismissed,
     )
-
-
-def unnamed_calls(subject: Subject) -> Iterator[Doubted]:
-    """The definition, if code that does not have its name may call it."""
-    place = subject.location
-    if subject.is_called_implicitly:
-        yield Doubted(place.path, place.line, Doubt.IMPLICIT)
 
 
 def _of_guesses(guesses: Iterable[Site | TracedUse]) -> list[Doubted]:

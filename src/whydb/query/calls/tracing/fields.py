@@ -8,6 +8,7 @@ from whydb.patterns import pattern
 from whydb.query.calls import values as v
 from whydb.query.calls.graph import graph_of
 from whydb.query.calls.tracing.files import indexed_with
+from whydb.query.calls.tracing.options import is_data_key, options_of
 from whydb.query.calls.tracing.receivers import receivers_of
 from whydb.query.calls.tracing.subject import word_of
 from whydb.query.calls.values import Value
@@ -21,6 +22,7 @@ from whydb.storage.files import IndexedFile
 from whydb.storage.symbols import Span
 
 _FIELD = pattern(r"(?:(?P<owner>.+?)(?:\.|::|->|#))?(?P<name>[@#]{0,2}(?!\d)[\w$]+)")
+_NAME = pattern(r"(?!\d)[\w$]+")
 _OWN_OBJECT = ((f.SELF,), ("self",), ("cls",))
 
 
@@ -45,6 +47,17 @@ def _named(reader: Reader, owner_ref: str | None, name: str) -> list[Location]:
     refs = owner.candidates or ([owner.found.ref] if owner.found else [])
     owners = filter(None, (reader.resolver.resolve(each).found for each in refs))
     return _distinct(reader, (x for each in owners for x in _of_owner(reader, each, name)))
+
+
+def assigned_at(reader: Reader, place: Location) -> Location | None:
+    """The field that a line assigns, unless a definition starts on that line."""
+    file, around = reader.index.files.at(place.path), reader.index.symbols.around(place)
+    is_one_line = place.kind is RefKind.LINES and place.line == place.end_line
+    if not (file and is_one_line) or (around and around.line == place.line):
+        return None
+    assigned = reader.excerpt(place.path, place.line, place.line).partition("=")[0]
+    writes = (x for name in _NAME.findall(assigned) for x in _writes(reader, file, name))
+    return next((each for each in writes if each.line == place.line), None)
 
 
 def _distinct(reader: Reader, fields: Iterable[Location]) -> list[Location]:
@@ -97,14 +110,17 @@ def _writes(reader: Reader, file: IndexedFile, name: str) -> Iterator[Location]:
     if not (view and view.language and opened):
         return
     may_assign = rf"(?:[.>@#$]|private |protected |public |readonly |['\"]){re.escape(word)}(?!\w)"
-    if not re.search(may_assign, view.parsable):
-        return
     resolver, unit = opened
+    if not (re.search(may_assign, view.parsable) or options_of(unit)):
+        return
     try:
         found = occurrences(view.language, view.parsable, [word])
     except TooSlowError:
         return
     for each in found:
+        if view.whole_symbol and is_data_key(unit, each):
+            dotted = f"{view.whole_symbol.name}.{name}"
+            yield Location(RefKind.SYMBOL, file.path, dotted, each.line, each.line)
         for chain in each.chains if each.access is Access.WRITE else ():
             is_spelt_so = name in (chain[-1], chain[-1].lstrip("@#"))
             if chain[:-1] in _OWN_OBJECT and is_spelt_so:

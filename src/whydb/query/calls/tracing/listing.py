@@ -19,6 +19,7 @@ from whydb.refs import Location, RefKind
 _ACCESS_ORDER = list(Access)
 _DOUBTS_IN_CODE = (
     Doubt.UNKNOWN_RECEIVER,
+    Doubt.LIBRARY_TYPE,
     Doubt.UNBOUND,
     Doubt.OUTSIDE_IMPORT,
     Doubt.MACRO,

@@ -10,11 +10,13 @@ from whydb.kinds import Access, SymbolKind
 from whydb.linking.units import Unit
 from whydb.patterns import pattern
 from whydb.query.calls import values as v
+from whydb.query.calls.tracing.foreign import Foreign, how_foreign
 from whydb.query.calls.tracing.members import MemberJudge
+from whydb.query.calls.tracing.options import is_data_key
 from whydb.query.calls.tracing.receivers import receivers_of
 from whydb.query.calls.tracing.subject import Subject
 from whydb.query.calls.tracing.verdicts import Judgement, Verdict, of_open_constant, of_values
-from whydb.query.calls.values import LIBRARY
+from whydb.query.calls.values import LIBRARY, UNKNOWN
 from whydb.sources.code import facts as f
 from whydb.sources.code.facts import Binding, Chain
 from whydb.sources.code.occurrences.records import Form, Occurrence
@@ -29,6 +31,8 @@ def judge(subject: Subject, unit: Unit, occurrence: Occurrence, writes: Set[int]
     """`writes` are the bytes at which the file's assignments to the name end."""
     if not _fits(subject, occurrence):
         return Judgement(Verdict.OTHER)
+    if subject.built and subject.location.short in occurrence.stands_for:
+        return Judgement(Verdict.MEANT)  # `[Audit]` calls the constructor of `AuditAttribute`.
     judging = _Judging(subject, unit, occurrence, writes)
     verdict = min(map(judging.chain, occurrence.chains), default=Verdict.OTHER)
     return Judgement(
@@ -65,12 +69,30 @@ class _Judging:
             name = self._subject.location.short
         if self._occurrence.form is Form.IMPORT:
             return self._imported(name)
+        if self._subject.is_component_data and is_data_key(self._unit, self._occurrence):
+            return Verdict.MEANT if self._unit is self._subject.home else Verdict.OTHER
         if not receiver:
             return self._bare(name)
         values = receivers_of(
             self._resolver, self._unit, chain, self._scope, self._occurrence.start
         )
-        return min(self.members.of(value, name) or self._bare(name) for value in values)
+        verdicts = [self.members.of(value, name) or self._bare(name) for value in values]
+        if LIBRARY in values and name in self._subject.names:
+            verdicts.append(self._of_foreign(receiver, name))
+        return min(verdicts)
+
+    def _of_foreign(self, receiver: list[str], name: str) -> Verdict:
+        subject, embeds = self._subject, self._subject.types.rules.embeds
+        at = self._occurrence.start
+        foreign = how_foreign(self._resolver, self._unit, receiver, self._scope, at)
+        if foreign is Foreign.CERTAIN or self._occurrence.form not in (Form.NAME, Form.FIELD):
+            return Verdict.OTHER
+        # Without generics in wide use, what a Go library gives is of the type that it declares.
+        if foreign is Foreign.PASSED_ON and not embeds:
+            return self.members.of(UNKNOWN, name) or Verdict.OTHER
+        may_implement = name[0].isupper() if embeds else subject.has_foreign_base
+        is_method = subject.is_called and subject.owners and not subject.built
+        return Verdict.LIBRARY_TYPE if is_method and may_implement else Verdict.OTHER
 
     def _imported(self, name: str) -> Verdict:
         unit, verdicts = self._unit, [Verdict.OTHER]
@@ -108,6 +130,8 @@ class _Judging:
         values = self._resolver.prefix(unit, steps, 1, start, self._occurrence.end)
         if values != [LIBRARY]:
             return of_values(self._subject, values)
+        if subject.is_component_data and unit is subject.home:
+            return Verdict.MEANT  # Its template names it bare.
         if subject.is_open_constant:
             return of_open_constant(self._subject)
         if subject.owners and unit.dialect.implicit_self:

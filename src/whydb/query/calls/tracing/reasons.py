@@ -8,6 +8,7 @@ class Doubt(StrEnum):
     """Why it is not understood. The likeliest to hide a use comes first."""
 
     IMPLICIT = "implicit"
+    LIBRARY_CALLER = "library_caller"
     VALUE = "value"
     UNTRACED = "untraced"
     PARSE_ERROR = "parse_error"
@@ -17,6 +18,7 @@ class Doubt(StrEnum):
     TEXT = "text"
     NOT_INDEXED = "not_indexed"
     UNKNOWN_RECEIVER = "unknown_receiver"
+    LIBRARY_TYPE = "library_type"
     UNBOUND = "unbound"
     OUTSIDE_IMPORT = "outside_import"
     STRING = "string"
@@ -36,6 +38,7 @@ class Dismissal(StrEnum):
 
 SENTENCES = {
     Doubt.IMPLICIT: "Operators or statements call it without its name, and those are not traced.",
+    Doubt.LIBRARY_CALLER: "It may implement a library's method or hook, which that library calls.",
     Doubt.VALUE: "It is passed or stored there, so it may be called from elsewhere.",
     Doubt.UNTRACED: "It looks like a call, but the code map has none there. See `whydb uses`.",
     Doubt.PARSE_ERROR: "The parser failed there.",
@@ -45,6 +48,7 @@ SENTENCES = {
     Doubt.TEXT: "The file is read only as text.",
     Doubt.NOT_INDEXED: "The file is not indexed.",
     Doubt.UNKNOWN_RECEIVER: "The type of its receiver is unknown.",
+    Doubt.LIBRARY_TYPE: "Its receiver is of a library's type, which this one may implement.",
     Doubt.UNBOUND: "Nothing in the file says where the name comes from.",
     Doubt.OUTSIDE_IMPORT: "It is imported from a module that was not found in the project.",
     Doubt.STRING: "It is inside a string.",

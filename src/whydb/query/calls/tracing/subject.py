@@ -10,6 +10,7 @@ from whydb.query.calls import relatives
 from whydb.query.calls import values as v
 from whydb.query.calls.graph import graph_of
 from whydb.query.calls.hierarchy import as_type, hierarchy_of
+from whydb.query.calls.tracing.options import options_of
 from whydb.query.calls.values import Value
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
@@ -69,23 +70,24 @@ class Subject:
     @cached_property
     def spellings(self) -> set[Spelling]:
         """The other words for it, each of which only one language writes."""
-        found = {each for one in self._described for each in self.usage.other_spellings(one)}
+        found = {each for one in self.described for each in self.usage.other_spellings(one)}
         generated = {binding.name for _, binding in self.bindings if binding.kind == f.DEFINED}
         if self.kinds == {SymbolKind.FIELD}:
             found |= {Spelling(word_of(name), self._language) for name in generated}
         return {each for each in found if each.ignores_case or each.word not in self.words}
 
     @property
-    def all_spellings(self) -> set[Spelling]:
-        own = {Spelling(word, ignores_case=self.usage.ignores_case) for word in self.words}
-        return own | self.spellings
+    def words_in_text(self) -> set[str]:
+        """Where no syntax is read, Ruby's `@count` is known by its sigil."""
+        return {self.location.short} if self.location.short.startswith("@") else self.words
 
     @property
-    def is_called_implicitly(self) -> bool:
-        return self.is_called and any(map(self.usage.is_called_implicitly, self._described))
+    def all_spellings(self) -> set[Spelling]:
+        own = {Spelling(word, ignores_case=self.usage.ignores_case) for word in self.words_in_text}
+        return own | self.spellings
 
     @cached_property
-    def _described(self) -> list[Definition]:
+    def described(self) -> list[Definition]:
         return [
             Definition(
                 name=span.short,
@@ -110,6 +112,8 @@ class Subject:
     @cached_property
     def owners(self) -> list[Value]:
         """The types that it is a member of."""
+        if self.is_component_data:
+            return [Value(v.OBJECT, self.home, scope) for scope in options_of(self.home)]
         if not self.definitions:
             spans = {span.id for span in self._reader.index.symbols.definitions(self.parent)}
             return [
@@ -133,6 +137,16 @@ class Subject:
         """Its owners, and the types that inherit from them, which may have other bases too."""
         owners = [as_type(owner) for owner in self.owners]
         return owners + self.types.derived(owners)
+
+    @cached_property
+    def has_foreign_base(self) -> bool:
+        return any(map(self.types.has_foreign_base, self.owners))
+
+    @cached_property
+    def is_component_data(self) -> bool:
+        view = None if self.definitions else self._reader.view(self.location.path)
+        component = view.whole_symbol if view else None
+        return component is not None and component.name == self.parent.name
 
     @cached_property
     def is_of_a_shape(self) -> bool:

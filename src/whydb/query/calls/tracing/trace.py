@@ -33,6 +33,7 @@ _FATE_OF_FORM: dict[Form, Doubt | Dismissal] = {
 _FATE_OF_VERDICT: dict[Verdict, Doubt | Dismissal] = {
     Verdict.UNKNOWN_RECEIVER: Doubt.UNKNOWN_RECEIVER,
     Verdict.OUTSIDE_IMPORT: Doubt.OUTSIDE_IMPORT,
+    Verdict.LIBRARY_TYPE: Doubt.LIBRARY_TYPE,
     Verdict.UNBOUND: Doubt.UNBOUND,
     Verdict.OTHER: Dismissal.NAMESAKE,
 }
@@ -49,7 +50,7 @@ class Found(NamedTuple):
     unit: Unit
     chain: f.Chain
     doubt: Doubt  # What keeps the code map from having it, if it is a call.
-    is_respelt: bool  # It is written by another word, such as its accessor's name.
+    calls_an_accessor: bool  # The subject is a field, and this reads or writes it by a call.
 
 
 class Trace:
@@ -88,18 +89,14 @@ class Trace:
         spellings = [each for each in subject.spellings if each.language == file.language]
         others = {each.word for each in spellings}
         any_case = subject.usage.ignores_case
-        lines = lines_with(view.readable, subject.words, ignore_case=any_case)
+        lines = lines_with(view.readable, subject.words_in_text, ignore_case=any_case)
         unit = subject.resolver.unit(file.id) if file.kind is FileKind.CODE else None
         if unit is None or view.language is None:
             if lines:
                 self._settle(file.path, *unmapped.fate_in(subject, file, view.readable, lines[0]))
             return
         any_case = any_case or any(each.ignores_case for each in spellings)
-        spelt = (
-            lines_with(view.readable, subject.words | others, ignore_case=any_case)
-            if others
-            else lines
-        )
+        spelt = lines_with(view.readable, subject.words | others, ignore_case=any_case)
         if not aliases and Counter(spelt) <= self._call_lines[file.path]:
             return
         try:
@@ -109,8 +106,9 @@ class Trace:
             self._settle(file.path, None, Doubt.UNREADABLE)
             return
         for line in sorted(set(lines) - {each.line for each in found}):
-            is_prose = view.has_only_in_prose(line, subject.words)
-            self._settle(file.path, line, Dismissal.DOCUMENT if is_prose else Doubt.MARKUP)
+            self._settle(file.path, line, unmapped.fate_outside_code(subject, view, line))
+        # Such a string has the word, and not the sigil.
+        found = [x for x in found if x.form is not Form.STRING or x.line in lines or aliases]
         definition = self._definition_among(found) if unit is subject.home else None
         writes = {each.end for each in found if each.access is Access.WRITE}
         for occurrence in found:
@@ -153,6 +151,7 @@ class Trace:
             fate = Doubt.MACRO
         is_guessed = verdict is Verdict.UNKNOWN_RECEIVER and self._subject.owners and not is_alias
         if isinstance(fate, Doubt) and (verdict <= Verdict.THROUGH_A_BASE or is_guessed):
+            is_sent = self._subject.usage.fields_are_called and occurrence.access is Access.CALL
             found = Found(
                 path=unit.path,
                 line=occurrence.line,
@@ -162,7 +161,7 @@ class Trace:
                 unit=unit,
                 chain=occurrence.chains[0],
                 doubt=fate,
-                is_respelt=is_respelt,
+                calls_an_accessor=self._subject.is_read and (is_respelt or is_sent),
             )
             self.found.append(found)
         elif not is_alias:

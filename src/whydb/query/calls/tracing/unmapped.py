@@ -1,4 +1,4 @@
-"""Judge a name in a file that the subject's resolver cannot open."""
+"""Judge a name in a file, or a part of one, that the subject's resolver does not read."""
 
 from collections.abc import Iterator
 
@@ -7,12 +7,14 @@ from whydb.patterns import pattern
 from whydb.query.calls.tracing.reasons import Dismissal, Doubt
 from whydb.query.calls.tracing.subject import Subject
 from whydb.sources.code.occurrences.words import lines_with
+from whydb.sources.code.views.view import FileView
 from whydb.storage.files import IndexedFile
 
 _RUNNING_SUFFIXES = (".mdx", ".qmd", ".rmd", ".md")
 _FENCE = pattern(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<info>.*)")
 _CELL = pattern(r"\{(?:code-cell|[A-Za-z]\w*)[\s,}]")  # Quarto's, R Markdown's and MyST's.
 _INLINE_CELL = pattern(r"`(?:r|\{\w+\}) [^`]*`")
+_CLOSING_TAG = pattern(r"</[\w.-]+")
 _QUOTED = pattern(r"`[^`]*`")
 _MDX_CODE = pattern(r"<[A-Z][\w.]*|\{.*")
 _MDX_STATEMENTS = ("import ", "export ")
@@ -29,6 +31,14 @@ def fate_in(
         return line, Doubt.TEXT
     is_same_family = subject.resolver.handles(file.language)
     return line, Doubt.PARSE_ERROR if is_same_family else Doubt.OTHER_LANGUAGE
+
+
+def fate_outside_code(subject: Subject, view: FileView, line: int) -> Doubt | Dismissal:
+    """For a line of a component or a notebook."""
+    if view.has_only_in_prose(line, subject.words):
+        return Dismissal.DOCUMENT
+    text = _CLOSING_TAG.sub("", view.readable.split("\n", line)[line - 1])
+    return Doubt.MARKUP if lines_with(text, subject.words) else Dismissal.DECLARATION
 
 
 def _code_lines(path: str, text: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ class Verdict(IntEnum):
     MEANT = auto()
     THROUGH_A_BASE = auto()  # The receiver is of an interface or a base of the subject's owner.
     UNKNOWN_RECEIVER = auto()
+    LIBRARY_TYPE = auto()
     OUTSIDE_IMPORT = auto()
     UNBOUND = auto()
     OTHER = auto()

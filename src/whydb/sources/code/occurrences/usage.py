@@ -60,6 +60,8 @@ class Usage:
 
     implicit: Pattern[str] | None = None
     """The names of the methods that an operator or a statement calls."""
+    library_methods: Pattern[str] | None = None
+    """The names by which a type implements a library's interface without saying so."""
     built_ins: frozenset[str] = frozenset()
     """Names that need no import, and that a project may give to its own code too."""
     types_are_values = False

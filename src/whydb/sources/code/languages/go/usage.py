@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from whydb.patterns import pattern
 from whydb.sources.code.occurrences.places import Place, slots
 from whydb.sources.code.occurrences.records import Form, Occurrence
 from whydb.sources.code.occurrences.usage import (
@@ -17,6 +18,10 @@ class GoUsage(Usage):
     wrappers = slots("parenthesized_expression generic_type.type")
     calls = slots("call_expression.function")
     containers = slots("index_expression.operand")
+    library_methods = pattern(
+        r"(?:Go)?String|Format|Error|Unwrap|Is|As|ServeHTTP|RoundTrip|(?:M|Unm)arshal\w+"
+        r"|Read(?:At|From)?|Write(?:At|To|Header)?|Seek|Close|Flush|Len|Less|Swap|Push|Pop|Scan|Value"
+    )
     writes = slots(
         """assignment_statement.left inc_statement dec_statement range_clause.left
         receive_statement.left"""

@@ -98,6 +98,9 @@ class JavaScriptUsage(Usage):
 
     def quoted(self, string: Place, name: str, offset: int) -> Occurrence | None:
         literal = string.up
+        called = literal.up.sibling("function")
+        if called and word(called, self.source) in ("require", "import"):
+            return Occurrence(Form.DECLARATION)
         if self.word(string) != name:
             return None
         if literal.is_in({"subscript_expression.index"}):

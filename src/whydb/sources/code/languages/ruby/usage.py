@@ -15,6 +15,7 @@ from whydb.sources.code.occurrences.usage import (
 )
 
 _VISIBILITIES = ("private", "protected", "public")
+_LOADING_CALLS = ("require", "require_relative", "load")
 _SENDING_CALLS = ("send", "public_send", "__send__")
 
 
@@ -54,6 +55,9 @@ class RubyUsage(Usage):
             return plain(name) if is_shorthand else Occurrence(Form.DECLARATION)
         if string.is_in({"block_argument"}):  # `map(&:name)`
             return member(UNKNOWN_OWNER, self.word(string)[1:], access=Access.CALL)
+        call = string.up.up.sibling("method")
+        if call and word(call, self.source) in _LOADING_CALLS:
+            return Occurrence(Form.DECLARATION)
         method = string.up.sibling("method") if string.type == "simple_symbol" else None
         called = word(method, self.source) if method else ""
         if called in _SENDING_CALLS and string.is_first:
@@ -72,9 +76,8 @@ class RubyUsage(Usage):
 
     @staticmethod
     def spellings(name: str, is_field: bool) -> set[str]:
-        """An accessor and its variable are one field."""
-        bare = name.removeprefix("@")
-        return {bare, f"@{bare}"} if is_field and not bare.startswith("@") else {name}
+        """An accessor and its variable are one field. A variable alone has no other name."""
+        return {name, f"@{name}"} if is_field and not name.startswith("@") else {name}
 
 
 USAGE = RubyUsage

@@ -528,13 +528,13 @@ def test_to_assign_an_item_writes_its_container(repo):
     """
     users = {
         "a.js": "class Js { n = {}\n f() { this.n[0] = 1 } } // => write Js.n\n",
-        "a.go": "package a\ntype Go struct{ n []int }\nfunc f(g Go) { g.n[0]++ } // => write Go.n\n",
+        "a.go": "package a\ntype Go struct{ n []int }\nfunc f(g Go) {g.n[0]++} // => write Go.n\n",
         "a.rs": "struct Rs { n: Vec<u8> }\nfn f(r: Rs) { r.n[0] = 1; } // => write Rs.n\n",
         "a.c": "struct Cc { int n[2]; };\nvoid f(struct Cc c) { c.n[0] = 1; } // => write Cc.n\n",
         "a.cs": "class Cs { int[] n;\n void F() { n[0] = 1; } } // => write Cs.n\n",
         "A.java": "class Jv { int[] n;\n void f() { n[0] = 1; } } // => write Jv.n\n",
         "a.kt": "class Kt(val n: IntArray)\nfun f(k: Kt) { k.n[0] = 1 } // => write Kt.n\n",
-        "a.php": "<?php class Ph { public $n;\n function f() { $this->n[] = 1; } } // => write Ph.n\n",
+        "a.php": "<?php class Ph {public $n;\nfunction f() {$this->n[] = 1;}} // => write Ph.n\n",
         "a.rb": "class Rb\n  attr_reader :n\n  def f; @n[0] = 1; end # => write Rb.n\nend\n",
     }
     check_uses(repo, {"cache.py": cache, **users})

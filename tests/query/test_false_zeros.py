@@ -1,7 +1,5 @@
 """A use that is not written as the plain name is found, or the answer says what it cannot see."""
 
-import os
-
 import pytest
 
 from whydb import limits
@@ -179,8 +177,10 @@ def test_a_cut_in_the_last_unindexed_file_is_reported(repo, monkeypatch):
     assert "are searched in full" in repo.memory.callers("charge").warnings[0]
 
 
-@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="The file must be unreadable.")
-def test_an_unindexed_file_that_cannot_be_read_is_named(repo):
+def test_an_unindexed_file_that_cannot_be_read_is_named(repo, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("whydb.query.calls.tracing.files.open", refuse, raising=False)
     repo.write({"pay.py": PAY, "vendor/lib.py": "charge()\n"})
-    (repo.root / "vendor/lib.py").chmod(0)
     assert "reading failed: vendor/lib.py" in str(repo.memory.callers("charge").warnings)

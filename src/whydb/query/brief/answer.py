@@ -36,7 +36,8 @@ def brief(
     if diff or since is not None:
         if refs:
             raise InputError("A brief is about refs or about a change. Give one of the two.")
-        return change.brief(reader, since or "HEAD", limit=limit, private=private)
+        revision = "HEAD" if since is None else since
+        return change.brief(reader, revision, limit=limit, private=private)
     if refs:
         return code.brief(reader, refs, limit=limit, private=private)
     return project.brief(reader, limit=limit, private=private)

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 MANUAL = "# Limits\n\nThe default page size is 50.\n"
 
 
@@ -28,3 +30,16 @@ def test_so_is_a_command_that_writes(repo):
     repo.git("rm", "-q", "tools/seed.py")
     assert after_tool(repo, command="ls 2>/dev/null") == ""
     assert "names tools/seed.py, which is gone" in after_tool(repo, command="git rm tools/seed.py")
+
+
+@pytest.mark.parametrize("command", ["git mv", "mv"])
+def test_a_moved_file_is_compared_with_what_it_was(repo, command):
+    code = "PAGE_SIZE = 50\n\n\ndef first_page(rows):\n    return rows[:PAGE_SIZE]\n"
+    repo.commit("Start", {"api.py": code, "manual.md": MANUAL, "README.md": "See `api.py`.\n"})
+    repo.memory.status()
+    repo.write({"api.py": None, "pages.py": code.replace("50", "20")})
+    if command == "git mv":
+        repo.git("add", "api.py", "pages.py")
+    told = after_tool(repo, command=f"{command} api.py pages.py")
+    assert "names api.py, which is now pages.py" in told
+    assert "states 50, and PAGE_SIZE is now 20" in told

@@ -1,130 +1,125 @@
 """Find the constants and defaults to which an edit gave another value."""
 
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whydb.kinds import CALLABLE_KINDS
+from whydb.lineage import literals
 from whydb.lineage.edit import Edit, Lines
+from whydb.lineage.literals import Literal
+from whydb.lineage.statements import Placed, placed_tokens
+from whydb.lineage.value_names import is_flag, key_of, names_of
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
 
-_TOKEN = pattern(r""""[^"\n]*"|'[^'\n]*'|\d[\w.]*|--\w[\w-]*|\w+(?:-[a-z]\w*)*|\S""")
-_COMMENT = pattern(r"(?:^\s*\*|(?:^|\s)(?:#(?:\s|$)|//|/\*))(?![^\"']*[\"'][,)]*\s*$).*")
-_LITERAL = pattern(r"""["']\S{2,60}["']|\d.*|(?i:true|false|none|null|nil)""")
-_NAME = pattern(r"(?:--?)?[A-Za-z_][\w.-]{2,}")
-# The words of a declaration that say nothing of what it declares.
-_NO_NAME = pattern(
-    r"(?i:default|default_?value|value|const|let|var|val|static|final|public|private|protected|pub"
-    r"|export|readonly|define|self|this|new|return|or|some|none|u?int\d*|[uif]\d+|usize|long|float"
-    r"|double|number|str|string|bool|boolean|optional|duration|time|get|getenv|environ|env|os|type"
-    r"|unwrap_or|from_\w+|of\w+|timedelta|seconds|minutes|field|process|def|true|false)"
-)
+_OPERATORS = frozenset("+ - * / % < > <= >= == != === !== in".split())  # noqa: SIM905
+_ENUM_MEMBER = pattern(r"\w+(?:(?:\.|::)\w+)*(?:\.|::)[A-Z]\w*")
+_TAKES_A_VALUE_FIRST = pattern(r"(?i).*(?:default\w*|_or|some|from|path|field|typer\.option)|")
+_TAKES_A_FALLBACK = pattern(r"(?i)default|env|get|fetch")
 _FALLS_BACK = pattern(
     r"(?i)default|fallback|\?\?|\|\| ['\"\d]|\bor ['\"\d]|_or\(|\.(?:get|fetch)\(.*,|env"
 )
+_DECLARES_AN_OPTION = pattern(r"(?i)flag|(?:option|argument|setting)$|\w(?-i:VarP?)$")
 _SETS_UP = pattern(r"(?i)default|config|option|setting|flag|arg|(?:^|[._])(?:new|init|constructor)")
 _OPENS_A_BODY = pattern(r"(?m)\)[^()\n]*[:{]\s*$")
-_MOST_TOKENS = 2000  # Of a hunk. A larger one is a rewrite.
-_LONGEST_VALUE = 7  # Tokens, as in `5 * 60 * 1000`.
-_LINES_OF_A_DECLARATION = 8
+_LONGEST_VALUE = 100
 
 
 class ChangedValue(NamedTuple):
     names: tuple[str, ...]  # What it may go by, the likeliest first.
-    old: str  # Without quotes.
+    old: tuple[str, ...]  # The forms in which a document may give it.
     new: str
 
 
-class _Token(NamedTuple):
-    text: str
-    line: int
+class _Value(NamedTuple):
+    names: tuple[str, ...]
+    literal: Literal
+    placed: Placed
 
 
 def changed_values(edit: Edit) -> Iterator[ChangedValue]:
-    for hunk in edit.hunks():
-        old, new = _tokens(edit.old, hunk.old), _tokens(edit.new, hunk.new)
-        if len(old) + len(new) > _MOST_TOKENS:
-            continue
-        matcher = SequenceMatcher(None, _texts(old), _texts(new), autojunk=False)
-        for kind, start, stop, new_start, new_stop in matcher.get_opcodes():
-            if kind != "replace" or max(stop - start, new_stop - new_start) > _LONGEST_VALUE:
-                continue
-            was = old[start]
-            before = [token.text for token in old[:start] if token.line == was.line]
-            if not (_is_value(was.text, before, edit.old) and _is_setting(edit.old, was.line)):
-                continue
-            changed = ChangedValue(
-                names=_names(before) or _names_above(edit.old, was.line),
-                old=_unquoted(was.text),
-                new="".join(map(_unquoted, _texts(new[new_start:new_stop]))),
-            )
-            if changed.names and changed.old != changed.new:
-                yield changed
+    if not (edit.removed() and edit.added()):
+        return
+    for old, new in _pairs(edit):
+        forms = old.literal.forms
+        if old.literal.is_list:
+            forms = tuple(item for item in forms if item not in new.literal.forms)
+        if forms and old.literal.text != new.literal.text and _is_setting(edit.old, old.placed):
+            yield ChangedValue(old.names, old=forms, new=new.literal.text)
 
 
-def _is_setting(version: Version, line: int) -> bool:
+def _pairs(edit: Edit) -> Iterator[tuple[_Value, _Value]]:
+    """Values of one name, before and after: in one hunk, or else under the same heads."""
+    hunks = edit.hunks()
+    olds = _by_hunk_and_name(edit.old, [hunk.old for hunk in hunks])
+    news = _by_hunk_and_name(edit.new, [hunk.new for hunk in hunks])
+    moved = {name: values for (hunk, name), values in news.items() if (hunk, name) not in olds}
+    for (hunk, name), before in olds.items():
+        after = news.get((hunk, name), [])
+        if not after and name in moved:
+            heads = edit.old.heads_above(before[0].placed.token.line)
+            after = [v for v in moved[name] if edit.new.heads_above(v.placed.token.line) == heads]
+        lost, gained = _without(before, after), _without(after, before)
+        if len(lost) == len(gained):
+            yield from zip(lost, gained, strict=True)
+
+
+def _without(values: list[_Value], others: list[_Value]) -> list[_Value]:
+    texts = {other.literal.text for other in others}
+    return [value for value in values if value.literal.text not in texts]
+
+
+def _by_hunk_and_name(
+    version: Version, hunks: Sequence[Lines]
+) -> dict[tuple[int, str], list[_Value]]:
+    hunk_at = {n: hunk for hunk, own in enumerate(hunks) for n in range(own.line, own.end_line + 1)}
+    found: dict[tuple[int, str], list[_Value]] = {}
+    for placed in placed_tokens(version, hunks):
+        if (literal := _literal_at(placed)) and (names := names_of(version, placed)):
+            key = hunk_at[placed.token.line], names[0]
+            found.setdefault(key, []).append(_Value(names, literal, placed))
+    return found
+
+
+def _literal_at(placed: Placed) -> Literal | None:
+    """None unless the token is a whole value."""
+    token, argument = placed.token, placed.argument
+    is_operand = argument.last in _OPERATORS or placed.following in _OPERATORS
+    if is_operand or placed.following in (":", "=", "=>") or len(token.text) > _LONGEST_VALUE:
+        return None
+    if token.is_string:
+        return literals.of_text(token.bare) if _is_a_value_in_quotes(placed) else None
+    if token.is_literal:
+        return literals.read(token.text)
+    is_assigned = argument.last == "=" or (argument.last == ":" and token.bare.isupper())
+    if is_assigned and _ENUM_MEMBER.fullmatch(token.text) and placed.following not in ("(", "{"):
+        return literals.of_text(token.bare)
+    return None
+
+
+def _is_a_value_in_quotes(placed: Placed) -> bool:
+    """Among the arguments of a call, a string is more often a name or a line of help."""
+    argument = placed.argument
+    if key_of(argument.tokens):
+        return True
+    if is_flag(placed.token):
+        return False
+    if not argument.earlier:
+        return bool(argument.bracket != "(" or _TAKES_A_VALUE_FIRST.fullmatch(argument.callee))
+    return " " not in placed.token.bare or bool(_TAKES_A_FALLBACK.search(argument.callee))
+
+
+def _is_setting(version: Version, value: Placed) -> bool:
     """Inside a function, only a parameter's default counts, and what looks like another default."""
+    line = value.token.line
+    text = version.lines[line - 1]
+    if _FALLS_BACK.search(text) or _DECLARES_AN_OPTION.search(value.argument.callee):
+        return True
     around = [each for each in version.symbols_on(line, line) if each.kind in CALLABLE_KINDS]
-    if not around or _FALLS_BACK.search(version.lines[line - 1]):
+    if not around:
         return True
     function = around[-1]
     head = version.excerpt(function.line, line - 1)
     is_in_head = head.count("(") > head.count(")") and not _OPENS_A_BODY.search(head)
-    is_first_line = f"{function.name.rpartition('.')[2]}(" in version.lines[line - 1]
+    is_first_line = f"{function.name.rpartition('.')[2]}(" in text
     return is_in_head or is_first_line or _SETS_UP.search(function.name) is not None
-
-
-def _tokens(version: Version, lines: Lines) -> list[_Token]:
-    return [
-        _Token(text, number)
-        for number in range(lines.line, lines.end_line + 1)
-        for text in _TOKEN.findall(_COMMENT.sub("", version.lines[number - 1]))
-    ]
-
-
-def _texts(tokens: list[_Token]) -> list[str]:
-    return [token.text for token in tokens]
-
-
-def _is_value(token: str, before: list[str], version: Version) -> bool:
-    """A literal; the member of an enum; or in a file of settings, a bare word."""
-    if _LITERAL.fullmatch(token):
-        return True
-    is_assigned = "=" in before or (":" in before and not version.language)
-    is_member = before[-1:] in (["."], [":"]) and token[0].isupper()
-    return is_assigned and token[0].isalpha() and (is_member or not version.language)
-
-
-def _names(before: list[str]) -> tuple[str, ...]:
-    """Of the tokens before a value: the nearest name, the one declared, and whole strings."""
-    left = before[: before.index("=")] if "=" in before else []
-    if before[-1:] == ["."] or before[-2:] == [":", ":"]:  # The name of an enum is not the value's.
-        before = left or before
-    declared = [] if "(" in left else _named(left[: left.index(":")] if ":" in left else left)[-1:]
-    nearest = [] if declared and "(" not in before and "{" not in before else _named(before)[-1:]
-    return tuple(dict.fromkeys([*nearest, *declared, *_named(_strings(before))]))
-
-
-def _names_above(version: Version, line: int) -> tuple[str, ...]:
-    """For a line such as `default=5,` those of the declaration that it lies in."""
-    head = next(iter(version.heads_above(line)), "")
-    first = max(line - _LINES_OF_A_DECLARATION, 1)
-    near = version.stripped[first - 1 : line - 1]
-    if head not in near:
-        return ()
-    tokens = _TOKEN.findall(" ".join(near[len(near) - 1 - near[::-1].index(head) :]))
-    return tuple(_named(_strings(tokens))[:2] or _named(tokens)[:1])
-
-
-def _named(tokens: list[str]) -> list[str]:
-    texts = map(_unquoted, tokens)
-    return [text for text in texts if _NAME.fullmatch(text) and not _NO_NAME.fullmatch(text)]
-
-
-def _strings(tokens: list[str]) -> list[str]:
-    return [text for text in tokens if text != _unquoted(text)]
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] in "\"'" else text

@@ -6,13 +6,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
+from whydb.kinds import ChangeKind
 from whydb.query.shared.reader import Reader
-from whydb.sources.git.command import entries_of
+from whydb.sources.git.command import GitError
 
 if TYPE_CHECKING:
+    from whydb.pins import revisions
     from whydb.query.advice import hits
     from whydb.query.references.passages import outdated
 else:
+    revisions = deferred("whydb.pins.revisions")
     hits = deferred("whydb.query.advice.hits")
     outdated = deferred("whydb.query.references.passages.outdated")
 
@@ -25,9 +28,15 @@ def after_edit(reader: Reader, *, paths: Sequence[str] | None) -> "list[hits.Adv
     head = reader.index.history.head()
     if head is None or not reader.index.documents.count_by_source():
         return []
-    options = ("-z", "--name-only", "--relative", "--no-renames", "--diff-filter=MD")
-    changed = entries_of(reader.checkout.git.attempt("diff", *options, head, "--"))
+    try:
+        changes = revisions.Revisions(reader.checkout).changes(head)
+    except GitError:
+        return []
+    changed = [change.path for change in changes if change.path_before]
+    old_paths = {change.path: change.old_path for change in changes if change.old_path}
     if paths is None:
+        if any(change.status is ChangeKind.DELETED for change in changes):  # It may have moved.
+            changed += reader.checkout.git.untracked()
         edited = [path for path in changed if _was_just_written(reader, path)]
     else:
         on_disk = (str(reader.cwd / path) for path in paths if path.isprintable())
@@ -35,7 +44,7 @@ def after_edit(reader: Reader, *, paths: Sequence[str] | None) -> "list[hits.Adv
         edited = [path for path in changed if path in named]
     if not edited:
         return []
-    found = outdated.outdated_by(reader, head, edited[:_MOST_FILES])
+    found = outdated.outdated_by(reader, head, edited[:_MOST_FILES], old_paths)
     topic = hits.Topic.OUTDATED if len(edited) <= _MOST_FILES else hits.Topic.PARTLY_OUTDATED
     return [hits.Advice(topic, found)] if found else []
 
@@ -45,5 +54,6 @@ def _was_just_written(reader: Reader, path: str) -> bool:
     file = reader.checkout.root / path
     for entry in (file, *file.parents):
         with suppress(OSError):
-            return entry.lstat().st_mtime > time.time() - _JUST_NOW
+            status = entry.lstat()  # A move changes only `st_ctime`.
+            return max(status.st_mtime, status.st_ctime) > time.time() - _JUST_NOW
     return False

@@ -83,7 +83,8 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     ]
     changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
     outermost = _by_outermost_function(reader, symbols.touched)
-    outdated = [h for h in outdated_by(reader, change.base, looked_into) if h.path not in withheld]
+    passages = outdated_by(reader, change.base, looked_into, change.old_paths)
+    outdated = [hit for hit in passages if hit.path not in withheld]
     totals["guesses"] = sum(by_symbols.guesses.values())
     return Brief(
         about=About.DIFF.value,

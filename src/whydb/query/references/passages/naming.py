@@ -8,12 +8,14 @@ from whydb import terms
 from whydb.kinds import VALUE_KINDS, Role, SymbolKind
 from whydb.query.references.passages import places
 from whydb.query.references.passages.places import Place
+from whydb.query.references.passages.translations import is_translation
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 from whydb.sources.references import past
 from whydb.sources.references.spelling import Form, Reference, is_distinctive, references_in
 from whydb.storage.passages import Passage
+from whydb.storage.symbols import Span
 
 _INDEX_FILES = ("__init__", "index", "mod")  # Such a file goes by the name of its folder.
 
@@ -24,6 +26,9 @@ class Target(NamedTuple):
     path: str
     symbol: str = ""  # Dotted.
     is_unique: bool = False  # Nothing else has the last part of its name.
+    # Given for one that a change removed: the types and modules that have a namesake of it.
+    # It then counts after any other lowercase qualifier, which may be a variable of its type.
+    rivals: frozenset[str] | None = None
 
     @property
     def short(self) -> str:
@@ -60,13 +65,13 @@ def target_at(reader: Reader, path: str, symbol: str = "") -> Target:
     if not symbol:
         files = reader.index.files.named(posixpath.basename(path))
         return Target(path, is_unique=all(file.path == path for file in files))
-    others = [
-        span
-        for span in reader.index.symbols.named(symbol.rpartition(".")[2])
-        if span.role is not Role.TEST and span.kind is not SymbolKind.PROTOTYPE
-        if (span.path, span.name) != (path, symbol) and span.parent != symbol
-    ]
-    return Target(path, symbol, is_unique=not others)
+    return Target(path, symbol, is_unique=not _namesakes(reader, path, symbol))
+
+
+def removed_target(reader: Reader, path: str, symbol: str) -> Target:
+    namesakes = [Target(span.path, span.name) for span in _namesakes(reader, path, symbol)]
+    rivals = frozenset(each.owner or each.modules[-1] for each in namesakes)
+    return Target(path, symbol, is_unique=not namesakes, rivals=rivals)
 
 
 def documents_naming(reader: Reader, subjects: Sequence[Location], limit: int) -> Named:
@@ -79,9 +84,10 @@ def documents_naming(reader: Reader, subjects: Sequence[Location], limit: int) -
         if naming.place.passage.path not in own_files:
             by_passage.setdefault(naming.place.passage, []).append(naming)
 
-    def order(passage: Passage) -> tuple[bool, bool, bool, int]:
+    def order(passage: Passage) -> tuple[bool, bool, bool, bool, int]:
         found = by_passage[passage]
         return (
+            is_translation(passage.path),
             past.is_past_document(passage.path),
             all(each.target not in asked for each in found),
             all(each.target.word not in passage.title for each in found),
@@ -98,7 +104,7 @@ def documents_naming(reader: Reader, subjects: Sequence[Location], limit: int) -
 def namings(reader: Reader, targets: set[Target]) -> Iterator[Naming]:
     """By path and line."""
     by_word: dict[str, list[Target]] = {}
-    for target in sorted(targets):
+    for target in sorted(targets, key=lambda each: (each.path, each.symbol)):
         by_word.setdefault(target.word, []).append(target)
     for passage in places.holding(reader, by_word):
         text = reader.excerpt(passage.path, passage.line, passage.end_line)
@@ -109,6 +115,15 @@ def namings(reader: Reader, targets: set[Target]) -> Iterator[Naming]:
                 for target in on_line:
                     if _means(reference, target, passage, text):
                         yield Naming(target, Place(passage, number, reference.column), reference)
+
+
+def _namesakes(reader: Reader, path: str, symbol: str) -> list[Span]:
+    return [
+        span
+        for span in reader.index.symbols.named(symbol.rpartition(".")[2])
+        if span.role is not Role.TEST and span.kind is not SymbolKind.PROTOTYPE
+        if (span.path, span.name) != (path, symbol) and span.parent != symbol
+    ]
 
 
 def _means(reference: Reference, target: Target, passage: Passage, text: str) -> bool:
@@ -138,9 +153,33 @@ def _means_symbol(reference: Reference, target: Target, passage_text: str) -> bo
     is_clear = is_distinctive(target.short) or (is_set_off and not qualifier)
     if target.is_unique and is_clear:
         return True
-    if qualifier:  # A variable that is named after its type.
-        return terms.whole(qualifier) == terms.whole(target.owner)
+    if qualifier:
+        return _may_be_of_its_type(qualifier, target)
     return is_clear and bool(target.owner) and target.owner in terms.words(passage_text)
+
+
+def _may_be_of_its_type(variable: str, target: Target) -> bool:
+    if terms.whole(variable) == terms.whole(target.owner):
+        return True
+    if not target.owner or variable[0].isupper():
+        return False
+    is_own = _is_named_after(variable, target.owner)
+    if target.rivals is None:
+        return is_own and is_distinctive(target.short)
+    rivals = [rival for rival in target.rivals if _is_named_after(variable, rival)]
+    if is_own:
+        return all(terms.whole(rival) != terms.whole(variable) for rival in rivals)
+    return not rivals and is_distinctive(target.short)
+
+
+def _is_named_after(variable: str, type_name: str) -> bool:
+    """As `ctx` is after `Context`, `session` after `ServerSession`, and `my_cart` after `Cart`."""
+    own_words, type_words = terms.parts(variable), terms.parts(type_name)
+    if not (own_words and type_words):
+        return False
+    short, full = own_words[-1], type_words[-1]
+    is_shortened = len(short) > 1 and short[0] == full[0] and set(short) <= set(full)
+    return is_shortened and len(short) <= len(full)
 
 
 def _public_in(reader: Reader, subject: Location) -> Iterator[Target]:

@@ -1,47 +1,45 @@
 """The passages of documents that a change may have made false."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from whydb.kinds import FileKind, Role
 from whydb.lineage import successors
 from whydb.lineage.code import Definition
 from whydb.lineage.edit import Edit
-from whydb.lineage.repository import FAILURES
 from whydb.lineage.values import changed_values
-from whydb.lineage.version import Version
-from whydb.patterns import pattern
 from whydb.query.references import texts, words
 from whydb.query.references.owned import parameters_of, public
-from whydb.query.references.passages import naming, places, stated
-from whydb.query.references.passages.places import Place
-from whydb.query.references.today import Today
-from whydb.query.shared.past_files import current_version, repository_of
+from whydb.query.references.passages import naming, places, settings, stated
+from whydb.query.references.passages.file_edits import edits_of
+from whydb.query.references.passages.places import Place, Sureness
+from whydb.query.references.passages.translations import is_translation
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.results.hits import Hit
 from whydb.sources.files import roles
 from whydb.sources.files.plans import Planner
-from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.sources.references.spelling import Form, Reference
 from whydb.storage.passages import Passage
-
-_SETTING = pattern(r"--\w[\w-]*|(?<=['\"])\w+(?:[.-]\w+)+(?=['\"])|^\s*[\w-]+(?=:)|\b[^\W\d]\w*")
 
 
 class _Finding(NamedTuple):
     place: Place
     text: str  # What the line has, as written.
     reason: Reason
+    sureness: Sureness = Sureness.NAMED
 
 
-def outdated_by(reader: Reader, base: str, paths: Collection[str]) -> list[Hit]:
-    """`paths` are the files that differ from the commit `base`, by their old and new names."""
+def outdated_by(
+    reader: Reader, base: str, paths: Collection[str], old_paths: Mapping[str, str]
+) -> list[Hit]:
+    """`paths` differ from the commit `base`. `old_paths` has renamed files by their new paths."""
     if not reader.index.documents.count_by_source():
         return []
-    edits = _edits(reader, base, paths)
+    edits = edits_of(reader, base, paths, old_paths)
     text_at = cache(lambda file_id: texts.of_document(reader, reader.index.documents.get(file_id)))
     by_passage: dict[Passage, list[_Finding]] = {}
     for edit in edits:
@@ -55,52 +53,54 @@ def outdated_by(reader: Reader, base: str, paths: Collection[str]) -> list[Hit]:
                 by_passage.setdefault(place.passage, []).append(found)
     hits = []
     for own in sorted(by_passage.values(), key=_most_pressing_first):
+        own.sort(key=lambda each: each.sureness)
         reasons = dict.fromkeys(str(each.reason) for each in own)
         hits.append(places.hit_at(reader, [each.place for each in own], "; ".join(reasons)))
     return hits
 
 
-def _most_pressing_first(found: list[_Finding]) -> tuple[bool, str, int]:
+def _most_pressing_first(found: list[_Finding]) -> tuple[bool, bool, Sureness, str, int]:
     passage = found[0].place.passage
     is_instruction = any(each.reason.why is Why.SAYS_WHAT_TO_DO for each in found)
-    return not is_instruction, passage.path, passage.line
-
-
-def _edits(reader: Reader, base: str, paths: Collection[str]) -> list[Edit]:
-    edits = []
-    with repository_of(reader) as repository:
-        for path in sorted(paths):
-            old = Version(path, None)
-            with suppress(*FAILURES):  # It is new, or no text.
-                old = repository.version_in(base, path)
-            is_indexed = reader.index.files.at(path) is not None
-            if is_indexed or not (reader.checkout.root / path).exists():
-                edits.append(Edit(old, current_version(reader, path)))
-    return edits
+    surest = min(each.sureness for each in found)
+    return is_translation(passage.path), not is_instruction, surest, passage.path, passage.line
 
 
 def _findings(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Finding]:
     path = edit.old.path
     if not edit.old.exists:
         return
-    if not edit.new.exists:
+    is_moved = edit.new.path != path
+    if is_moved or not edit.new.exists:
+        why = Why.NAMES_RENAMED if is_moved else Why.NAMES_GONE
+        reason = Reason(why, name=path, now=edit.new.path)
         for each in naming.namings(reader, {naming.target_at(reader, path)}):
-            yield _Finding(each.place, each.reference.text, Reason(Why.NAMES_GONE, name=path))
+            if not (is_moved and _still_leads_to(each.reference, edit.new.path)):
+                yield _Finding(each.place, each.reference.text, reason)
+    if is_moved and not edit.new.exists:  # It went where nothing is indexed.
+        return
     plan = Planner(reader.settings).plan(path)
     if isinstance(plan, str) or plan.kind is FileKind.DOCUMENT:
         return
     yield from _of_symbols(reader, edit, edits)
     yield from _of_parameters(reader, edit)
+    if is_moved:
+        yield from _of_moved_symbols(reader, edit)
     if plan.role is not Role.TEST:
         yield from _of_settings(reader, edit)
         yield from _of_values(reader, edit)
+
+
+def _still_leads_to(reference: Reference, path: str) -> bool:
+    """A file that only changed its folder keeps its bare name."""
+    return reference.form is not Form.LINK and f"/{path}".endswith(f"/{reference.path}")
 
 
 def _of_symbols(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Finding]:
     """One that only moved to another file counts where the passage says which file has it."""
     kept = {symbol.name for symbol in edit.new.symbols}
     removed = {each.name: each for each in public(edit.old.symbols) if each.name not in kept}
-    targets = {naming.target_at(reader, edit.old.path, name) for name in removed}
+    targets = {naming.removed_target(reader, edit.old.path, name) for name in removed}
 
     @cache
     def reason_for(name: str) -> Reason:
@@ -111,13 +111,37 @@ def _of_symbols(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Find
             return Reason(Why.NAMES_RENAMED, name=name, now=now)
         return Reason(Why.NAMES_GONE, name=name)
 
+    @cache
+    def has_moved(target: naming.Target) -> bool:
+        """Or has a twin in another file. A member's twin counts only if its type left too."""
+        spans = reader.index.symbols.named(target.short)
+        paths = {span.path for span in spans if span.name == target.symbol}
+        if target.symbol.rpartition(".")[0] in kept:
+            paths &= {each.new.path for each in edits if target.short in each.added_text()}
+        return bool(paths)
+
     for each in naming.namings(reader, targets):
         target = each.target
-        has_moved = any(s.name == target.symbol for s in reader.index.symbols.named(target.short))
         has_namesake = any(name.rpartition(".")[2] == target.short for name in kept)
         is_imported = not has_namesake and words.has(target.short, edit.added_text())
-        if not is_imported and (not has_moved or target.modules[-1] in each.reference.names):
+        if not is_imported and (
+            not has_moved(target) or target.modules[-1] in each.reference.names
+        ):
             yield _Finding(each.place, each.reference.text, reason_for(target.symbol))
+
+
+def _of_moved_symbols(reader: Reader, edit: Edit) -> Iterator[_Finding]:
+    """Those of a renamed file count where the passage gives their old module."""
+    module = naming.Target(edit.old.path).word
+    if module == naming.Target(edit.new.path).word:
+        return
+    kept = {symbol.name for symbol in edit.new.symbols}
+    names = [each.name for each in public(edit.old.symbols) if each.name in kept]
+    for each in naming.namings(reader, {naming.Target(edit.old.path, name) for name in names}):
+        name, written = each.target.symbol, each.reference.names
+        if (module, name.partition(".")[0]) in pairwise(written):
+            reason = Reason(Why.NAMES_RENAMED, name=name, now=f"in {edit.new.path}")
+            yield _Finding(each.place, each.reference.text, reason)
 
 
 def _of_parameters(reader: Reader, edit: Edit) -> Iterator[_Finding]:
@@ -139,34 +163,28 @@ def _of_parameters(reader: Reader, edit: Edit) -> Iterator[_Finding]:
 
 
 def _of_settings(reader: Reader, edit: Edit) -> Iterator[_Finding]:
-    """The flags, keys and other unusual names that the edit took out of the project."""
-    today = reader.once(Today)
-    defined = {symbol.name.rpartition(".")[2] for symbol in edit.old.symbols}
-    removed = [
-        line for lines in edit.removed() for line in edit.old.lines[lines.line - 1 : lines.end_line]
-    ]
-    for name in sorted({name.strip() for line in removed for name in _SETTING.findall(line)}):
-        is_unusual = is_distinctive(name) or not name.isalnum()
-        if not is_unusual or name in defined or name in edit.new.text:
-            continue
-        if words.has(name, "\n".join(removed)) and not today.has_word(name):
-            written = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
-            for passage in places.holding(reader, [name]):
-                yield from _matching(reader, passage, written, Reason(Why.NAMES_GONE, name=name))
+    for name, now in settings.lost_by(reader, edit):
+        written = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        reason = Reason(Why.NAMES_RENAMED if now else Why.NAMES_GONE, name=name, now=now)
+        for passage in places.holding(reader, [name]):
+            yield from _matching(reader, passage, written, reason)
 
 
 def _of_values(reader: Reader, edit: Edit) -> Iterator[_Finding]:
-    for value in changed_values(edit):
-        facts = {"name": value.names[0], "old": value.old, "new": value.new}
+    for value in dict.fromkeys(changed_values(edit)):
+        facts = {"name": value.names[0], "old": value.old[0], "new": value.new}
         for place in stated.instructing(reader, value):
             yield _Finding(place, value.names[0], Reason(Why.SAYS_WHAT_TO_DO, **facts))
-        for place in stated.stating(reader, value):
-            yield _Finding(place, value.old, Reason(Why.STATES_OLD_VALUE, **facts))
+        for each in stated.stating(reader, value):
+            reason = Reason(Why.STATES_OLD_VALUE, **facts)
+            yield _Finding(each.place, each.text, reason, each.sureness)
 
 
 def _matching(
     reader: Reader, passage: Passage, written: re.Pattern[str], reason: Reason
 ) -> Iterator[_Finding]:
+    is_in_title = written.search(places.title_of(reader, passage))
+    sureness = Sureness.OWN_SECTION if is_in_title else Sureness.NAMED
     for number, line in places.numbered_lines(reader, passage):
         if found := written.search(line):
-            yield _Finding(Place(passage, number, found.start()), found[0], reason)
+            yield _Finding(Place(passage, number, found.start()), found[0], reason, sureness)

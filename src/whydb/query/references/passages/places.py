@@ -1,6 +1,7 @@
 """Find the lines of documents that hold a word, and make hits of their passages."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from whydb import refs, terms
@@ -17,6 +18,15 @@ from whydb.storage.passages import Passage
 _WIDTH = 160
 _LEAD = 50  # Characters of a long line that are shown before the match.
 _LINES_SHOWN = 3
+
+
+class Sureness(IntEnum):
+    """How surely a line is about what changed. The surest comes first."""
+
+    OWN_SECTION = auto()  # The passage's title is the name.
+    NAMED = auto()
+    DESCRIBED = auto()  # It has the words of the name, and speaks of a default.
+    LIKELY = auto()
 
 
 class Place(NamedTuple):
@@ -44,6 +54,10 @@ def numbered_lines(reader: Reader, passage: Passage) -> Iterator[tuple[int, str]
     return enumerate(reader.lines(passage.path, passage.line, passage.end_line), passage.line)
 
 
+def title_of(reader: Reader, passage: Passage) -> str:
+    return passage.title or reader.index.documents.get(passage.file_id).title
+
+
 def hit_at(reader: Reader, places: Sequence[Place], via: str | None = None) -> Hit:
     """The hit of the one passage that these places lie in, with their lines."""
     passage = places[0].passage
@@ -54,7 +68,7 @@ def hit_at(reader: Reader, places: Sequence[Place], via: str | None = None) -> H
         reader,
         document,
         ref=f"{passage.path}#{passage.section}" if passage.section else passage.path,
-        title=passage.title or document.title,
+        title=title_of(reader, passage),
         line=passage.line,
         end_line=passage.end_line,
         snippet=_line(reader, places[0]).text,

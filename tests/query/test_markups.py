@@ -141,3 +141,9 @@ def test_tags_and_aliases_are_searchable(repo, header):
     repo.write({"a.md": f"---\n{header}\nkeywords: {{a: b}}\n---\n\n# Wednesday\n\nAll calm.\n"})
     assert [hit.path for hit in repo.memory.search("beekeeping").knowledge] == ["a.md"]
     assert repo.memory.status().problems == ()
+
+
+@pytest.mark.parametrize(("path", "sign"), [("a.md", "##"), ("a.adoc", "=="), ("a.org", "*")])
+def test_a_pasted_heading_has_the_name_that_one_types(repo, path, sign):
+    repo.write({path: f"{sign}\u00a0Cafe\u0301\u00a0hours\n\nOpen at dawn.\n"})
+    assert "Open at dawn." in repo.run("get", f"{path}#caf\u00e9-hours").stdout

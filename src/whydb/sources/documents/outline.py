@@ -17,6 +17,8 @@ _BY_SUFFIX = {
 
 def outline(path: str, lines: list[str]) -> Outline:
     """`lines` has blank lines in place of the frontmatter, so line numbers match the file's."""
+    # Pasted text has no-break spaces. Its author sees a heading, whatever space follows the sign.
+    lines = [line.replace("\u00a0", " ") for line in lines]
     suffix = path.rpartition(".")[2].lower()
     if suffix == "txt" and not any(map(_MARKDOWN_SIGN.match, lines)):
         return restructured.outline(lines)

@@ -1,6 +1,7 @@
 """Find a document's sections: the text between `ANCHOR` tags, and the text under headings."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from whydb.patterns import pattern
@@ -27,7 +28,8 @@ class _OpeningTag(NamedTuple):
 
 def slug(title: str) -> str:
     """The name that GitHub gives a heading."""
-    return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
+    composed = unicodedata.normalize("NFC", title)
+    return re.sub(r"[^\w\- ]", "", composed.strip().lower()).replace(" ", "-")
 
 
 def sections(lines: list[str], outline: Outline) -> tuple[list[Section], list[Flaw]]:

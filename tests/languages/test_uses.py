@@ -539,3 +539,23 @@ def test_to_assign_an_item_writes_its_container(repo):
     }
     check_uses(repo, {"cache.py": cache, **users})
     assert repo.memory.uses("cache.py:3").ref == "cache.py::Cache.rows"
+
+
+def test_constants_that_are_assigned_together(repo):
+    sizes = """
+        class Cart:
+            RED, BLUE = range(2)
+            def save(self): ...
+        LOW, HIGH = 1, 2
+        (FIRST, LAST) = Cart(), Cart()
+    """
+    user = """
+        from sizes import Cart, HIGH, LAST  # => import HIGH, import LAST
+        def f():
+            LOW, other = 1, 2
+            return HIGH, Cart.BLUE, LAST  # => read HIGH, read Cart.BLUE, read LAST
+    """
+    ruby = "module M\n  MIN, MAX = 1, 2\nend\nputs M::MAX # => read M.MAX\n"
+    go = "package a\nconst Top, End = 1, 2\nvar x = End // => read End\n"
+    check_uses(repo, {"sizes.py": sizes, "user.py": user, "a.rb": ruby, "a.go": go})
+    assert repo.memory.uses("HIGH").ref == "sizes.py::HIGH"

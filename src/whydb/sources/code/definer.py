@@ -47,7 +47,7 @@ class Definer:
         self._binder = binder
         self._report = report
         # By the node of a variable's value, the prefix of that variable's name. In `a = b = 1`,
-        # the value defines `b`, which stands beside `a`.
+        # the value defines `b`, which stands beside `a`. In `a, b = pair`, the same node does.
         self._prefixes_of_values: dict[int, str] = {}
 
     def define(self, match: Match) -> None:
@@ -89,8 +89,8 @@ class Definer:
     def _define_variable(self, match: Match, name: str, kind: SymbolKind, at: int) -> None:
         symbol = NO_SYMBOL
         if self._scopes.kind in _SCOPES_WITH_VARIABLE_SYMBOLS:
-            if value := first_capture(match.captures, "value"):
-                self._prefixes_of_values[value.id] = self._prefix_of(match)
+            value = first_capture(match.captures, "value") or match.node
+            self._prefixes_of_values[value.id] = self._prefix_of(match)
             symbol = self._add_symbol(match, name, SymbolKind.CONSTANT if name.isupper() else kind)
         self._binder.bind_value(match, self._scopes.current, name, at=at, symbol=symbol)
 

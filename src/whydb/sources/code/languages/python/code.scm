@@ -13,6 +13,14 @@
 ; Formatters put brackets around a target in a long chain: `a = (b) = 1`.
 ((assignment left: (tuple_pattern . (identifier) @name .) @_target right: (_) @value) @define.variable
  (#not-match? @_target ","))
+; `A, B = 1, 2`. The next pattern gives the values. A local variable needs nothing more.
+(module
+  (expression_statement
+    (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name ",")
+                       (tuple_pattern "," (identifier) @name)]) @define.variable))
+(class_definition
+  (block
+    (expression_statement (assignment left: (pattern_list (identifier) @name)) @define.variable)))
 (assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @bind right: (_) @value)
 (assignment
   left: (attribute object: (identifier) @_object attribute: (_) @field)

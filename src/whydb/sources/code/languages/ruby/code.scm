@@ -33,3 +33,4 @@
 (super) @call
 (scope_resolution) @use
 [(argument_list (constant) @use) (element_reference (constant) @use) (exceptions (constant) @use)]
+(assignment left: (left_assignment_list (constant) @name)) @define.constant

@@ -85,3 +85,17 @@ def test_depth_follows_callers_of_callers(repo):
     assert [(c["symbol"], c["line"], c["depth"]) for c in found] == [("mid", 2, 1), ("top", 3, 2)]
     found = repo.json("callees", "top", "--depth", "2")["callees"]
     assert [(c["symbol"], c["depth"]) for c in found] == [("mid", 1), ("low", 2)]
+
+
+def test_constants_that_are_assigned_together_keep_their_types(repo):
+    code = """
+        class Cart:
+            def save(self): ...
+        class Box:
+            def save(self): ...
+        def pair() -> tuple[Cart, Box]: ...
+        CART, BOX = pair()
+        def run():
+            CART.save()  # -> Cart.save
+    """
+    check_calls(repo, {"a.py": code})

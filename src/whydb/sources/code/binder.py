@@ -27,7 +27,8 @@ class Binder:
         self._generic_positions: dict[int, dict[str, int]] = {}  # By scope and name.
 
     def variable(self, match: Match) -> None:
-        if match.start in self.claimed_names:
+        # The names in `A, B = pair` may have been defined one by one, without their values.
+        if match.start in self.claimed_names and match.variant != "several":
             return
         self.claimed_names.add(match.start)
         if match.variant in ("parameter", "remaining"):

@@ -107,8 +107,8 @@ class Trace:
             return
         for line in sorted(set(lines) - {each.line for each in found}):
             self._settle(file.path, line, unmapped.fate_outside_code(subject, view, line))
-        # Such a string has the word, and not the sigil.
-        found = [x for x in found if x.form is not Form.STRING or x.line in lines or aliases]
+        if subject.words_in_text != subject.words:  # A string must have the sigil too.
+            found = [each for each in found if each.form is not Form.STRING or each.line in lines]
         definition = self._definition_among(found) if unit is subject.home else None
         writes = {each.end for each in found if each.access is Access.WRITE}
         for occurrence in found:

@@ -21,7 +21,8 @@
 (class_definition
   (block
     (expression_statement (assignment left: (pattern_list (identifier) @name)) @define.variable)))
-(assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @bind right: (_) @value)
+(assignment left: (pattern_list) @bind.several right: (_) @value)
+(assignment left: [(tuple_pattern) (list_pattern)] @bind right: (_) @value)
 (assignment
   left: (attribute object: (identifier) @_object attribute: (_) @field)
   type: (_)? @type

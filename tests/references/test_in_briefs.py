@@ -171,6 +171,9 @@ def after_replacing(repo, path, code, old, new, documents):
         ("a.py", "CACHE_TTL = X\n", "0.5", "1e-3", "0.5", ("0.5", "0.001")),
         ("a.py", "CACHE_TTL = X\n", '"a day"', '"a week"', "a day", ("a day", "a week")),
         ("a.py", "CACHE_TTL = X\n", "[2, 4]", "[2, 8]", "2 or 4", ("4", "[2, 8]")),
+        ("a.py", "CACHE_TTL = X\n", "(2, 4)", "(2, 8)", "2 or 4", ("4", "(2, 8)")),
+        ("a.py", "CACHE_TTL = X\n", "30", 'getenv("TTL", 60)', "30", ("30", "60")),
+        ("a.php", "<?php return ['CACHE_TTL' => X];\n", "30", "60", "30", ("30", "60")),
         ("a.py", "CACHE_TTL = X\n", "30", "BASE * 2", "30", ("30", "BASE * 2")),
         ("a.c", "#define CACHE_TTL (X)\n", "4 * 1024", "1UL << 13", "4 KB", ("4096", "8192")),
         ("a.js", "const CACHE_TTL =\n  X;\n", "(1 + 1) * 3600", "60", "two hours", ("7200", "60")),
@@ -193,6 +196,8 @@ def test_whole_values_are_compared(repo, path, code, old, new, written, told):
         ("BASE * 300", "BASE * 200"),
         ("9 ** 9 ** 9", "1 / 0"),
         ("1  # Not 300", "1  # Not 200"),
+        ("Field(5, le=300)", "Field(5, le=200)"),
+        ("(\n    300\n    * BASE\n)", "(\n    200\n    * BASE\n)"),
         ("size > 300", "size > 200"),
     ],
 )
@@ -251,6 +256,19 @@ def test_a_flag_that_is_still_declared_or_was_only_used_lists_nothing(repo):
     files = {"a.py": option, "b.py": option, "c.py": 'run("--force")\n', "d.py": 'run("--force")\n'}
     repo.commit("Start", {**files, "a.md": "Pass `--port` and `--force`.\n"})
     repo.write({"a.py": "", "c.py": ""})
+    assert outdated(repo) == {}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "before", "after"),
+    [
+        ("py", 'option("--dry-run")\n', 'TABLE = {"--dry-run": False}\n'),
+        ("rs", *["struct A {\n    #[arg(long)]\n    dry_run: bool,\n}\n"] * 2),
+    ],
+)
+def test_nor_does_one_whose_declaration_moved(repo, suffix, before, after):
+    repo.commit("Start", {f"a.{suffix}": before, f"b.{suffix}": "", "a.md": "Pass `--dry-run`.\n"})
+    repo.write({f"a.{suffix}": "", f"b.{suffix}": after})
     assert outdated(repo) == {}
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from whydb.patterns import pattern
 
 # The parts of a tokenizer's pattern.
-STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+STRING = r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _NUMBER = r"(?:\d[\d_.]*[eE]-\d+|\d\w*(?:\.\w+)*)"
 _NAME = r"[A-Za-z_]\w*(?:(?:\.|::)\w+)*"
 _OPERATOR = r" *(?:\*\*|<<|>>|//|[-+*/]) *"
@@ -22,7 +22,7 @@ DURATION = (
     rf"(?:\w+(?:\.|::))*(?:timedelta|(?:Duration|TimeSpan)(?:\.|::)\w+)\((?:\w+=)?{ARITHMETIC}\)"
 )
 _ITEM = rf"(?:{STRING}|-?{_NUMBER})"
-LIST = rf"(?<![\w)\]])\[{_ITEM}(?:, *{_ITEM})*,?\]"
+LIST = rf"(?<![\w)\]])\[{_ITEM}(?:, *{_ITEM})*,?\]|(?:^|(?<== ))[({{]{_ITEM}(?:, *{_ITEM})+[)}}]"
 
 _ITEMS = pattern(_ITEM)
 _IS_LIST = pattern(LIST)
@@ -58,7 +58,7 @@ class Literal(NamedTuple):
 def read(written: str) -> Literal:
     if _IS_LIST.fullmatch(written):
         items = tuple(item.strip("'\"") for item in _ITEMS.findall(written))
-        return Literal(f"[{', '.join(items)}]", forms=items, is_list=True)
+        return Literal(written[0] + ", ".join(items) + written[-1], forms=items, is_list=True)
     if _IS_DURATION.fullmatch(written):
         amount = read(re.split("[(=]", written.removesuffix(")"))[-1])
         return Literal(written, amount.forms)
@@ -68,7 +68,7 @@ def read(written: str) -> Literal:
 
 
 def of_text(text: str) -> Literal:
-    return Literal(text or '""', forms=(text,) if text.strip() else ())
+    return Literal(text or '""', forms=(text.strip(),) if text.strip() else ())
 
 
 def _of_arithmetic(written: str) -> Literal:

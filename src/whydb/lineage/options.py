@@ -10,7 +10,7 @@ from whydb.lineage.value_names import flags_in, key_of, name_given_to
 from whydb.lineage.version import Version
 from whydb.patterns import pattern
 
-_NAME = pattern(r"[A-Za-z][\w.-]+")
+_NAME = pattern(r"[A-Za-z][\w.-]*\w")
 _TAKES_DASHES = pattern(r"(?i)(?:option|add_?argument|\bopt|\.on|flag|parameter|addini)$")
 _ADDS_DASHES = pattern(
     r"(?:(?:Bool|String|U?[iI]nt|Float|Duration|Count)\w*)?VarP?$|Flag$|\blong$|(?:^|\.)option$"

@@ -24,7 +24,7 @@ _PLAIN_ENTRY = pattern(
 )
 _LONG_STRING = r'"""[\s\S]*?"""' + r"|'''[\s\S]*?'''"
 _HASH_COMMENT = r"(?<!\S)#(?![\[\w]).*"
-_SLASH_COMMENT = r"(?<![^\s;,(])(?://.*|/\*[\s*][\s\S]*?\*/)"
+_SLASH_COMMENT = r"(?<![^\s;,(])(?://.*|/\*[\s*][\s\S]*?(?:\*/|\Z))"
 _LINES_OF_A_STATEMENT = 20
 _TOKENS_KEPT = 40  # Of an argument: the last ones.
 _ARGUMENTS_KEPT = 12  # Of a call: the first ones.
@@ -82,7 +82,7 @@ class Argument(NamedTuple):
 class Placed(NamedTuple):
     token: Token
     argument: Argument  # Up to the token.
-    following: str  # The next token, if the line has one.
+    following: str  # The next token of its line, or the operator that starts the next line.
 
 
 def placed_tokens(version: Version, stretches: Sequence[Lines]) -> Iterator[Placed]:
@@ -96,7 +96,8 @@ def placed_tokens(version: Version, stretches: Sequence[Lines]) -> Iterator[Plac
             tokens = _tokens(code[number - 1], number, is_code=bool(version.language))
             if tokens and argument.tokens and not _continues(argument, tokens[0]):
                 argument = argument._replace(tokens=(), earlier=())
-            for token, following in pairwise([*tokens, Token("", number, "sign")]):
+            end = Token(_leading_operator(code[number]), number, "sign")
+            for token, following in pairwise([*tokens, end]):
                 if number >= lines.line:
                     yield Placed(token, argument, following.text)
                 argument = _after(argument, token)
@@ -105,11 +106,11 @@ def placed_tokens(version: Version, stretches: Sequence[Lines]) -> Iterator[Plac
 
 def _without_prose(version: Version) -> list[str]:
     """Its lines without comments, and without strings of several lines."""
-    has_slashes = not version.path.endswith((".py", ".pyi"))
+    has_slashes = not version.path.endswith((".py", ".pyi", ".sh", ".yml", ".yaml"))
     comment = f"{_HASH_COMMENT}|{_SLASH_COMMENT}" if has_slashes else _HASH_COMMENT
     parts = re.compile(f"{_LONG_STRING}|(?P<kept>{literals.STRING})|{comment}")
     text = parts.sub(lambda found: found["kept"] or "\n" * found[0].count("\n"), version.text)
-    return [line[:_LONGEST_LINE] for line in text.split("\n")]
+    return [line[:_LONGEST_LINE] for line in f"{text}\n".split("\n")]
 
 
 def _tokens(line: str, number: int, *, is_code: bool) -> list[Token]:
@@ -122,7 +123,14 @@ def _tokens(line: str, number: int, *, is_code: bool) -> list[Token]:
     return [Token(found[0], number, found.lastgroup or "") for found in _TOKEN.finditer(line)]
 
 
+def _leading_operator(line: str) -> str:
+    start = line.lstrip()[:2]
+    return start[0] if start in ("* ", "+ ") else ""
+
+
 def _continues(argument: Argument, first_of_line: Token) -> bool:
+    if argument.bracket == "(" and first_of_line.is_string and argument.tokens[-1].is_string:
+        return True
     return argument.last == "=" or first_of_line.text in (".", ")", "]", "}", "??", "||", "+", "*")
 
 

@@ -14,13 +14,15 @@ _STARTS_WITH_A_FLAG = pattern(r"--?\w[\w-]*(?:$|[,/|= ])")
 _NO_NAME = pattern(
     r"(?i:(?:env_?)?default(?:s?_?(?:value|to)(?:_?t|_?str)?)?|value|fallback|initial|const|let|var"
     r"|val|static|final|define|new|return|else|some|u?int\d*|[uif]\d+|usize|long|float\d*|double"
-    r"|number|str|string|bool|boolean|duration|get|getenv|unwrap_or|from|field|arg|option|clap)"
+    r"|number|str|string|bool|boolean|duration|get|getenv|unwrap_or|from|field|arg|option|clap"
+    r"|import|require(?:_relative)?|include|json|yaml|toml|env)"
 )
 # The keys of an option's declaration that give its name, and those that give no value of it.
 _GIVES_THE_NAME = pattern(r"(?i:names?|long|flags?|key|env(?:var)?)")
 _DESCRIBES = pattern(
     r"(?i:help|desc(?:ription|ribe)?|usage|about|doc|summary|example|type|required|nargs|metavar"
-    r"|action|dest|choices|alias(?:es)?|short|hidden|multiple|is_flag|show_default|value_name)"
+    r"|action|dest|choices|alias(?:es)?|short|hidden|multiple|is_flag|show_default|value_name"
+    r"|min|max|[gl][te])"
 )
 _ASSIGNS = ("=", ":=", "=>", ":-")
 _FIELD = pattern(r"(?:pub\S* )?(\w+): ")
@@ -33,13 +35,13 @@ def names_of(version: Version, value: Placed) -> tuple[str, ...]:
     line = value.token.line
     for argument in islice(value.argument.outwards(), _BRACKETS_LEFT):
         key = key_of(argument.tokens)
-        if _DESCRIBES.fullmatch(key) or _DESCRIBES.fullmatch(argument.callee.rpartition(".")[2]):
+        if _describes(argument):
             return ()
-        if argument.bracket == "[":
-            return _field_below(version, line) if argument.callee == "#" else ()
         if _is_telling(key):
             constants = filter(str.isupper, _keys_around(argument, line))
             return tuple(dict.fromkeys([key, *constants]))
+        if argument.bracket == "[":
+            return _field_below(version, line) if argument.callee == "#" else ()
         if given := name_given_to(argument):
             return tuple(dict.fromkeys([given, *_keys_around(argument, line)]))
     return _word_before(value.argument) or _head_above(version, value)
@@ -74,6 +76,14 @@ def name_given_to(argument: Argument) -> str | None:
     flags = (flag for token in strings for flag in flags_in(token))
     names = (token.bare for token in strings if _NAME.fullmatch(token.bare))
     return next(flags, None) or next(names, None)
+
+
+def _describes(argument: Argument) -> bool:
+    """By its key, by the function that it is passed to, or by its part of a Go struct's tag."""
+    if any(token.text == "`" for token in argument.tokens):
+        return "default" not in key_of(argument.tokens[-2:]).lower()
+    words = (key_of(argument.tokens), argument.callee.rpartition(".")[2])
+    return any(map(_DESCRIBES.fullmatch, words))
 
 
 def _keys_around(argument: Argument, line: int) -> list[str]:

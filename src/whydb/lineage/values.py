@@ -53,15 +53,23 @@ def _pairs(edit: Edit) -> Iterator[tuple[_Value, _Value]]:
     hunks = edit.hunks()
     olds = _by_hunk_and_name(edit.old, [hunk.old for hunk in hunks])
     news = _by_hunk_and_name(edit.new, [hunk.new for hunk in hunks])
-    moved = {name: values for (hunk, name), values in news.items() if (hunk, name) not in olds}
+    elsewhere: dict[str, list[_Value]] = {}  # Those with no old one of their name in their hunk.
+    for key, values in news.items():
+        for value in values if key not in olds else ():
+            for name in value.names:
+                elsewhere.setdefault(name, []).append(value)
     for (hunk, name), before in olds.items():
         after = news.get((hunk, name), [])
-        if not after and name in moved:
-            heads = edit.old.heads_above(before[0].placed.token.line)
-            after = [v for v in moved[name] if edit.new.heads_above(v.placed.token.line) == heads]
+        if not after:
+            heads = _heads(edit.old, before[0])
+            after = [each for each in elsewhere.get(name, ()) if _heads(edit.new, each) == heads]
         lost, gained = _without(before, after), _without(after, before)
         if len(lost) == len(gained):
             yield from zip(lost, gained, strict=True)
+
+
+def _heads(version: Version, value: _Value) -> list[str]:
+    return version.heads_above(value.placed.token.line)
 
 
 def _without(values: list[_Value], others: list[_Value]) -> list[_Value]:
@@ -85,6 +93,9 @@ def _literal_at(placed: Placed) -> Literal | None:
     """None unless the token is a whole value."""
     token, argument = placed.token, placed.argument
     is_operand = argument.last in _OPERATORS or placed.following in _OPERATORS
+    is_joined = token.is_string and bool(argument.tokens) and argument.tokens[-1].is_string
+    if is_joined and argument.bracket:  # To the string before it.
+        return None
     if is_operand or placed.following in (":", "=", "=>") or len(token.text) > _LONGEST_VALUE:
         return None
     if token.is_string:
@@ -106,6 +117,8 @@ def _is_a_value_in_quotes(placed: Placed) -> bool:
         return False
     if not argument.earlier:
         return bool(argument.bracket != "(" or _TAKES_A_VALUE_FIRST.fullmatch(argument.callee))
+    if argument.bracket != "(" or any(map(is_flag, argument.earlier[-1])):
+        return False
     return " " not in placed.token.bare or bool(_TAKES_A_FALLBACK.search(argument.callee))
 
 

@@ -87,7 +87,7 @@ def _findings(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Findin
     if is_moved:
         yield from _of_moved_symbols(reader, edit)
     if plan.role is not Role.TEST:
-        yield from _of_settings(reader, edit)
+        yield from _of_settings(reader, edit, edits)
         yield from _of_values(reader, edit)
 
 
@@ -162,8 +162,8 @@ def _of_parameters(reader: Reader, edit: Edit) -> Iterator[_Finding]:
                     yield from _matching(reader, passage, written, reason)
 
 
-def _of_settings(reader: Reader, edit: Edit) -> Iterator[_Finding]:
-    for name, now in settings.lost_by(reader, edit):
+def _of_settings(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Finding]:
+    for name, now in settings.lost_by(reader, edit, edits):
         written = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
         reason = Reason(Why.NAMES_RENAMED if now else Why.NAMES_GONE, name=name, now=now)
         for passage in places.holding(reader, [name]):

@@ -14,6 +14,7 @@ from whydb.query.references.passages import places
 from whydb.query.references.today import Today
 from whydb.query.shared.past_files import current_version
 from whydb.query.shared.reader import Reader
+from whydb.sources.files import roles
 from whydb.sources.references.spelling import is_distinctive
 from whydb.storage.fulltext import Corpus, whole_word
 
@@ -25,10 +26,10 @@ class LostSetting(NamedTuple):
     now: str | None = None  # Its new name.
 
 
-def lost_by(reader: Reader, edit: Edit) -> list[LostSetting]:
-    """Those whose declaration the edit removed, and those whose last use."""
+def lost_by(reader: Reader, edit: Edit, edits: Sequence[Edit]) -> list[LostSetting]:
+    """Those whose declaration the edit removed, and those whose last use it removed."""
     found = {name: LostSetting(name) for name in _unused(reader, edit)}
-    found.update((each.name, each) for each in _undeclared(reader, edit))
+    found.update((each.name, each) for each in _undeclared(reader, edit, edits))
     return list(found.values())
 
 
@@ -45,7 +46,7 @@ def _unused(reader: Reader, edit: Edit) -> Iterator[str]:
             yield name
 
 
-def _undeclared(reader: Reader, edit: Edit) -> Iterator[LostSetting]:
+def _undeclared(reader: Reader, edit: Edit, edits: Sequence[Edit]) -> Iterator[LostSetting]:
     removed = options.declared_on(edit.old, edit.removed())
     added = options.declared_on(edit.new, edit.added()) if removed else []
     kept = {option.name for option in added}
@@ -53,8 +54,17 @@ def _undeclared(reader: Reader, edit: Edit) -> Iterator[LostSetting]:
         name = option.name
         if name in kept or not _is_unusual(name) or not places.holding(reader, [name]):
             continue
-        if not _is_declared(reader, name):
+        if not (_seems_moved(edit, option, edits) or _is_declared(reader, name)):
             yield LostSetting(name, now=_new_name(edit, option, added))
+
+
+def _seems_moved(edit: Edit, option: Option, edits: Sequence[Edit]) -> bool:
+    """Whether the product gained it as a string, which may declare it in a way not known here."""
+    has_dashes = option.name in edit.old.lines[option.line - 1]
+    written = option.name if has_dashes else option.name.lstrip("-")
+    code = (e for e in edits if e.new.language and roles.role_of(e.new.path) is not Role.TEST)
+    added = (each.added_text() for each in code)
+    return any(each.is_whole_string for text in added for each in words.occurrences(written, text))
 
 
 def _is_declared(reader: Reader, name: str) -> bool:

@@ -27,6 +27,7 @@ _PATTERNS = [(source, pattern(source.pattern, re.I | re.S)) for source in SOURCE
 _PROSE = (*DOCUMENT_SUFFIXES, ".txt")
 _TRANSCRIPTS = (".vtt", ".srt", ".text")
 _RULE_SOURCES = ("constitutional", INSTRUCTIONS)  # Another project's rules are not this one's.
+_MANUAL_IN_BUILD = pattern(r"(?:.*/)?docs?/build/.*\.rst")  # Some projects keep its source there.
 _BUILD_TEXT = pattern(r"(?:.*/)?(?:cmakelists|(?:[^/]*-)?requirements[^/]*)\.txt")
 
 
@@ -176,6 +177,8 @@ class Planner:
         skipped = roles.NO_DOCUMENTS_BELOW.intersection(folders)
         if self._is_own(path):
             skipped -= roles.DOUBTFUL_FOLDERS
+        if _MANUAL_IN_BUILD.fullmatch(path):
+            skipped -= {"build"}
         if skipped and not included:
             return f"Documents below {min(skipped)}/ are left out."
         if source.name.endswith("-readme"):

@@ -75,6 +75,7 @@ def test_the_commit_is_the_one_that_took_the_name_from_its_last_file(repo):
         ("guide.rst", "Do::\n\n    n = shop.add_item(1)\n", "shop.add_item"),
         ("guide.md", "```php\n$cart->add_item($item);\n```\n", "$cart->add_item"),
         ("guide.md", "In cart.py:\n\n```\ndef add_item(cart):\n```\n", "add_item"),
+        ("docs/build/guide.rst", "Use ``add_item``.\n", "add_item"),
         ("guide.adoc", "= Guide\n\nUse `add_item`.\n", "add_item"),
         ("guide.org", "* Guide\nUse ~add_item~.\n", "add_item"),
         (".cursor/rules/cart.mdc", "Always use `add_item`.\n", "add_item"),
@@ -82,6 +83,11 @@ def test_the_commit_is_the_one_that_took_the_name_from_its_last_file(repo):
 )
 def test_a_name_is_found_however_it_is_written(repo, path, document, text):
     assert after(repo, document, {"shop/cart.py": WITHOUT}, path) == [(text, "gone", None)]
+
+
+def test_a_signature_under_its_own_heading_is_no_example(repo):
+    document = "# `add_item`\n\n```python\ndef add_item(cart, item)\n```\n"
+    assert after(repo, document, {"shop/cart.py": WITHOUT}) == [("add_item", "gone", None)] * 2
 
 
 def test_a_member_is_dead_though_another_type_has_one_of_its_name(repo):
@@ -147,6 +153,21 @@ def test_a_link_from_the_root_of_a_site_lives_on_where_the_site_moved(repo):
     change = {"assets/a.svg": None, "assets/b.svg": None, "site/assets/a.svg": "<svg/>"}
     found = after(repo, "![](/assets/a.svg)\n\n![](/assets/b.svg)\n", change)
     assert found == [("/assets/b.svg", "gone", None)]
+
+
+def test_a_file_that_moved_and_was_then_deleted_comes_with_the_deleting_commit(repo):
+    repo.commit("Start", {"shop/cart.py": CART, "README.md": "See `shop/cart.py`.\n"})
+    repo.commit("Move", {"shop/cart.py": None, "shop/basket.py": CART})
+    sha = repo.commit("Delete", {"shop/basket.py": None})
+    (found,) = repo.memory.drift(references=True).references
+    assert (found.state, found.commit) == ("gone", f"commit:{sha[:10]}")
+
+
+def test_a_folders_readme_may_name_a_file_anywhere_below_it(repo):
+    repo.write({"shop/main.py": "A = 1\n", "main.py": "", "web/main.py": ""})
+    change = {"shop/cart.py": None, "shop/src/cart.py": CART, "shop/main.py": None, "main.py": None}
+    found = after(repo, "`cart.py`\n\n`main.py`\n", change, path="shop/README.md")
+    assert found == [("main.py", "gone", None)]
 
 
 def test_a_staged_rename_with_an_edit_is_a_move(repo):

@@ -34,6 +34,7 @@ class Claims:
     ) -> None:
         self.lines = lines
         self._code_lines = code_lines
+        self._headings = {re.split(r"[.:#]", each.title.partition("(")[0])[-1] for each in sections}
         self._past = PastPassages(lines, sections, code_lines)
         self._waivers = Waivers(lines, code_lines)
 
@@ -48,8 +49,11 @@ class Claims:
         )
 
     def defines(self, name: str) -> bool:
-        """Whether one of the document's own examples defines a name."""
-        return name in self._defined
+        """Whether one of the document's own examples defines a name.
+
+        Under a heading that is the name, a definition only shows the project's signature.
+        """
+        return name in self._defined and name not in self._headings
 
     def imports_of(self, name: str) -> set[str]:
         """The modules from which its examples import a name. A module's own name counts too."""

@@ -36,7 +36,7 @@ _TITLED_TARGET = pattern(r".*\s<([^<>\s]+)>")  # As in :func:`the title <target>
 # It takes in the signs of a home folder, a variable, a placeholder and a glob, to leave those out.
 _WORD = pattern(r"(?:[\w$%@~*./\\{}#:<-]|(?<=-)>|(?<=\w)>(?=/))+(?:\(\))?")
 _PLAIN = pattern(r"(?:--|\$(?=\w+(?:->|::)))?[\w./@][\w./\\@#:>-]*(?:\(\))?")
-_DISTINCTIVE = pattern(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]|^--\w")
+_DISTINCTIVE = pattern(r"[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]|^--\w")
 _PATH_LIKE = pattern(r"\w/|\w\.[A-Za-z]|\w(?:::|->)\w|\(\)$")
 _IMPORT = pattern(r"\s*(?:>>> )?(?:from \S+ )?import\s")
 _SYMBOL_IN_A_FILE = pattern(r"(?:.*/)?(?P<stem>[\w-]+)\.\w+::?(?P<symbol>[A-Za-z_].*)")

@@ -29,7 +29,7 @@ _MARKED_AS_OVERRIDE = pattern(
 )
 _HANDED_OVER = pattern(
     r"(?is)\b(?:split|extract|separate|mov|spin|migrat|switch|use)\w*\b.{0,80}?"
-    r"\b(?:package|gem|crate|plugin|library|extension|repo|contrib|external|upstream)|contrib[.-]"
+    r"\b(?:package|gem|crate|plugin|library|extension|repo|contrib|external|upstream|framework)|contrib[.-]"
 )
 _INHERITED = pattern(r"(?i)inherit|overrid|upstream|redundant|(?:base|parent|super) ?class")
 _START_OF_A_PART = pattern(r"(?<=_)[^_]|(?<=[a-z])[A-Z]")
@@ -67,6 +67,7 @@ class Doubts:
             or self._is_there_in_another_style(name)
             or self._today.is_family(name)
             or self._says(change, _HANDED_OVER)
+            or self._is_a_string_of_a_deleted_file(removal)
             or self._is_borrowed_today(removal.owned.version)
         )
         may_be_meant_so = not text.is_for_contributors and (
@@ -76,6 +77,12 @@ class Doubts:
         return (
             may_live_on or may_be_meant_so or not is_clear(missing, removal.owned, reference, line)
         )
+
+    def _is_a_string_of_a_deleted_file(self, removal: Removal) -> bool:
+        """Such a file was often a copy of a library's, whose flags and keys still work."""
+        edits = self._versions.edits_in(removal.change)
+        deleted = {edit.old.path for edit in edits if not edit.new.exists}
+        return removal.owned.kind is OwnedAs.SETTING and removal.owned.version.path in deleted
 
     def _is_there_in_another_style(self, name: str) -> bool:
         """A field `read_only` may be `readOnly` on the wire, or make the flag `--read-only`."""

@@ -49,10 +49,15 @@ class LostPaths:
             return Loss(commit=None, now=self._place_today(path, at_head)) if is_deleted else None
         known = self._reader.index.history.paths_with(path)
         files = [each for each in known if f"{each}/".startswith(f"{path}/")]
-        return Loss(commit=self._versions.last_commit_of(path), now=self._place_today(path, files))
+        now = self._place_today(path, files)
+        last_path = path if now else self._reader.index.history.renamed_to(path) or path
+        return Loss(commit=self._versions.last_commit_of(last_path), now=now)
 
     def _place_today(self, path: str, files: list[str]) -> str | None:
-        """Where a file went, or most of the files of a folder."""
+        """Where a file went, or most of the files of a folder. A module may become a package."""
+        package = posixpath.splitext(path)[0]
+        if package != path and self._reader.index.files.has_at_or_below(package):
+            return package
         places = Counter(
             now.removesuffix(file.removeprefix(path))
             for file in files

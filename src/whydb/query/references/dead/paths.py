@@ -85,7 +85,7 @@ class Paths:
             return []
         end = _LEADING_DOTS.sub("", posixpath.normpath(written))
         beside = posixpath.normpath(posixpath.join(text.folder, written))
-        if text.describes_its_folder and self._is_gone(beside) and not self.exists(end):
+        if text.describes_its_folder and self._is_gone(beside) and not self._is_near(end, text):
             return [beside]
         is_usual = all(map(_USUAL_PART.fullmatch, end.split("/")))
         if is_usual and not text.is_for_contributors:
@@ -97,6 +97,12 @@ class Paths:
         whole = [each for each in known if each.removesuffix(end) in folders]
         can_be_an_end = not written.startswith("/") and ("/" in end or _FILE_NAME.fullmatch(end))
         return whole or (_that_text_may_mean(known, text) if can_be_an_end else [])
+
+    def _is_near(self, end: str, text: Text) -> bool:
+        """Whether a path of today ends so, from the root or anywhere in the document's folder."""
+        files = self._reader.index.files.named(posixpath.basename(end))
+        below = (file.path for file in files if file.path.startswith(f"{text.folder}/"))
+        return self.exists(end) or any(path.endswith(f"/{end}") for path in below)
 
     def _is_a_file_that_the_program_uses(self, name: str) -> bool:
         return "/" not in name and language_of(name) is None and self._today.has_word(name)

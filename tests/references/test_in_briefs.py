@@ -324,6 +324,16 @@ def test_a_renamed_file_is_compared_with_what_it_was(repo):
     }
 
 
+def test_a_file_that_changed_its_folder_keeps_its_short_names(repo):
+    documents = {
+        "a.md": "Make a `net.client.Socket`.\n",
+        "b.md": "`client.py` has `client.Socket`.\n",
+    }
+    repo.commit("Start", {"net/client.py": CLIENT, **documents})
+    repo.write({"net/client.py": None, "web/client.py": CLIENT})
+    assert outdated(repo) == {"a.md": "names Socket, which is now in web/client.py"}
+
+
 def test_a_renamed_method_with_namesakes_counts_after_a_variable_of_no_other_type(repo):
     method = "    def X(self, done):\n        return self.peer.notify(done, self.token)\n"
     namesake = method.replace("X", "report_progress")

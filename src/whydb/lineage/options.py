@@ -1,5 +1,6 @@
 """Find the flags, and the keys of settings, that lines of code declare."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -46,9 +47,10 @@ def declared_on(version: Version, stretches: Sequence[Lines]) -> list[Option]:
 
 
 def declares(version: Version, name: str) -> bool:
-    spellings = {name.lstrip("-"), name.lstrip("-").replace("-", "_")}
+    words = "[-_]".join(map(re.escape, re.split("[-_]", name.lstrip("-"))))
+    may_declare = re.compile(rf"""(?:["'`:]|--){words}\b|^\s*(?:pub\S* )?{words}\s*[:=]""")
     numbered = enumerate(version.lines, 1)
-    lines = [Lines(n, n) for n, text in numbered if any(each in text for each in spellings)]
+    lines = [Lines(number, number) for number, text in numbered if may_declare.search(text)]
     return any(option.name == name for option in declared_on(version, lines))
 
 

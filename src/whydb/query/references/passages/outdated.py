@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from whydb.kinds import FileKind, Role
@@ -92,8 +91,14 @@ def _findings(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Findin
 
 
 def _still_leads_to(reference: Reference, path: str) -> bool:
-    """A file that only changed its folder keeps its bare name."""
-    return reference.form is not Form.LINK and f"/{path}".endswith(f"/{reference.path}")
+    """A file that only changed its folder keeps the end of its path, and of its dotted name."""
+    if reference.form is Form.LINK:
+        return False
+    return f"/{path}".endswith(f"/{reference.path}") or _is_module(reference.names, path)
+
+
+def _is_module(names: list[str], path: str) -> bool:
+    return bool(names) and naming.Target(path).modules[-len(names) :] == names
 
 
 def _of_symbols(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Finding]:
@@ -113,7 +118,7 @@ def _of_symbols(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Find
 
     @cache
     def has_moved(target: naming.Target) -> bool:
-        """Or has a twin in another file. A member's twin counts only if its type left too."""
+        """Whether another file has it. If its type stayed, the change must have put it there."""
         spans = reader.index.symbols.named(target.short)
         paths = {span.path for span in spans if span.name == target.symbol}
         if target.symbol.rpartition(".")[0] in kept:
@@ -124,22 +129,20 @@ def _of_symbols(reader: Reader, edit: Edit, edits: list[Edit]) -> Iterator[_Find
         target = each.target
         has_namesake = any(name.rpartition(".")[2] == target.short for name in kept)
         is_imported = not has_namesake and words.has(target.short, edit.added_text())
-        if not is_imported and (
-            not has_moved(target) or target.modules[-1] in each.reference.names
-        ):
+        gives_its_module = target.modules[-1] in each.reference.names
+        if not is_imported and (gives_its_module or not has_moved(target)):
             yield _Finding(each.place, each.reference.text, reason_for(target.symbol))
 
 
 def _of_moved_symbols(reader: Reader, edit: Edit) -> Iterator[_Finding]:
     """Those of a renamed file count where the passage gives their old module."""
-    module = naming.Target(edit.old.path).word
-    if module == naming.Target(edit.new.path).word:
-        return
     kept = {symbol.name for symbol in edit.new.symbols}
     names = [each.name for each in public(edit.old.symbols) if each.name in kept]
     for each in naming.namings(reader, {naming.Target(edit.old.path, name) for name in names}):
         name, written = each.target.symbol, each.reference.names
-        if (module, name.partition(".")[0]) in pairwise(written):
+        outermost = name.partition(".")[0]
+        module = written[: written.index(outermost)] if outermost in written else []
+        if _is_module(module, edit.old.path) and not _is_module(module, edit.new.path):
             reason = Reason(Why.NAMES_RENAMED, name=name, now=f"in {edit.new.path}")
             yield _Finding(each.place, each.reference.text, reason)
 

@@ -28,7 +28,7 @@ class Hierarchy:
         self._bases: dict[Unit, list[Binding]] = {}
         self._having: dict[str, Values] = {}
         self._used_names: dict[Unit, set[str]] = {}
-        self._fits: dict[tuple[Value, Value], bool] = {}
+        self._subtypes: dict[tuple[Value, Value], bool] = {}
 
     def span(self, span_id: int) -> Span:
         if span_id not in self._spans:
@@ -74,15 +74,18 @@ class Hierarchy:
         return bool(mark and symbol and mark.search(symbol.signature))
 
     def is_subtype(self, type_: Value, base: Value) -> bool:
+        if (type_, base) not in self._subtypes:
+            self._subtypes[type_, base] = self._is_subtype(type_, base)
+        return self._subtypes[type_, base]
+
+    def _is_subtype(self, type_: Value, base: Value) -> bool:
         if base.span() is None:
             return False  # An object that is spread into another is no type of that one.
         if base in self.resolver.lineage(type_):
             return self.is_interface(base) or not self.rules.embeds
         if not self.is_structural(base) or self.is_structural(type_):
             return False
-        if (type_, base) not in self._fits:
-            self._fits[type_, base] = self._conformance.has_members_of(type_, base)
-        return self._fits[type_, base]
+        return self._conformance.has_members_of(type_, base)
 
     def derived(self, bases: Collection[Value]) -> Values:
         """The types that name these as their bases, at any remove, the direct ones first."""

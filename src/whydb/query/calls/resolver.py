@@ -193,8 +193,8 @@ class CallResolver(Names):
         found: Values = []
         for value in self.unwrap_module(called):
             unit = value.unit
-            if value.kind == v.OBJECT and (signatures := self._signatures(value)):
-                found += [x for each in signatures for x in self._returned(each)]
+            if value.kind == v.OBJECT and (results := self._results_of_signatures(value)):
+                found += results
             elif value.kind != v.SCOPE or value.wraps or unit is None:
                 found += self._mark(value, f.CALL)
             elif value.scope_kind() not in f.FUNCTIONS:
@@ -204,6 +204,13 @@ class CallResolver(Names):
             else:
                 found += self._returned(value)
         return found
+
+    def _results_of_signatures(self, called: Value) -> Values:
+        def work() -> Iterator[Value]:
+            for signature in self._signatures(called):
+                yield from self._returned(signature)
+
+        return self._memory.once((called, f.SIGNATURE), work)
 
     def _returned(self, function: Value) -> Values:
         unit = function.unit

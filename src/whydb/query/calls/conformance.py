@@ -2,18 +2,15 @@
 
 from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING
 
 from whydb import terms
 from whydb.kinds import SymbolKind
 from whydb.query.calls import guesses
 from whydb.query.calls import values as v
+from whydb.query.calls.declared_types import DeclaredTypes
 from whydb.query.calls.values import Value
 from whydb.query.shared.reader import Reader
 from whydb.sources.code import facts as f
-
-if TYPE_CHECKING:
-    from whydb.query.calls.hierarchy import Hierarchy
 
 _MEMBERS_PER_MISSING_ONE = 5  # A large interface may just have got a new member.
 
@@ -27,7 +24,7 @@ class _Fit(Enum):
 
 
 class Conformance:
-    def __init__(self, reader: Reader, types: "Hierarchy") -> None:
+    def __init__(self, reader: Reader, types: DeclaredTypes) -> None:
         self._reader, self._types = reader, types
 
     def _required(self, interface: Value) -> dict[str, Value]:

@@ -273,7 +273,12 @@ def test_nor_does_one_whose_declaration_moved(repo, suffix, before, after):
 
 
 @pytest.mark.parametrize(
-    "code", ['ALL = (\n    Setting("X", True),\n)\n', 'DEFAULTS = {\n    "X": True,\n}\n']
+    "code",
+    [
+        'ALL = (\n    Setting("X", True),\n)\n',
+        'DEFAULTS = {\n    "X": True,\n}\n',
+        'default_config = {\n    "ui": {\n        "X": True,\n    },\n}\n',
+    ],
 )
 def test_a_key_counts_once_its_declaration_is_gone_though_code_reads_it(repo, code):
     files = {"a.md": "Turn `show_hints` off.\n", "view.py": 'app.setting("show_hints")\n'}

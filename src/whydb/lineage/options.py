@@ -21,7 +21,9 @@ _TAKES_A_KEY = pattern(
     r"(?:Setting|Option|Config\w*|(?i:(?:add|define|register)_?(?:setting|option|ini|config\w*))"
     r"|SetDefault)$"
 )
-_HOLDS_DEFAULTS = pattern(r"(?i)defaults|default_?(?:settings|config|options)")
+_DEFAULTS = r"defaults|default_?(?:settings|config|options)"
+_HOLDS_DEFAULTS = pattern(f"(?i){_DEFAULTS}")
+_OPENS_DEFAULTS = pattern(rf"(?i)(?:{_DEFAULTS})[^=(]*[=:] *(?:[\w.]+\(?)?\{{")
 _CLAP_FIELD = pattern(
     r"#\[(?:arg|clap|structopt)\([^\]]*\blong\b(?! *=)[^\]]*\](?:\s*(?:#|//).*)*"
     r"\s*(?:pub\S* )?(\w+):"
@@ -60,7 +62,7 @@ def _declared_by(version: Version, placed: Placed) -> Iterator[str]:
         if _takes_flags(argument) or placed.following == "=>":
             yield from flags
     elif placed.following in (":", "=", "=>") and not argument.tokens:
-        if (token.is_string or argument.bracket == "{") and _holds_defaults(version, argument):
+        if (token.is_string or argument.bracket == "{") and _lies_in_defaults(version, placed):
             yield token.bare
     elif token.is_string and _NAME.fullmatch(token.bare) and _is_in_place_of_a_name(argument):
         if _ADDS_DASHES.search(argument.callee) or key_of(argument.tokens) == "long":
@@ -85,7 +87,10 @@ def _is_in_place_of_a_name(argument: Argument) -> bool:
     return key == "long" or (key in ("", "name") and not name_given_to(argument))
 
 
-def _holds_defaults(version: Version, argument: Argument) -> bool:
+def _lies_in_defaults(version: Version, placed: Placed) -> bool:
+    """In a file of them, or at any depth in a table that is assigned to such a name."""
     if not version.language:
         return _HOLDS_DEFAULTS.search(version.path) is not None
-    return bool(argument.outer and _HOLDS_DEFAULTS.search(key_of(argument.outer.tokens)))
+    line = placed.token.line
+    heads = [version.stripped[line - 1], *version.heads_above(line)]
+    return any(map(_OPENS_DEFAULTS.search, heads))

@@ -49,10 +49,14 @@ class Conformance:
         is_vague = len(required) < 2 and all(map(guesses.is_standard, required))
         if self._types.rules.usually_declared and is_vague:
             return False
-        fits = {name: self._fit(type_, name, member) for name, member in required.items()}
-        missing = [name for name, fit in fits.items() if fit is _Fit.MISSING]
-        if len(missing) > len(required) // _MEMBERS_PER_MISSING_ONE:
-            return False
+        fits: dict[str, _Fit] = {}
+        may_lack = len(required) // _MEMBERS_PER_MISSING_ONE
+        for name, member in required.items():
+            fits[name] = self._fit(type_, name, member)
+            if fits[name] is _Fit.MISSING:
+                may_lack -= 1
+            if may_lack < 0:
+                return False
         # In the middle of a refactoring, signatures differ. Common names alone may be chance.
         differing = [name for name, fit in fits.items() if fit is _Fit.OTHER_SIGNATURE]
         is_chance = _Fit.SAME not in fits.values() and all(map(_is_one_word, differing))

@@ -295,6 +295,13 @@ def test_a_name_that_was_never_the_projects_or_lives_on_is_not_flagged(repo, bef
     assert [text for text, *_ in found] == ["lost_one"]
 
 
+def test_another_programs_flag_or_variable_was_only_used(repo):
+    code = 'run(["uv", "sync", "--no-cache"], env={"GIT_EDITOR": "", "SHOP_MODE": ""})\n'
+    document = "`--no-cache`, `GIT_EDITOR`, `SHOP_MODE`\n"
+    found = after(repo, document, {"shop/cart.py": ""}, path="AGENTS.md", code=code)
+    assert found == [("SHOP_MODE", "gone", None)]
+
+
 def test_a_build_tools_file_counts_only_where_contributors_read(repo):
     repo.write({"setup.py": "", "CONTRIBUTING.md": "Bump the version in `setup.py`.\n"})
     after(repo, "List the plugin in `setup.py`.\n", {"setup.py": None})

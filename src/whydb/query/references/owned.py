@@ -14,6 +14,11 @@ from whydb.sources.references.spelling import is_distinctive
 
 _OWN_FIELD = pattern(r"(?:\bself\.|\bthis\.|\$this->|@)$")
 _ASSIGNED = pattern(r"\s*(?::[^=]+)?=(?!=)")
+_TOOLS_VARIABLE = pattern(
+    r"(?:GIT|GITHUB|XDG|HTTPS?|NO|LC|LD|CI|SSH|SSL|NODE|NPM|PYTHON|PIP|CARGO|RUST|JAVA|DOCKER|AWS)_"
+)
+_DECLARES_A_FLAG = pattern(r"(?i)argument|option|flag|long|pars|argv|\bcase\b|\bwhen\b|==|\.on\(")
+_LINES_OF_A_DECLARATION = 3
 _STARTS_A_USE = pattern(r"\s*(?:import|from|use|using|return|raise|throw|assert|if|>>>)\s")
 _PARAMETER_STARTS = pattern(r"[(,{]\s*(?:[\w<>\[\]?]+\s+)*[*&$]*$")
 _PARAMETER_ENDS = pattern(r"\s*(?:[,)=}]|\??:(?!:)|$)")
@@ -66,7 +71,7 @@ def owned_in(version: Version, name: str) -> Iterator[Owned]:
             yield Owned(version, OwnedAs.PARAMETER, symbol)
     if any(_OWN_FIELD.search(each.before) and _ASSIGNED.match(each.after) for each in occurrences):
         yield Owned(version, OwnedAs.FIELD)
-    if any(each.is_whole_string for each in occurrences):
+    if any(each.is_whole_string and not _is_a_tools(version, name, each) for each in occurrences):
         yield Owned(version, OwnedAs.SETTING)
 
 
@@ -86,6 +91,14 @@ def parameters_of(function: Symbol) -> list[str]:
         if _PARAMETER_STARTS.search(listed, 0, word.start())
         and _PARAMETER_ENDS.match(listed, word.end())
     ]
+
+
+def _is_a_tools(version: Version, name: str, occurrence: words.Occurrence) -> bool:
+    """Whether a string is a well-known variable, or a flag that is only passed to a program."""
+    if not name.startswith("--"):
+        return _TOOLS_VARIABLE.match(name) is not None
+    near = version.excerpt(max(occurrence.line - _LINES_OF_A_DECLARATION, 1), occurrence.line)
+    return _DECLARES_A_FLAG.search(near) is None
 
 
 def _is_surely_a_use(occurrence: words.Occurrence) -> bool:

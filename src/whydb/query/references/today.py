@@ -57,7 +57,9 @@ class Today:
             is_likely_code = is_set_off and (name == names[-1] or name[0].isupper())
             if len(name) < _SHORTEST_NAME or not (is_distinctive(name) or is_likely_code):
                 continue
-            if lack := self.lack_of(name, qualifier):
+            lack = self.lack_of(name, qualifier)
+            is_a_mere_word = reference.text == name and name.islower() and not is_distinctive(name)
+            if lack and not (lack is Lack.UNDEFINED and is_a_mere_word):
                 yield Missing(name, qualifier, lack)
 
     def lack_of(self, name: str, qualifier: str = "") -> Lack | None:

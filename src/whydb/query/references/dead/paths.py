@@ -142,9 +142,9 @@ class Paths:
 
 
 def _may_be_a_path(written: str) -> bool:
-    """A route such as `/docs` is none, nor is a path with a part left out."""
+    """A route such as `/docs` is none, nor is a branch, nor a path with a part left out."""
     is_file = _FILE_NAME.fullmatch(posixpath.basename(written)) is not None
-    is_folder = "/" in written and not written.startswith("/")
+    is_folder = "/" in written and not written.startswith(("/", "origin/", "upstream/"))
     return (is_file or is_folder) and "..." not in written and bool(written.strip("./"))
 
 

@@ -13,16 +13,16 @@ import whydb
 from benchmarks.corpora import checkout, git
 
 _REPOSITORIES = {
-    "encode/httpx": "ae1b9f66238f",
-    "python-poetry/poetry": "f46702336862",
-    "aio-libs/aiohttp": "495e778360d1",
-    "cli/cli": "44ee17760709",
-    "helix-editor/helix": "079a789e8cb0",
-    "mochajs/mocha": "e6b9ee773481",
-    "puma/puma": "ff2e2126ee2f",
-    "openai/openai-agents-python": "7f7a44f8dc06",
-    "BeehiveInnovations/pal-mcp-server": "7afc7c1cc96e",
-    "guzzle/guzzle": "2779e868a002",
+    "psf/black": "8947c48ef207",
+    "encode/starlette": "cb8f84f5284d",
+    "marshmallow-code/marshmallow": "341b927f2192",
+    "avajs/ava": "fe3128673adf",
+    "modelcontextprotocol/typescript-sdk": "3924de99df83",
+    "sindresorhus/got": "d00d845a0b43",
+    "gofiber/fiber": "c344047e1028",
+    "max-sixty/worktrunk": "7ee9c628fdfe",
+    "ruby-grape/grape": "eb03d4ad982d",
+    "thephpleague/commonmark": "8c812a3cd319",
 }
 _OF_EACH_KIND = 10
 _DOCUMENT = re.compile(r"\.(mdx?|rst)$")

@@ -45,6 +45,7 @@ def doubts(answer):
         ("made.py", "# @generated\npay.charge()\n", "not_indexed", "generated"),
         ("vendor/wide.py", "pay.charge()\n".encode("utf-16"), "not_indexed", "vendored"),
         ("a.qmd", "# A\n\n```{python}\ncharge()\n```\n", "markup", "not read as code"),
+        ("a.md", "# A\n\n```{code-cell} python\ncharge()\n```\n", "markup", "not read as code"),
         ("a.Rmd", "# A\n\nIt costs `r charge()`.\n", "markup", "not read as code"),
         ("a.mdx", "import {\n  charge,\n} from './pay'\n\n# A\n", "markup", "not read as code"),
         ("b.mdx", "# A\n\n<Price of={charge()} />\n", "markup", "not read as code"),

@@ -184,3 +184,8 @@ def test_an_unindexed_file_that_cannot_be_read_is_named(repo, monkeypatch):
     monkeypatch.setattr("whydb.query.calls.tracing.files.open", refuse, raising=False)
     repo.write({"pay.py": PAY, "vendor/lib.py": "charge()\n"})
     assert "reading failed: vendor/lib.py" in str(repo.memory.callers("charge").warnings)
+
+
+def test_a_class_inside_a_librarys_subclass_is_not_unused(repo):
+    repo.write({"a.py": "import orm\nclass Row(orm.Model):\n    class Meta:\n        pass\n"})
+    assert unused(repo) == {"Row"}

@@ -56,7 +56,9 @@ def _may_be_used(span: Span, uses: TracedUses) -> bool:
     is_used = any(
         path != span.path or not span.line <= line <= span.end_line for path, line in places
     )
-    return is_used or bool(unnamed_calls(uses.subject, has_users=False))
+    # A library's base may also look for a nested class, as Django's does for `Meta`.
+    is_for_a_library = uses.subject.has_foreign_base
+    return is_used or is_for_a_library or bool(unnamed_calls(uses.subject, has_users=False))
 
 
 def _never_named_in_index(reader: Reader) -> Iterator[Span]:

@@ -10,9 +10,10 @@ from whydb.sources.code.occurrences.words import lines_with
 from whydb.sources.code.views.view import FileView
 from whydb.storage.files import IndexedFile
 
-_RUNNING_SUFFIXES = (".mdx", ".qmd", ".rmd", ".md")
+_RUNNING_SUFFIXES = (".mdx", ".qmd", ".rmd")
+_MYST_CELL = "{code-cell}"
 _FENCE = pattern(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<info>.*)")
-_CELL = pattern(r"\{(?:code-cell|[A-Za-z]\w*)[\s,}]")  # Quarto's, R Markdown's and MyST's.
+_CELL = pattern(r"\{[A-Za-z]\w*[\s,}]")  # Quarto's and R Markdown's.
 _INLINE_CELL = pattern(r"`(?:r|\{\w+\}) [^`]*`")
 _CLOSING_TAG = pattern(r"</[\w.-]+")
 _QUOTED = pattern(r"`[^`]*`")
@@ -43,14 +44,15 @@ def fate_outside_code(subject: Subject, view: FileView, line: int) -> Doubt | Di
 
 def _code_lines(path: str, text: str) -> Iterator[str]:
     """Of each line of a document, the part that is run when the document is built."""
-    if not path.endswith(_RUNNING_SUFFIXES):
+    is_myst = not path.endswith(_RUNNING_SUFFIXES)
+    if is_myst and _MYST_CELL not in text:
         return
     fence, is_cell, is_statement, braces = "", False, False, 0
     for line in text.split("\n"):
         marked = _FENCE.match(line)
         if marked and not fence:
-            fence, is_cell = marked["marks"], bool(_CELL.match(marked["info"]))
-            is_cell = is_cell and (not path.endswith(".md") or "code-cell" in line)
+            fence = marked["marks"]
+            is_cell = _MYST_CELL in line if is_myst else bool(_CELL.match(marked["info"]))
             yield ""
         elif marked and marked["marks"].startswith(fence) and not marked["info"]:
             fence = ""
@@ -63,4 +65,4 @@ def _code_lines(path: str, text: str) -> Iterator[str]:
             yield line if is_statement or braces else " ".join(_MDX_CODE.findall(plain))
             braces = max(braces + plain.count("{") - plain.count("}"), 0)
         else:
-            yield "" if path.endswith(".md") else " ".join(_INLINE_CELL.findall(line))
+            yield "" if is_myst else " ".join(_INLINE_CELL.findall(line))

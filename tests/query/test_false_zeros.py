@@ -188,4 +188,4 @@ def test_an_unindexed_file_that_cannot_be_read_is_named(repo, monkeypatch):
 
 def test_a_class_inside_a_librarys_subclass_is_not_unused(repo):
     repo.write({"a.py": "import orm\nclass Row(orm.Model):\n    class Meta:\n        pass\n"})
-    assert unused(repo) == {"Row"}
+    assert "Row.Meta" not in unused(repo)

@@ -98,9 +98,8 @@ def _texts(reader: Reader, paths: list[str]) -> Iterator[tuple[str, bytes]]:
         except (OSError, ValueError):
             unreadable.append(path)
             continue
-        is_wide = b"\0" in data[:_START_BYTES]
-        decoded = decode(data) if is_wide else None
-        yield path, decoded.text.encode(errors="replace") if decoded else data
+        if decoded := decode(data):
+            yield path, decoded.text.encode(errors="replace")
         room -= len(data)
         if room < 0:
             reader.warn(

@@ -76,6 +76,7 @@ def test_the_commit_is_the_one_that_took_the_name_from_its_last_file(repo):
         ("guide.md", "```php\n$cart->add_item($item);\n```\n", "$cart->add_item"),
         ("guide.md", "In cart.py:\n\n```\ndef add_item(cart):\n```\n", "add_item"),
         ("docs/build/guide.rst", "Use ``add_item``.\n", "add_item"),
+        ("guide.md", "```go\nfunc add_item(cart Cart) error\n```\n", "add_item"),
         ("guide.adoc", "= Guide\n\nUse `add_item`.\n", "add_item"),
         ("guide.org", "* Guide\nUse ~add_item~.\n", "add_item"),
         (".cursor/rules/cart.mdc", "Always use `add_item`.\n", "add_item"),
@@ -215,6 +216,20 @@ def test_a_doubtful_reference_counts_only_while_the_removal_is_recent(repo, monk
     for number in range(2):
         repo.commit("Other work", {"other.py": f"N = {number}\n"})
     assert dead(repo) == [("add_item", "gone", None)]
+
+
+def test_what_people_went_on_writing_after_an_old_removal_means_something_else(repo, monkeypatch):
+    monkeypatch.setattr("whydb.query.references.dead.versions._RECENT_COMMITS", 1)
+    repo.write({"other.md": "# Other\n"})
+    after(repo, "`add_item`\n\n`Basket`\n", {"shop/cart.py": ""})
+    repo.commit("Write on", {"other.md": "# Other\n\nThe plugin has `add_item`.\n"})
+    assert dead(repo) == [("Basket", "gone", None)]
+
+
+def test_of_a_manual_with_a_folder_for_each_version_the_last_is_checked(repo):
+    repo.write({"docs/2.9/use.md": "`Basket`\n"})
+    found = after(repo, "`add_item`\n", {"shop/cart.py": ""}, path="docs/2.10/use.md")
+    assert found == [("add_item", "gone", None)]
 
 
 def test_an_uncommitted_change_has_no_commit(repo):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -93,11 +94,37 @@ def of_document(reader: Reader, document: Document) -> Text | None:
         or (file and file.role is Role.TEST)
         or (
             document.source not in _SOURCES_FOR_CONTRIBUTORS
-            and past.is_past_document(document.path)
+            and _is_of_the_past(reader, document.path)
         )
     ):
         return None
     return Text(reader, document.path, source=document.source)
+
+
+def _is_of_the_past(reader: Reader, path: str) -> bool:
+    """Where a manual has a folder for each version, and little else, the last one is current."""
+    if found := past.version_folder_of(path):
+        parent, version = found
+        if version == reader.once(_current_versions).get(parent):
+            path = path.replace(f"{parent}{version}/", parent, 1)
+    return past.is_past_document(path)
+
+
+def _current_versions(reader: Reader) -> dict[str, str]:
+    """By the folder that holds them."""
+    paths = [document.path for document in reader.index.documents.all()]
+    sizes = Counter(filter(None, map(past.version_folder_of, paths)))
+    unversioned = [path for path in paths if past.version_folder_of(path) is None]
+    current = {}
+    for parent in {parent for parent, _ in sizes}:
+        last = max((version for each, version in sizes if each == parent), key=_in_order)
+        if sizes[parent, last] > sum(path.startswith(parent) for path in unversioned):
+            current[parent] = last
+    return current
+
+
+def _in_order(version: str) -> list[float]:
+    return [float(part.replace("x", "inf")) for part in version.removeprefix("v").split(".")]
 
 
 def of_note(reader: Reader, note: StoredNote) -> Text:

@@ -20,6 +20,7 @@ _DEFINITIONS = (
     pattern(r"^\s*(?:[\w<>\[\]*&]+\s+)*\*?(\w+)\s*\([^()]*\)\s*(?::\s*\S+\s*)?\{"),
     pattern(r"\b(?:def|function|func|fn|fun)\b[^(]*\(([^()]*)"),
 )
+_SIGNATURE_ALONE = pattern(r"\s*(?:\w+ )*(?:func|fn|function) [^{=]*\)[^{=,(]*")
 _ANNOTATION = pattern(r"[:=][^,]*")
 _LONGEST_LINE = 300
 _CREATING = r"\b(?:create[sd]?|creating|save[sd]?|touch|mkdir|generate[sd]?|your|named|called)\s"
@@ -86,6 +87,7 @@ class Claims:
         lists = (
             listed
             for line in self._examples
+            if not _SIGNATURE_ALONE.fullmatch(line)
             for definition in _DEFINITIONS
             for listed in definition.findall(line)
         )

@@ -24,6 +24,7 @@ _PAST_PATH = pattern(
     r"|(?:^|/)(?:[a-z]{2,4}-\d{3,4}|0\d{3})\b",  # A numbered record, such as `pep-0008`.
     re.IGNORECASE,
 )
+_VERSION_FOLDER = pattern(r"(?P<parent>(?:.*/)?)(?P<version>v\d+|v?\d+(?:\.(?:\d+|x))+)/")
 _PAST_HEADING = pattern(
     rf"\b(?:{_RECORDS}|obsolete|legacy|renamed|incompatib\w+|the previous)\b"
     rf"|^\W*(?:(?:version|release|revision|recent|api) )?(?:{_RECORDS_IF_ALONE})\W*$"
@@ -57,6 +58,12 @@ class Section(Protocol):
     def line(self) -> int: ...
     @property
     def end_line(self) -> int: ...
+
+
+def version_folder_of(path: str) -> tuple[str, str] | None:
+    """For `docs/2.x/a.md`, the folder that holds versions, `docs/`, and the version, `2.x`."""
+    found = _VERSION_FOLDER.match(path)
+    return (found["parent"], found["version"]) if found else None
 
 
 def is_past_document(path: str) -> bool:

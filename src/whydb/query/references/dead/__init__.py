@@ -5,5 +5,5 @@
 1. `suspects`: does anything answer to it today?
 2. `baselines`: in which commit was it written?
 3. `lost_names`, `lost_paths`: did the project have it then, and which commit took it away?
-4. `doubts`: may it live on, or mean something else?
+4. `doubts`, `writing`: may it live on, or mean something else?
 """

@@ -13,6 +13,7 @@ from whydb.query.references.dead.lost_names import LostNames
 from whydb.query.references.dead.lost_paths import LostPaths
 from whydb.query.references.dead.suspects import Suspect, suspects_among
 from whydb.query.references.dead.versions import Versions
+from whydb.query.references.dead.writing import is_written_since
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Lack, Missing, Today
 from whydb.query.shared.past_files import repository_of
@@ -32,7 +33,7 @@ class Checker:
     """Any method may raise `GitError`."""
 
     def __init__(self, reader: Reader, repository: Repository, head: str) -> None:
-        self._reader = reader
+        self._reader, self._repository = reader, repository
         self.versions = Versions(reader, repository, head)
         self._baselines = Baselines(reader, repository, head)
         self._names = LostNames(reader, self.versions)
@@ -99,6 +100,11 @@ class Checker:
         text, reference = case.text, case.suspect.reference
         loss = next(filter(None, self._losses(case)), None)
         if loss is None or (loss.now and _tells_of_the_change(text, reference, loss.now)):
+            return None
+        old_removal = loss.commit if not self.versions.is_recent(loss.commit) else None
+        if old_removal and is_written_since(
+            self._reader, self._repository, reference.text, old_removal
+        ):
             return None
         return DeadReference(
             ref=text.ref,

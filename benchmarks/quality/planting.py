@@ -1,8 +1,10 @@
 """Plant renames and deletions of what documents name, and see whether `drift` finds them.
 
-What to plant is chosen by patterns that share nothing with whydb's own readers.
+What to plant is chosen by patterns that share nothing with whydb's own readers. What is flagged
+before the planting is printed, for a reader to judge.
 """
 
+import json
 import random
 import re
 from collections import Counter, defaultdict
@@ -13,16 +15,16 @@ import whydb
 from benchmarks.corpora import checkout, git
 
 _REPOSITORIES = {
-    "psf/black": "8947c48ef207",
-    "encode/starlette": "cb8f84f5284d",
-    "marshmallow-code/marshmallow": "341b927f2192",
-    "avajs/ava": "fe3128673adf",
-    "modelcontextprotocol/typescript-sdk": "3924de99df83",
-    "sindresorhus/got": "d00d845a0b43",
-    "gofiber/fiber": "c344047e1028",
-    "max-sixty/worktrunk": "7ee9c628fdfe",
-    "ruby-grape/grape": "eb03d4ad982d",
-    "thephpleague/commonmark": "8c812a3cd319",
+    "pallets/jinja": "5ef70112a1ff",
+    "encode/uvicorn": "e6c7ce791fc6",
+    "huggingface/smolagents": "e3a5b8994b30",
+    "ryoppippi/ccusage": "5816e640e882",
+    "nodejs/undici": "7eb7c8ec8f23",
+    "mark3labs/mcp-go": "56af04b2a9ae",
+    "sharkdp/bat": "2ba8db9c14e5",
+    "twigphp/Twig": "f3db1d1a0c5c",
+    "SWE-agent/mini-swe-agent": "a83fcae82d2a",
+    "ViewComponent/view_component": "9f22c36fa7d7",
 }
 _OF_EACH_KIND = 10
 _DOCUMENT = re.compile(r"\.(mdx?|rst)$")
@@ -58,16 +60,22 @@ def planted(options):
         folder = checkout(repository, revision, "-references")
         git(folder, "clean", "-qfd")
         git(folder, "remote", "set-url", "origin", f"https://github.com/{repository}")
+        for each in _dead_references(folder):
+            print(f"  flagged: {json.dumps(each.to_dict())}")
         plants = _choose(folder, random.Random(name))
         for plant in plants:
             _plant(folder, plant)
             git(folder, *_IDENTITY, "commit", "-qam", f"Plant {plant.kind}", "--allow-empty")
-        with whydb.open(folder) as memory:
-            dead = memory.drift(references=True).references
+        dead = _dead_references(folder)
         is_found = {plant: any(_names(each.text, plant) for each in dead) for plant in plants}
         for plant in (plant for plant in plants if not is_found[plant]):
             print(f"  missed: {plant.kind} {plant.name} in {plant.path}")
         yield name, {"planted": len(plants), "recall": fmean(is_found.values())}
+
+
+def _dead_references(folder):
+    with whydb.open(folder) as memory:
+        return memory.drift(references=True).references
 
 
 def _names(text, plant):

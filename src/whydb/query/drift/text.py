@@ -41,7 +41,7 @@ def drift(found: Drift) -> Page:
     if any(document.state in STALE for document in found.documents):
         lead += "\nA document is judged from its last commit: correct it, or commit a line to it."
     if found.references is not None:
-        lead += f"\nDead references: {len(found.references)}."
+        lead += f"\nDead references: {len(found.references)}, outside changelogs and the like."
         lead += f" {_REMEDY_FOR_REFERENCES}" if found.references else ""
     dead = [Item(f"{references.place(x)}  {references.fate(x)}") for x in found.references or ()]
     blocks = [

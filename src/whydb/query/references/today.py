@@ -18,6 +18,7 @@ from whydb.sources.references.spelling import Form, Reference, is_distinctive
 from whydb.storage.fulltext import Corpus, Phrase, whole_word
 from whydb.storage.symbols import Span
 
+_FEW_FILES = 2
 _SHORTEST_NAME = 3
 _FILES_THAT_ARE_MODULES = (".py", ".pyi", ".rs")
 _MANIFESTS = ("package.json", "Cargo.toml", "composer.json")
@@ -78,6 +79,11 @@ class Today:
             for base in _bases(span)
             if _last_part(base) == span.short or not self.definitions(_last_part(base))
         }
+
+    def is_widespread(self, name: str) -> bool:
+        """Whether several files have its words. It reads none of them, and so is quick."""
+        phrases = _with_terms([whole_word(word) for word in terms.words(name)])
+        return len(self._index.text.rows_with(Corpus.FILES, phrases, _FEW_FILES + 1)) > _FEW_FILES
 
     def is_own_name(self, word: str) -> bool:
         """Whether the workspace, a package, a folder of code or a module is called so."""

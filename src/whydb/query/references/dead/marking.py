@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from whydb.deferred import deferred
 from whydb.query.references import texts
-from whydb.query.references.dead.suspects import suspects_among
+from whydb.query.references.dead.paths import Paths
 from whydb.query.references.texts import Text
-from whydb.query.references.today import Lack
+from whydb.query.references.today import Lack, Today
 from whydb.query.shared.hits import indexed_path
 from whydb.query.shared.reader import Reader
 from whydb.results.hits import Hit
 from whydb.results.references import DeadReference
 from whydb.sources.git.command import GitError
-from whydb.sources.references.spelling import references_in
+from whydb.sources.references.spelling import Reference, references_in
 from whydb.storage.memos import digest
 
 if TYPE_CHECKING:
@@ -42,23 +42,31 @@ def _marked(reader: Reader, hit: Hit, head: str) -> Hit:
         return hit
     line, end_line = hit.line or 1, hit.end_line or len(text.lines)
     lines = text.lines[line - 1 : end_line]
-    lacking = [
-        [suspect.reference.text, suspect.paths]
-        for suspect in suspects_among(reader, text, references_in(lines))
-        if suspect.paths or any(each.lack is not Lack.UNDEFINED for each in suspect.names)
-    ]
+    distinct = {(each.text, each.form): each for each in references_in(lines)}.values()
+    lacking = sorted({each.text for each in distinct if _seems_missing(reader, each, text)})
     if not lacking:
         return hit
     key = ("dead references", text.ref, line, digest(json.dumps([text.lines, lacking])))
     if (memo := reader.index.memos.get(key)) is None:
         with checker.checking(reader, head) as opened:
             suspects = opened.suspects(text, line, end_line, with_used_names=False)
-            found = opened.dead_among((text, suspect) for suspect in suspects)
+            found = opened.dead_among((text, x) for x in suspects if x.reference.text in lacking)
         memo = json.dumps([each.to_dict() for each in found])
         if all(each.commit for each in found):
             reader.index.memos.offer(key, memo, outlasts_head=not found)
     found = [DeadReference(**fields) for fields in json.loads(memo)]
     return replace(hit, references=tuple(found)) if found else hit
+
+
+def _seems_missing(reader: Reader, reference: Reference, text: Text) -> bool:
+    """It is asked of every reference of every hit, so the index must answer most of the time."""
+    today, names = reader.once(Today), reference.names
+    follows_a_type = any(name[0].isupper() for name in names[:-1])
+    if (follows_a_type or not all(map(today.is_widespread, names))) and any(
+        each.lack is not Lack.UNDEFINED for each in today.missing(reference)
+    ):
+        return True
+    return bool(reader.once(Paths).former(reference, text))
 
 
 def _text_of(reader: Reader, hit: Hit) -> Text | None:

@@ -77,7 +77,7 @@ class Paths:
         return f"/{found['path']}" if is_own else ""
 
     def _is_gone(self, path: str) -> bool:
-        return path in self._ending_in(path) and not self.exists(path)
+        return not self.exists(path) and path in self._ending_in(path)
 
     def _spelt(self, written: str, text: Text) -> list[str]:
         """It may count from the root, from a folder above the document, or be a path's end."""
@@ -110,12 +110,13 @@ class Paths:
     def _modules(self, reference: Reference, text: Text) -> list[str]:
         """Those of a dotted name, such as `shop/cart.py` for `shop.cart.total`."""
         names = reference.names
+        if len(names) < 2 or not self._is_package(names[0]):
+            return []
         for count in range(2, len(names) + 1):
             known = self._if_all_are_gone("/".join(names[:count]))
             is_attribute = known and (
                 self._today.definitions(names[count - 1])
                 or self._today.has_word(".".join(names[:count]))
-                or not self._is_package(names[0])
             )
             if known and not is_attribute:
                 return _that_text_may_mean(known, text)
@@ -125,10 +126,11 @@ class Paths:
         return any(map(self.exists, (name, f"src/{name}", f"lib/{name}")))
 
     def _if_all_are_gone(self, end: str) -> list[str]:
+        namesakes = self._reader.index.files.named(posixpath.basename(end))
+        if any(f"/{file.path}".endswith(f"/{end}") for file in namesakes):
+            return []
         known = self._ending_in(end)
-        uncommitted = self._reader.index.files.named(posixpath.basename(end)) if known else []
-        is_new = any(f"/{file.path}".endswith(f"/{end}") for file in uncommitted)
-        return [] if is_new or any(map(self.exists, known)) else known
+        return [] if any(map(self.exists, known)) else known
 
     def _known_that_end_in(self, end: str) -> list[str]:
         """The files and folders of any commit. A file may have a suffix more, as in an import."""

@@ -108,9 +108,9 @@ def namings(reader: Reader, targets: set[Target]) -> Iterator[Naming]:
         by_word.setdefault(target.word, []).append(target)
     for passage in places.holding(reader, by_word):
         text = reader.excerpt(passage.path, passage.line, passage.end_line)
-        present = [target for word, own in by_word.items() if word in text for target in own]
+        present = [word for word in by_word if word in text]
         for number, line in places.numbered_lines(reader, passage):
-            on_line = [target for target in present if target.word in line]
+            on_line = [target for word in present if word in line for target in by_word[word]]
             for reference in references_in([line], first_line=number) if on_line else ():
                 for target in on_line:
                     if _means(reference, target, passage, text):

@@ -97,6 +97,12 @@ def test_a_member_is_dead_though_another_type_has_one_of_its_name(repo):
     assert [text for text, *_ in after(repo, document, change)] == ["Basket.weigh"]
 
 
+def test_a_modules_function_that_became_a_method_may_be_reached_through_an_object(repo):
+    change = {"shop/cart.py": "", "shop/impl.py": "class Impl:\n    def add_item(self): pass\n"}
+    found = after(repo, "`cart.add_item`\n\n`cart.Basket`\n", change)
+    assert [text for text, *_ in found] == ["cart.Basket"]
+
+
 def test_a_definition_is_dead_though_code_and_comments_still_use_it(repo):
     user = "from shop.cart import add_item\n\n# add_item counts.\nadd_item(1, 2)\n"
     repo.write({"shop/till.py": user})

@@ -23,7 +23,9 @@ _SHORTEST_NAME = 3
 _FILES_THAT_ARE_MODULES = (".py", ".pyi", ".rs")
 _MANIFESTS = ("package.json", "Cargo.toml", "composer.json")
 _PACKAGE_NAME = pattern(r"""(?m)^[ \t]*"?name"?\s*[:=]\s*"@?([\w-]+)""")
-_WILDCARD = pattern(r"import \*|export \*|::\*|__getattr__|method_missing|__call\b|__get\b")
+_WILDCARD = pattern(
+    r"globals\(\)|import \*|export \*|::\*|__getattr__|method_missing|__call\b|__get\b"
+)
 _TYPE_NAME = pattern(r"\b(?:\w+(?:\.|::))*_?[A-Z]\w+")
 
 
@@ -130,6 +132,8 @@ class Today:
         """Whether there is such a type or module, and no file of it has the name."""
         if any(span.parent.rpartition(".")[2] == owner for span in self.definitions(name)):
             return False
+        if owner.islower() and any(span.parent for span in self.definitions(name)):
+            return False  # It may be an object, which is named like a module.
         paths = {span.path for span in self._with_bases(owner) if not owner.islower()}
         paths.update(self._paths_by_module.get(owner, ()))
         texts = (self._reader.text(path) or "" for path in sorted(paths))

@@ -34,7 +34,8 @@ _SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+)$"
 _READING = r"(?:^|[;&|\n'\"])\s*(?:cat|sed|head|tail|nl|less|bat|awk|Get-Content)\s([^;&|\n]*)"
 _WRITING = (
-    r"\*\*\* \w+ File:|\b(?:sed|perl)\s[^;&|]*-\w*i|(?<![\d&=-])>\s*(?!/dev/|/tmp/)[\w./]|<<"
+    r"\*\*\* \w+ File:|\b(?:sed|perl)\s[^;&|]{0,200}-\w{0,9}i|<<"
+    r"|(?<![\d&=-])> ?(?!/dev/|/tmp/)[\w./]"
     r"|\b(?:mv|rm|tee|patch|apply|Set-Content)\b"
 )
 _COMMITTING = r"\bgit\s+(?:-[cC]\s+\S+\s+|--\S+\s+)*commit(?![\w-])"

@@ -124,3 +124,9 @@ def of_note(note_id: str) -> str:
 
 def of_commit(sha: str) -> str:
     return COMMIT_PREFIX + sha[:10]
+
+
+def folders_of(path: str) -> list[str]:
+    """`a/` and `a/b/`, for `a/b/c.py`."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[: count + 1]) + "/" for count in range(len(parts))]

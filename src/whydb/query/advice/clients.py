@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from whydb.query.shared.instructions import scope_over
 from whydb.query.shared.reader import Reader
+from whydb.refs import folders_of
 from whydb.sources.files.disk import read_text
 from whydb.storage.documents import InstructionFile
 
@@ -112,7 +113,7 @@ def _place(reader: Reader, files: Collection[InstructionFile], opened: Collectio
 
 
 def _folders_of(path: str) -> list[str]:
-    return ["", *(path[: end + 1] for end, character in enumerate(path) if character == "/")]
+    return ["", *folders_of(path)]
 
 
 def _real_path(root: Path, path: str) -> str:

@@ -10,10 +10,10 @@ from whydb.drift.verdicts import Doubt, up_to_date
 from whydb.kinds import State
 from whydb.pins.revisions import STAGED, is_inside
 from whydb.pins.worktree import WorkTree
-from whydb.query.drift.changed_files import ChangedFiles, folders_of
+from whydb.query.drift.changed_files import ChangedFiles
 from whydb.query.drift.owners import pins_behind
 from whydb.query.shared.reader import Reader
-from whydb.refs import TEAM_NOTES
+from whydb.refs import TEAM_NOTES, folders_of
 from whydb.results.notes import Note, PinState
 from whydb.results.problem import Problem
 from whydb.sources.git import submodules

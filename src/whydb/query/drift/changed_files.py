@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from whydb.errors import InputError
 from whydb.pins.revisions import Revisions
+from whydb.refs import folders_of
 from whydb.sources.checkout import Checkout
 from whydb.sources.git import submodules
 from whydb.sources.git.command import Git, GitError, entries_of
@@ -108,12 +109,6 @@ class ChangedFiles:
                 " stale note on a file that differs counts. `git fetch --unshallow` gets it."
             )
         return named
-
-
-def folders_of(path: str) -> list[str]:
-    """`a/` and `a/b/`, for `a/b/c.py`."""
-    parts = path.split("/")[:-1]
-    return ["/".join(parts[: count + 1]) + "/" for count in range(len(parts))]
 
 
 def _empty_tree(git: Git) -> str:

@@ -9,6 +9,7 @@ from whydb.patterns import pattern
 from whydb.query.references.texts import Text
 from whydb.query.references.today import Today
 from whydb.query.shared.reader import Reader
+from whydb.refs import folders_of
 from whydb.sources.code.languages import language_of
 from whydb.sources.files import roles
 from whydb.sources.git import remotes
@@ -93,7 +94,7 @@ class Paths:
         known = self._if_all_are_gone(end)
         if not known or self._is_a_file_that_the_program_uses(end):
             return []
-        folders = ["", *_folders_down_to(text.folder)]
+        folders = ["", *folders_of(posixpath.join(text.folder, ""))]
         whole = [each for each in known if each.removesuffix(end) in folders]
         can_be_an_end = not written.startswith("/") and ("/" in end or _FILE_NAME.fullmatch(end))
         return whole or (_that_text_may_mean(known, text) if can_be_an_end else [])
@@ -154,9 +155,3 @@ def _that_text_may_mean(paths: list[str], text: Text) -> list[str]:
     """Where only the end of a path is written, that of a vendored library is not meant."""
     own = (path for path in paths if roles.why_not_code(path) is None)
     return [path for path in own if text.may_speak_of(path, roles.role_of(path))]
-
-
-def _folders_down_to(folder: str) -> list[str]:
-    """`a/` and `a/b/`, for `a/b`."""
-    parts = folder.split("/") if folder else []
-    return ["/".join(parts[: count + 1]) + "/" for count in range(len(parts))]

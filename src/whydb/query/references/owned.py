@@ -10,7 +10,7 @@ from whydb.lineage.version import Version
 from whydb.patterns import pattern
 from whydb.query.references import words
 from whydb.sources.code.records import Symbol
-from whydb.sources.references.spelling import is_distinctive
+from whydb.sources.references.spelling import is_distinctive, is_plain_word
 
 _OWN_FIELD = pattern(r"(?:\bself\.|\bthis\.|\$this->|@)$")
 _ASSIGNED = pattern(r"\s*(?::[^=]+)?=(?!=)")
@@ -112,7 +112,7 @@ def _is_borrowed(version: Version, symbol: Symbol, name: str) -> bool:
     """Whether it may only pass on a library's name, as `const x = require("x")` or `x = lib.x`."""
     if symbol.kind not in VALUE_KINDS:
         return False
-    if symbol.name == name and name.islower() and not is_distinctive(name):
+    if symbol.name == name and is_plain_word(name):
         return True
     value = version.excerpt(symbol.line, symbol.line).partition("=")[2].strip(" ;")
     return "require(" in value or value.rpartition(".")[2] == name

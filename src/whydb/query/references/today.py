@@ -14,7 +14,7 @@ from whydb.query.references import words
 from whydb.query.shared.reader import Reader
 from whydb.sources.references import past
 from whydb.sources.references.imports import modules_by_name
-from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.sources.references.spelling import Form, Reference, is_distinctive, is_plain_word
 from whydb.storage.fulltext import Corpus, Phrase, whole_word
 from whydb.storage.symbols import Span
 
@@ -61,7 +61,7 @@ class Today:
             if len(name) < _SHORTEST_NAME or not (is_distinctive(name) or is_likely_code):
                 continue
             lack = self.lack_of(name, qualifier)
-            is_a_mere_word = reference.text == name and name.islower() and not is_distinctive(name)
+            is_a_mere_word = reference.text == name and is_plain_word(name)
             if lack and not (lack is Lack.UNDEFINED and is_a_mere_word):
                 yield Missing(name, qualifier, lack)
 

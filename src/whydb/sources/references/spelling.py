@@ -83,6 +83,11 @@ def is_distinctive(name: str) -> bool:
     return _DISTINCTIVE.search(name) is not None
 
 
+def is_plain_word(name: str) -> bool:
+    """Whether it is spelt as a word in the middle of a sentence is."""
+    return name.islower() and not is_distinctive(name)
+
+
 def references_in(
     lines: Sequence[str], code_lines: Container[int] = (), first_line: int = 1
 ) -> Iterator[Reference]:

@@ -4,7 +4,7 @@ from whydb import terms
 from whydb.kinds import VALUE_KINDS
 from whydb.query.references.owned import Owned, OwnedAs
 from whydb.query.references.today import Lack, Missing
-from whydb.sources.references.spelling import Form, Reference, is_distinctive
+from whydb.sources.references.spelling import Form, Reference, is_plain_word
 
 
 def is_clear(missing: Missing, owned: Owned, reference: Reference, line: str) -> bool:
@@ -12,10 +12,9 @@ def is_clear(missing: Missing, owned: Owned, reference: Reference, line: str) ->
     if owned.kind is OwnedAs.LOCAL or _follows_another_types_variable(missing, owned):
         return False
     name = missing.name
-    is_plain_word = name.islower() and not is_distinctive(name)
     stands_alone = reference.text == name
     if reference.form is Form.QUOTED:
-        return not (is_plain_word and stands_alone)
+        return not (is_plain_word(name) and stands_alone)
     if reference.form is Form.BARE and stands_alone and name[0].isupper():
         may_be_a_product = "_" not in name
         return not may_be_a_product
@@ -24,7 +23,7 @@ def is_clear(missing: Missing, owned: Owned, reference: Reference, line: str) ->
     may_be_the_readers_own = reference.form is Form.EXAMPLE and not missing.qualifier
     if name.islower() and may_be_the_readers_own:
         return False
-    if is_plain_word:
+    if is_plain_word(name):
         return missing.lack is Lack.IN_OWNER
     return _is_no_mere_variable(name, owned, line)
 

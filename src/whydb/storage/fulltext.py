@@ -43,6 +43,12 @@ def whole_word(word: str) -> Phrase:
     return Phrase(phrase_of(word).terms[:1])
 
 
+def whole_words(text: str) -> list[Phrase]:
+    """Each distinct word or identifier of a text as one term."""
+    phrases = dict.fromkeys(map(whole_word, terms.words(text)))
+    return [phrase for phrase in phrases if phrase.terms]
+
+
 class Term(NamedTuple):
     """One thing that a query asks for."""
 
@@ -133,5 +139,4 @@ class FullText(Protocol):
 
 def spans_with_word(text: FullText, word: str, limit: int) -> list[int]:
     """The spans of code that hold a word or an identifier; of a dotted name, each part."""
-    phrases = dict.fromkeys(whole_word(each) for each in terms.words(word))
-    return text.rows_with(Corpus.SPANS, [phrase for phrase in phrases if phrase.terms], limit)
+    return text.rows_with(Corpus.SPANS, whole_words(word), limit)

@@ -15,7 +15,7 @@ from whydb.query.shared.reader import Reader
 from whydb.sources.references import past
 from whydb.sources.references.imports import modules_by_name
 from whydb.sources.references.spelling import Form, Reference, is_distinctive, is_plain_word
-from whydb.storage.fulltext import Corpus, Phrase, whole_word
+from whydb.storage.fulltext import Corpus, whole_words
 from whydb.storage.symbols import Span
 
 _FEW_FILES = 2
@@ -84,7 +84,7 @@ class Today:
 
     def is_widespread(self, name: str) -> bool:
         """Whether several files have its words. It reads none of them, and so is quick."""
-        phrases = _with_terms([whole_word(word) for word in terms.words(name)])
+        phrases = whole_words(name)
         return len(self._index.text.rows_with(Corpus.FILES, phrases, _FEW_FILES + 1)) > _FEW_FILES
 
     def is_own_name(self, word: str) -> bool:
@@ -114,8 +114,7 @@ class Today:
 
     def files_with(self, name: str) -> Iterator[str]:
         """The texts of the code and the settings that may have a name, in any style."""
-        phrases = [whole_word(word) for word in terms.words(name)]
-        file_ids = self._index.text.rows_with(Corpus.FILES, _with_terms(phrases))
+        file_ids = self._index.text.rows_with(Corpus.FILES, whole_words(name))
         for file_id in file_ids:
             file = self._index.files.with_id(file_id)
             if file and (file.language or not _only_mentions(file.path)):
@@ -188,7 +187,3 @@ def _bases(owner: Span) -> set[str]:
 
 def _last_part(name: str) -> str:
     return name.replace("::", ".").rpartition(".")[2]
-
-
-def _with_terms(phrases: list[Phrase]) -> list[Phrase]:
-    return [phrase for phrase in phrases if phrase.terms]

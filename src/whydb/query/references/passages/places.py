@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from whydb import refs, terms
+from whydb import refs
 from whydb.kinds import PassageKind
 from whydb.query.shared.hits import document_hit
 from whydb.query.shared.reader import Reader
@@ -12,7 +12,7 @@ from whydb.query.shared.visibility import hidden_documents
 from whydb.render.safe import clipped
 from whydb.results.hits import Hit, Line
 from whydb.storage import ids
-from whydb.storage.fulltext import Corpus, whole_word
+from whydb.storage.fulltext import Corpus, whole_words
 from whydb.storage.passages import Passage
 
 _WIDTH = 160
@@ -41,8 +41,7 @@ def holding(reader: Reader, texts: Iterable[str]) -> list[Passage]:
     """Those that have all the words of any one of these texts, in any style. By path and line."""
     rows: set[int] = set()
     for text in texts:
-        phrases = [phrase for word in terms.words(text) if (phrase := whole_word(word)).terms]
-        rows.update(reader.index.text.rows_with(Corpus.KNOWLEDGE, phrases))
+        rows.update(reader.index.text.rows_with(Corpus.KNOWLEDGE, whole_words(text)))
     hidden = hidden_documents(reader) if rows else set()
     passages = reader.index.passages.with_ids([row for row in rows if not ids.is_note(row)])
     shown = (p for p in passages if p.kind is PassageKind.PROSE and p.file_id not in hidden)

@@ -13,6 +13,7 @@ from whydb.kinds import NoteKind, Role
 from whydb.patterns import pattern
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.visibility import withheld_paths
+from whydb.sources.files import roles
 from whydb.sources.references import past
 from whydb.storage.documents import Document, Section
 from whydb.storage.notes import StoredNote
@@ -78,10 +79,11 @@ class Text:
         document = None if self.note else self._reader.index.documents.at(self.ref)
         return self._reader.index.documents.sections(document.file_id) if document else []
 
-    def may_speak_of(self, path: str, role: Role) -> bool:
+    def may_speak_of(self, path: str) -> bool:
         """A manual that uses a name of some test or example does not mean that one."""
         is_beside = bool(self.folder) and path.startswith(f"{self.folder}/")
-        return role not in (Role.TEST, Role.EXAMPLE) or is_beside or self.is_for_contributors
+        is_of_the_product = roles.role_of(path) not in (Role.TEST, Role.EXAMPLE)
+        return is_of_the_product or is_beside or self.is_for_contributors
 
 
 def of_document(reader: Reader, document: Document) -> Text | None:

@@ -70,7 +70,7 @@ class LostNames:
             for version in self._versions.code_changed_since(sha)
             if missing.name.removeprefix("--") in version.text
             if missing.lack is not Lack.UNDEFINED or roles.role_of(version.path) is not Role.TEST
-            if text.may_speak_of(version.path, roles.role_of(version.path))
+            if text.may_speak_of(version.path)
             for owned in self._meant_in(version, missing)
         )
         return min(found, key=lambda owned: owned.kind.value, default=None)

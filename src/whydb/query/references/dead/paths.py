@@ -154,4 +154,4 @@ def _may_be_a_path(written: str) -> bool:
 def _that_text_may_mean(paths: list[str], text: Text) -> list[str]:
     """Where only the end of a path is written, that of a vendored library is not meant."""
     own = (path for path in paths if roles.why_not_code(path) is None)
-    return [path for path in own if text.may_speak_of(path, roles.role_of(path))]
+    return [path for path in own if text.may_speak_of(path)]

@@ -19,7 +19,6 @@ from whydb.query.references.passages.translations import is_translation
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.results.hits import Hit
-from whydb.sources.files import roles
 from whydb.sources.files.plans import Planner
 from whydb.sources.references.spelling import Form, Reference
 from whydb.storage.passages import Passage
@@ -44,7 +43,7 @@ def outdated_by(
     for edit in edits:
         for found in _findings(reader, edit, edits):
             place, text = found.place, text_at(found.place.passage.file_id)
-            if text is None or not text.may_speak_of(edit.old.path, roles.role_of(edit.old.path)):
+            if text is None or not text.may_speak_of(edit.old.path):
                 continue
             if found.reason.why is Why.SAYS_WHAT_TO_DO and not text.is_for_contributors:
                 continue

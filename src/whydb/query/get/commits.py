@@ -1,10 +1,13 @@
 """Open a commit: choose the files of its diff, and which of them may be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from whydb import limits, refs
-from whydb.caps import cap, only, some
+from whydb.caps import only, some
 from whydb.config.globs import matcher
+from whydb.errors import UnavailableError
 from whydb.kinds import ChangeKind, FileKind, Role
 from whydb.query.get import unified
 from whydb.query.get.unified import Omission
@@ -16,29 +19,95 @@ from whydb.sources.files import roles
 from whydb.sources.files.listing import ignored_among
 from whydb.sources.git import patches
 from whydb.sources.git.command import GitError
-from whydb.sources.git.patches import ChangedFile
+from whydb.sources.git.patches import ChangedFile, Patch
 from whydb.storage.history import Commit, FileChange
 
 _Files = dict[ChangedFile, FileChange]
 """Each file as git has it, and as the index would: with its path today."""
 
 
+class FileDiff(NamedTuple):
+    """It has either a patch or an omission."""
+
+    file: ChangedFile
+    change: FileChange
+    patch: Patch | None
+    omission: Omission | None
+
+
+class Changed(NamedTuple):
+    parents: list[str]
+    files: _Files
+
+
+class NoDiffError(UnavailableError):
+    """Git cannot show what a commit changed."""
+
+
 def content_of(reader: Reader, commit: Commit, glob: str | None) -> str:
     """Its message, its files and their diff. Where git has no diff, a warning says why."""
-    ref = refs.of_commit(commit.sha)
-    if patches.is_at_shallow_boundary(reader.checkout, commit.sha):
-        reader.warn(f"{ref} has no diff: this shallow clone ends there. `git fetch --deepen=1`.")
-        return contents.of_commit(reader, commit)
     try:
         return _with_diff(reader, commit, glob)
-    except GitError as error:
-        reader.warn(f"{ref} has no diff: a partial or damaged clone may lack it. {error}")
+    except NoDiffError as error:
+        reader.warn(str(error))
         return contents.of_commit(reader, commit)
+
+
+def changed_files(reader: Reader, commit: Commit) -> Changed:
+    """It may raise `NoDiffError`."""
+    if patches.is_at_shallow_boundary(reader.checkout, commit.sha):
+        ref = refs.of_commit(commit.sha)
+        raise NoDiffError(
+            f"{ref} has no diff: this shallow clone ends there. `git fetch --deepen=1`."
+        )
+    with _reading(commit):
+        parents, changed = patches.changes(reader.checkout, commit.sha)
+    return Changed(parents, _with_paths_today(reader, commit, changed))
+
+
+def diffs_of(
+    reader: Reader, commit: Commit, files: _Files, *, most: int, is_narrowed: bool
+) -> list[FileDiff]:
+    """Those of the `most` important files, in that order. It may raise `NoDiffError`."""
+    generated = {file for file, change in files.items() if _is_generated(reader, change)}
+    in_order = sorted(files, key=lambda file: (file in generated, _rank(reader, files[file])))
+    shown = {file: files[file] for file in in_order[:most]}
+    with _reading(commit):
+        omitted = dict.fromkeys(_withheld(reader, shown), Omission.WITHHELD)
+        if not is_narrowed and len(generated) < len(files):
+            omitted = dict.fromkeys(generated, Omission.GENERATED) | omitted
+        omitted |= _unreadable(reader, [file for file in shown if file not in omitted])
+        read = _patches(reader, commit, [file for file in shown if file not in omitted])
+    return [
+        FileDiff(file, change, patch=read[file], omission=None)
+        if file in read and file not in omitted
+        else FileDiff(file, change, patch=None, omission=omitted.get(file, Omission.ABSENT))
+        for file, change in shown.items()
+    ]
+
+
+@contextmanager
+def _reading(commit: Commit) -> Iterator[None]:
+    try:
+        yield
+    except GitError as error:
+        ref = refs.of_commit(commit.sha)
+        message = f"{ref} has no diff: a partial or damaged clone may lack it. {error}"
+        raise NoDiffError(message) from error
+
+
+def _patches(reader: Reader, commit: Commit, files: list[ChangedFile]) -> dict[ChangedFile, Patch]:
+    paths = {path for file in files for path in (file.old_path, file.path)}
+    read = {patch.file: patch for patch in patches.read(reader.checkout, commit.sha, paths)}
+    # Among fewer files, git may take a deleted and an added one for a rename.
+    for file in set(files) - read.keys():
+        alone = patches.read(reader.checkout, commit.sha, {file.old_path, file.path})
+        read.update((patch.file, patch) for patch in alone)
+    return read
 
 
 def _with_diff(reader: Reader, commit: Commit, glob: str | None) -> str:
-    parents, changed = patches.changes(reader.checkout, commit.sha)
-    everything = _with_paths_today(reader, commit, changed)
+    parents, everything = changed_files(reader, commit)
     files = _matching(reader, everything, glob) if glob else everything
     if glob and not files:
         names = some([change.path for change in everything.values()]) or "nothing here"
@@ -98,31 +167,19 @@ def _matching(reader: Reader, files: _Files, glob: str) -> _Files:
 
 def _diff(reader: Reader, commit: Commit, files: _Files, is_narrowed: bool) -> str:
     ref = refs.of_commit(commit.sha)
-    generated = {file for file, change in files.items() if _is_generated(reader, change)}
-    in_order = sorted(files, key=lambda file: (file in generated, _rank(reader, files[file])))
-    report = only(f"files of {ref} are in its diff; --path GLOB chooses others", reader.warn)
-    shown = {file: files[file] for file in cap(in_order, limits.DIFF_FILES, report)}
-
-    omitted = dict.fromkeys(_withheld(reader, shown), Omission.WITHHELD)
-    if not is_narrowed and len(generated) < len(files):
-        omitted = dict.fromkeys(generated, Omission.GENERATED) | omitted
-    omitted |= _unreadable(reader, [file for file in shown if file not in omitted])
-    paths = {path for file in shown if file not in omitted for path in (file.old_path, file.path)}
-    read = {patch.file: patch for patch in patches.read(reader.checkout, commit.sha, paths)}
-    # Among fewer files, git may take a deleted and an added one for a rename.
-    for file in shown.keys() - omitted.keys() - read.keys():
-        alone = patches.read(reader.checkout, commit.sha, {file.old_path, file.path})
-        read.update((patch.file, patch) for patch in alone)
-
-    if absent := [files[file].path for file in shown if omitted.get(file) is Omission.ABSENT]:
+    diffs = diffs_of(reader, commit, files, most=limits.DIFF_FILES, is_narrowed=is_narrowed)
+    if len(diffs) < len(files):
+        report = only(f"files of {ref} are in its diff; --path GLOB chooses others", reader.warn)
+        report(len(diffs), len(files))
+    if absent := [diff.change.path for diff in diffs if diff.omission is Omission.ABSENT]:
         reader.warn(f"This clone lacks {some(absent)} as of {ref}. whydb never fetches.")
-    if cut := [files[file].path for file in shown if file in read and read[file].lines_cut]:
+    if cut := [diff.change.path for diff in diffs if diff.patch and diff.patch.lines_cut]:
         reader.warn(f"The diff of {some(cut)} is cut. With --path GLOB, fewer files share it.")
     return "\n".join(
-        unified.of_patch(read[file])
-        if file in read and file not in omitted
-        else unified.of_omission(file, omitted.get(file, Omission.ABSENT))
-        for file in shown
+        unified.of_patch(diff.patch)
+        if diff.patch
+        else unified.of_omission(diff.file, diff.omission or Omission.ABSENT)
+        for diff in diffs
     )
 
 

@@ -1,0 +1,1 @@
+"""Documents and code for the web page, as trees and lists of plain values: never as HTML."""

@@ -26,23 +26,23 @@ _LOST = "The old text is lost: git has neither the pinned blob nor a commit with
 _HUNK_HEADER = pattern(r"^@@ -(\d+)(,\d+|) \+(\d+)(,\d+|) @@$")
 
 
-class _Code(NamedTuple):
+class Code(NamedTuple):
     source: Source
     location: Location
 
     @property
-    def lines(self) -> list[str]:
-        return self.source.text_of(self.location).split("\n")
+    def text(self) -> str:
+        return self.source.text_of(self.location)
 
 
 class Differ:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._tree = reader, WorkTree(reader.index, reader.checkout)
+        self._reader, self.tree = reader, WorkTree(reader.index, reader.checkout)
 
     def explained(self, owner: Owner) -> tuple[PinState, ...]:
         if owner.state in (State.FRESH, State.UNPINNED):
             return owner.pins
-        self._tree.begin(path_of(owner))
+        self.tree.begin(path_of(owner))
         return tuple(
             self._explain(state, pin)
             if pin and state.state not in (State.FRESH, State.UNKNOWN)
@@ -50,8 +50,18 @@ class Differ:
             for state, pin in zip(owner.pins, pins_behind(self._reader, owner), strict=True)
         )
 
+    def pinned_code(self, pin: Pin) -> Code | None:
+        """As it was when it was pinned. None if git has lost it."""
+        was = self.tree.resolver.parse(pin.ref)
+        finder = Finder(up_to_date(pin, was, self.tree), was, self.tree)
+        commits = list(self._commits_that_altered(pin, finder, was, was))
+        return self._old_code(pin, was, finder, commits)
+
+    def diff(self, old: Code | None, now: Location | None) -> str:
+        return _diff(old, _code_at(self.tree.source(now.path), now) if now else None)
+
     def _explain(self, state: PinState, pin: Pin) -> PinState:
-        tree = self._tree
+        tree = self.tree
         was = tree.resolver.parse(pin.ref)
         now = tree.resolver.parse(state.now) if state.now else None
         finder = Finder(up_to_date(pin, was, tree), was, tree)
@@ -60,26 +70,25 @@ class Differ:
         old = self._old_code(pin, was, finder, commits)
         if old is None:
             return replace(state, commits=hits, reason=_LOST)
-        new = _code_at(tree.source(now.path), now) if now else None
-        return replace(state, commits=hits, diff=_diff(old, new))
+        return replace(state, commits=hits, diff=self.diff(old, now))
 
     def _old_code(
         self, pin: Pin, was: Location, finder: Finder, commits: list[Commit]
-    ) -> _Code | None:
-        if original := _code_at(self._tree.original(pin, was), was):
+    ) -> Code | None:
+        if original := _code_at(self.tree.original(pin, was), was):
             return original
         # Any version that says the same will do, if the very one is lost.
         for revision in ["HEAD", *(f"{commit.sha}^" for commit in commits[-1:])]:
-            found = _match_in(self._tree.at(revision, was.path), finder, [was.name])
+            found = _match_in(self.tree.at(revision, was.path), finder, [was.name])
             if found and found.same:
-                return _Code(found.source, found.location)
+                return Code(found.source, found.location)
         return None
 
     def _commits_that_altered(
         self, pin: Pin, finder: Finder, was: Location, now: Location
     ) -> Iterator[Commit]:
         """Back from HEAD until the code is as it was pinned."""
-        tree, history, names = self._tree, self._reader.index.history, [now.name, was.name]
+        tree, history, names = self.tree, self._reader.index.history, [now.name, was.name]
         pinned_at = history.with_sha(pin.commit)
         changes = [
             c for c in history.changes_of(now.path) if not pinned_at or c.depth > pinned_at.depth
@@ -104,9 +113,9 @@ class Differ:
         self._reader.warnings += unfinished
 
 
-def _code_at(source: Source | None, wanted: Location) -> _Code | None:
+def _code_at(source: Source | None, wanted: Location) -> Code | None:
     location = source.find(wanted) if source else None
-    return _Code(source, location) if source and location else None
+    return Code(source, location) if source and location else None
 
 
 def _match_in(source: Source | None, finder: Finder, names: list[str]) -> Match | None:
@@ -124,19 +133,19 @@ def _with_neighbours(found: Match) -> str:
     return "" if first is None or last is None else "\n".join(lines[first : last + 1])
 
 
-def _diff(old: _Code, new: _Code | None) -> str:
+def _diff(old: Code | None, new: Code | None) -> str:
     """A unified diff whose line numbers count from the top of each file."""
 
     def from_the_top(header: re.Match[str]) -> str:
         start, length, new_start, new_length = header.groups()
-        start = int(start) + old.location.line - 1
+        start = int(start) + (old.location.line - 1 if old else 0)
         new_start = int(new_start) + (new.location.line - 1 if new else 0)
         return f"@@ -{start}{length} +{new_start}{new_length} @@"
 
     lines = unified_diff(
-        old.lines,
-        new.lines if new else [],
-        fromfile=old.location.ref,
+        old.text.split("\n") if old else [],
+        new.text.split("\n") if new else [],
+        fromfile=old.location.ref if old else "/dev/null",
         tofile=new.location.ref if new else "/dev/null",
         lineterm="",
     )

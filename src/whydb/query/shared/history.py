@@ -28,6 +28,8 @@ _HALF_LIFE_YEARS = 10
 _NO_PROSE = pattern(r"(?m)^[\w-]+:.*|\S+://\S+")  # A rough test, since it runs on every commit.
 _SNIPPET = 160
 _LATEST_STEPS = 2
+_FURTHER_STEPS = 8  # Where the latest only moved the code, or changed many files.
+_FILES_OF_A_FOCUSED_CHANGE = 8
 
 
 class Explaining(NamedTuple):
@@ -79,6 +81,8 @@ def behind_each(reader: Reader, symbols: Sequence[Location]) -> list[Hit | None]
     with open_trails(reader) as trails:
         for symbol in symbols:
             own = trails.of(symbol, most_steps=_LATEST_STEPS)
+            if not any(map(_is_focused_change, entries_of(reader, own))):
+                own = trails.of(symbol, most_steps=_FURTHER_STEPS)
             lost = [trail for trail in own if trail.ending is not Ending.LIMIT and not trail.steps]
             unexplained += [symbol.name] if any(trail.ending for trail in lost) else []
             entries = entries_of(reader, own)
@@ -102,6 +106,10 @@ def commits_of_symbols(
                 warn_of_early_ends(reader, symbol.ref, own)
             found[symbol] = {entry.commit.id for entry in entries_of(reader, own)}
     return found
+
+
+def _is_focused_change(entry: Entry) -> bool:
+    return entry.gave_meaning and entry.commit.size <= _FILES_OF_A_FOCUSED_CHANGE
 
 
 def _of_entry(reader: Reader, entry: Entry) -> _Candidate:

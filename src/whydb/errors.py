@@ -25,6 +25,10 @@ class OutdatedError(InputError):
     """A note or its code has changed since the view from which the request was made."""
 
 
+class CredentialError(InputError):
+    """A team note seems to hold a key. The same request with `allow_secret` would be taken."""
+
+
 class UnavailableError(WhydbError):
     """The request is sound, but git, the disk, a package or a model failed."""
 

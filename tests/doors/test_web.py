@@ -1,15 +1,13 @@
-"""`whydb serve` as a subprocess: its API and guards, MCP over HTTP, and the page in Chromium."""
+"""`whydb serve` as a subprocess: its API and guards, and MCP over HTTP."""
 
 import http.client
 import json
-import shutil
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import jsonschema
 import pytest
 from mcp import Client
+from serving import ask, serving
 
 PAY = "def charge(order):\n    return order.total\n"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -20,21 +18,8 @@ def link(repo):
     repo.commit(
         MARKUP, {"pay.py": PAY, "app.py": "import pay\n", f"{MARKUP}.md": f"# {MARKUP} charge"}
     )
-    command = [sys.executable, "-m", "whydb", "serve", "--port", "0", "--json"]
-    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE) as server:
-        try:
-            yield json.loads(server.stdout.readline())["url"]
-        finally:
-            server.kill()
-
-
-def ask(link, path, body=None, **headers):
-    address = urlsplit(link)
-    connection = http.client.HTTPConnection(address.netloc)
-    headers = {"Authorization": f"Bearer {address.query.removeprefix('token=')}"} | headers
-    connection.request("GET" if body is None else "POST", path, body, headers)
-    with connection.getresponse() as response:
-        return response.status, json.loads(response.read())
+    with serving(repo) as link:
+        yield link
 
 
 def test_the_api_gives_what_the_command_line_gives_and_describes_it(repo, link):
@@ -130,73 +115,15 @@ def test_a_write_from_an_outdated_view_is_a_conflict(repo, link):
     assert ask(link, "/api/retire", json.dumps(body))[0] == 409
 
 
-@pytest.fixture
-def page(link):
-    from playwright.sync_api import sync_playwright
+def test_only_the_pages_own_files_need_no_token(link):
+    def status_of(path, **headers):
+        connection = http.client.HTTPConnection(urlsplit(link).netloc)
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
 
-    browser = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if browser is None:
-        pytest.skip("No Chromium or Chrome is on the PATH.")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=browser) as run,
-    ):
-        opened, errors = run.new_page(), []
-        opened.on("pageerror", errors.append)
-        opened.on("console", lambda said: "Policy" in said.text and errors.append(said.text))
-        opened.goto(link)
-        yield opened
-        assert not errors
-
-
-def test_stamp_edit_and_confirm_in_the_browser(repo, page):
-    page.get_by_text("None yet. Press New note").wait_for()
-    page.keyboard.type("/charge")
-    page.get_by_role("link", name="charge", exact=True).first.wait_for()
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    page.locator("svg").get_by_text("app.py", exact=True).wait_for()
-    page.get_by_role("button", name="New note").click()
-    page.get_by_label("Title").fill("Totals are gross")
-    page.keyboard.press("Enter")
-    page.locator(".margin .note", has_text="fresh").wait_for()
-
-    repo.write({"pay.py": PAY.replace("total", "net")})
-    page.get_by_role("link", name="Drift").click()
-    page.locator(".added", has_text="order.net").wait_for()
-    page.get_by_role("button", name="Edit").click()
-    page.get_by_label("Title").fill("Totals are net")
-    page.get_by_role("button", name="Save").click()
-    page.get_by_role("link", name="Totals are net").wait_for()
-    repo.write({"pay.py": PAY.replace("total", "unseen")})
-    page.get_by_role("button", name="Confirm").click()
-    page.locator(".added", has_text="order.unseen").wait_for()
-    page.get_by_role("button", name="Confirm").click()
-    page.get_by_text("Nothing has drifted").wait_for()
-    assert [(n.title, n.state) for n in repo.memory.notes().notes] == [("Totals are net", "fresh")]
-
-
-def test_a_stamp_in_the_browser_shows_the_notes_on_its_code(repo, page):
-    repo.memory.stamp("Totals are gross", pins=["charge"])
-    page.get_by_role("button", name="New note").click()
-    page.get_by_label("Title").fill("Leave the tax out")
-    page.get_by_label("Pins, one to a line").fill("charge")
-    page.get_by_role("button", name="Save").click()
-    page.locator("#dialog").get_by_role("link", name="Totals are gross").wait_for()
-    page.get_by_role("button", name="Close").click()
-    assert not page.locator("#dialog").is_visible()
-
-
-def test_stored_text_stays_text_in_a_narrow_window_and_views_have_addresses(repo, page, link):
-    old = repo.memory.stamp("Old charge")
-    new = repo.memory.stamp(MARKUP, body=MARKUP, pins=["charge"], edges=[f"supersedes:{old.id}"])
-    page.set_viewport_size({"width": 380, "height": 700})
-    for view in ("search?q=charge", "file?ref=pay.py", f"item?ref={new.ref}", "overview"):
-        page.goto(f"{link}#/{view}")
-        page.reload()
-        page.get_by_text(MARKUP).first.wait_for()
-        assert page.locator("img").count() == 0
-        assert page.locator("html").evaluate("html => html.scrollWidth") <= 380
-    page.get_by_text("supersedes Old charge").wait_for()
+    assert status_of("/static/main.js") == 200
+    assert status_of("/static/main.js", Host="example.com") == 421
+    for path in ("/static/../page.py", "/static/../api/status", "/static/page.html"):
+        assert status_of(path) == 404
+    for path in ("/page/state", "/page/file?ref=pay.py", "/api/status?x=/static/"):
+        assert status_of(path, Accept="text/html") == 401

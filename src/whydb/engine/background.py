@@ -44,6 +44,13 @@ class BackgroundEngine:
         with self.activity.answering():
             return self._run(name, arguments)
 
+    def peek(self, name: str) -> Any:
+        """For a read that comes by the clock. Chores go on, and notices wait for a real request."""
+        with self.activity.working():
+            answer, notices = self.engine.peek(name, self._context._replace(builds=False))
+        self._keep_notices(notices)
+        return answer
+
     def _run(self, name: str, arguments: dict[str, Any]) -> Any:
         writes = OPERATIONS[name].writes
         if self._worker and not (writes or self.engine.has_whole_index(self._context)):

@@ -75,6 +75,11 @@ class Engine:
             return result
         return results.with_warnings(result, session.notices + session.warnings)
 
+    def peek(self, name: str, context: RequestContext) -> tuple[Any, list[str]]:
+        """The answer to a question without arguments, and apart from it the notices."""
+        session = self._session(context)
+        return session.read(OPERATIONS[name].load()), session.notices
+
     def catch_up(self, context: RequestContext) -> list[str]:
         """Bring the index up to date. The caller passes the notices on to its next request."""
         session = self._session(context)

@@ -268,9 +268,16 @@ INTERNAL = (
     ),
     Operation("advice", "query.advice.answer:advise"),
     Operation("current_note", "query.notes.single:current_note"),
-    Operation("file_text", "query.page.answer:file_text"),
-    Operation("margins", "query.page.answer:margins"),
-    Operation("superseded", "query.page.answer:superseded"),
+    Operation("page_state", "query.page.state:state"),
+    Operation("page_file", "query.page.files:open_file"),
+    Operation("page_folder", "query.page.files:folder"),
+    Operation("page_margins", "query.page.margins:margins"),
+    Operation("page_definitions", "query.page.names:definitions"),
+    Operation("page_commit", "query.page.commits:open_commit"),
+    Operation("page_note", "query.page.cards:open_note"),
+    Operation("page_queue", "query.page.cards:queue", settles_all_notes=True),
+    Operation("page_references", "query.page.references:dead_references"),
+    Operation("page_superseded", "query.page.supersession:superseded"),
 )
 
 OPERATIONS = {operation.name: operation for operation in (*PUBLIC, *INTERNAL)}

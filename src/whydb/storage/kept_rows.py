@@ -19,15 +19,15 @@ class KeptRows(Queries):
         self._db, self._part = db, part
         self._reading = db.reading
         sql = "SELECT stamp FROM stamps WHERE part = ?"
-        self._stamp: bytes | None = db.value(sql, part) if db.reading else None
+        self.stamp: bytes | None = db.value(sql, part) if db.reading else None
         self._shelves: dict[Hashable, kept.Shelf] = {}
 
     def shelf(self, name: Hashable) -> kept.Shelf | None:
         """For what depends on nothing but this part. None where nothing can be kept."""
-        if self._stamp is None or self._db.reading is not self._reading:
+        if self.stamp is None or self._db.reading is not self._reading:
             return None
         if name not in self._shelves:
-            self._shelves[name] = kept.shelf((self._db.filename, self._part, name), self._stamp)
+            self._shelves[name] = kept.shelf((self._db.filename, self._part, name), self.stamp)
         return self._shelves[name]
 
     def rows(self, sql: str, /, *positional: Any, **named: Any) -> list[Any]:

@@ -52,6 +52,10 @@ class IndexReader:
         if db.reading:
             kept.count_question()
 
+    def stamp(self) -> str:
+        """The name of this state of the index."""
+        return (self._whole.stamp or b"").hex()
+
     def pinned_spans(self, note_key: int) -> list[symbols.Span]:
         """The definitions of the symbols that a note is pinned to."""
         pins = self.notes.pins(note_key)

@@ -22,11 +22,6 @@ _BOOLEANS |= dict.fromkeys(("false", "f", "no", "n", "off", "0"), False)
 
 
 async def answer(engine: BackgroundEngine, operation: Operation, request: Request) -> JSONResponse:
-    result = await run(engine, operation, request)
-    return JSONResponse(result.to_dict())
-
-
-async def run(engine: BackgroundEngine, operation: Operation, request: Request) -> Any:
     parameters = parameters_of(operation)
     if request.method == "POST":
         given = await _from_body(request)
@@ -35,7 +30,7 @@ async def run(engine: BackgroundEngine, operation: Operation, request: Request) 
     else:
         given = _from_query(request, parameters)
     arguments = checked(operation.name, parameters, given)
-    return await run_sync(lambda: engine.run(operation.name, **arguments))
+    return await run_sync(lambda: JSONResponse(engine.run(operation.name, **arguments).to_dict()))
 
 
 async def _from_body(request: Request) -> dict[str, Any]:

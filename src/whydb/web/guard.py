@@ -3,8 +3,10 @@
 import hmac
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from whydb.web import page
 
 _HEADERS = [
     (b"cache-control", b"no-store"),
@@ -15,7 +17,10 @@ _HEADERS = [
 
 
 class Guard:
-    """There is no cookie, since a browser would send one to every other port of this host."""
+    """There is no cookie, since a browser would send one to every other port of this host.
+
+    The page's own scripts and styles need no token, since they hold nothing of the project.
+    """
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self._app, self._token = app, token.encode()
@@ -28,19 +33,27 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
-        app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
-        await app(scope, receive, send_guarded)
+        await (refusal or self._app)(scope, receive, send_guarded)
 
-    def _refusal(self, request: Request) -> tuple[int, str] | None:
+    def _refusal(self, request: Request) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         if host not in self._hosts:
-            return 421, f"The Host must be {' or '.join(sorted(self._hosts))}."
+            return _error(421, f"The Host must be {' or '.join(sorted(self._hosts))}.")
         if origin not in (None, f"http://{host}"):
-            return 403, "Requests from other sites are refused."
+            return _error(403, "Requests from other sites are refused.")
         given = request.query_params.get("token") or _token_in_header(request)
-        if not hmac.compare_digest(given.encode(), self._token):
-            return 401, "The token is missing or wrong. Use the link that `whydb serve` printed."
-        return None
+        path = request.scope["path"]
+        if hmac.compare_digest(given.encode(), self._token) or path.startswith(page.STATIC):
+            return None
+        if path == "/" and "text/html" in request.headers.get("accept", ""):
+            return page.expired(request)
+        return _error(
+            401, "The token is missing or wrong. Use the link that `whydb serve` printed."
+        )
+
+
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)
 
 
 def _token_in_header(request: Request) -> str:

@@ -8,22 +8,32 @@ from typing import Any
 from urllib.parse import quote
 
 import uvicorn
-from anyio.to_thread import run_sync
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from whydb.engine.background import BackgroundEngine
 from whydb.engine.operations import OPERATIONS
-from whydb.errors import InputError, OutdatedError, UnavailableError, WhydbError
+from whydb.errors import CredentialError, InputError, OutdatedError, UnavailableError, WhydbError
 from whydb.mcp import server as mcp
 from whydb.web import api, openapi, page
 from whydb.web.guard import Guard
 from whydb.web.mcp_sessions import SessionIds
 
 _SHORTEST_TOKEN = 16
+_PAGE_QUESTIONS = (
+    "file",
+    "folder",
+    "margins",
+    "definitions",
+    "commit",
+    "note",
+    "queue",
+    "references",
+    "superseded",
+)
 
 
 def serve(
@@ -47,19 +57,15 @@ def serve(
 
 
 def _application(engine: BackgroundEngine, compat: bool) -> ASGIApp:
-    html, policy = page.document()
-
-    async def coloured_file(request: Request) -> Response:
-        file = await api.run(engine, OPERATIONS["file_text"], request)
-        return JSONResponse(await run_sync(page.coloured, file))
-
     routes = [
-        Route("/", lambda _: HTMLResponse(html, headers={"Content-Security-Policy": policy})),
-        Route("/page/file", coloured_file),
-        Route("/page/margins", partial(api.answer, engine, OPERATIONS["margins"])),
-        Route("/page/superseded", partial(api.answer, engine, OPERATIONS["superseded"])),
+        Route("/", page.document),
+        Route(page.STATIC + "{path:path}", page.static_file),
+        Route("/page/state", lambda _: JSONResponse(engine.peek("page_state").to_dict())),
         Route("/api/openapi.json", lambda _: JSONResponse(openapi.described())),
     ]
+    for name in _PAGE_QUESTIONS:
+        answer = partial(api.answer, engine, OPERATIONS[f"page_{name}"])
+        routes.append(Route(f"/page/{name}", answer, methods=["GET", "POST"]))
     for operation in api.ROUTED:
         methods = ["POST"] if operation.writes else ["GET", "POST"]
         routes.append(
@@ -80,6 +86,8 @@ def _failure(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     message = str(error).encode(errors="backslashreplace").decode()
+    if isinstance(error, CredentialError):
+        return JSONResponse({"error": message, "needs": "allow_secret"}, 400)
     if isinstance(error, OutdatedError):
         return JSONResponse({"error": message}, 409)
     return JSONResponse({"error": message}, 400 if isinstance(error, InputError) else 503)

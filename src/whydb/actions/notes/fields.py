@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from whydb import refs
 from whydb.actions.notes.credentials import credential_in
 from whydb.arguments import check_text
-from whydb.errors import InputError, one_of
+from whydb.errors import CredentialError, InputError, one_of
 from whydb.kinds import CheckType, EdgeType
 from whydb.query.shared.locating import locate
 from whydb.query.shared.reader import Reader
@@ -75,7 +75,7 @@ def refuse_credentials(note: WrittenNote, old: WrittenNote | None = None) -> Non
     """Text that an earlier write let through is not refused again."""
     for text in _texts(note) - (_texts(old) if old else set()):
         if what := credential_in(text):
-            raise InputError(
+            raise CredentialError(
                 f"The note seems to hold {what}, and team notes go into git. "
                 "Take it out, use --private, or insist with --allow-secret."
             )

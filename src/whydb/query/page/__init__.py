@@ -1,1 +1,1 @@
-"""What only the web page asks for."""
+"""What only the web page asks. Each module has its operations and their results."""

@@ -1,69 +1,123 @@
-// Routing, and the keyboard. A view's address is #/NAME?PARAMETERS.
+// The frame of the page, and the view that the address names.
 
-const VIEWS = { overview: overviewView, search: searchView, file: fileView, drift: driftView, item: itemView };
-let turn = 0;
+import { render } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { newNote } from "./form/drafts.js";
+import { NoteDialogs } from "./form/form.js";
+import { listenToKeysAndClicks } from "./keyboard.js";
+import { Empty } from "./parts/basics.js";
+import { html } from "./parts/html.js";
+import { address, amend, followHistory, go, href } from "./state/address.js";
+import { useAnswer } from "./state/answers.js";
+import { message } from "./state/messages.js";
+import { beginVisit, searchText } from "./state/places.js";
+import { watchWorkspace, workspace } from "./state/server.js";
+import { useStore } from "./state/store.js";
+import { CommitView } from "./views/commit.js";
+import { DriftView, lengthOfQueue } from "./views/drift.js";
+import { FileView } from "./views/file/view.js";
+import { FolderView } from "./views/folder.js";
+import { NoteView } from "./views/note.js";
+import { NotesView } from "./views/notes.js";
+import { OverviewView } from "./views/overview.js";
+import { SearchView } from "./views/search.js";
 
-function address() {
-  const [name, query] = location.hash.slice(2).split("?");
-  return [Object.hasOwn(VIEWS, name) ? name : "overview", new URLSearchParams(query)];
-}
-
-async function show(keepPlace = false) {
-  const [[name, given], mine, view] = [address(), ++turn, byId("view")];
-  const typing = document.activeElement === byId("query");
-  if (name === "search" && !typing) byId("query").value = given.get("q") ?? "";
-  view.ariaBusy = "true";
-  const content = await VIEWS[name](given).catch((error) => empty("That did not work", error.message));
-  if (mine !== turn) return;
-  view.replaceChildren(...[content].flat(3).filter(Boolean));
-  view.ariaBusy = "false";
-  document.title = `${given.get("ref") ?? given.get("q") ?? name} · whydb`;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
-  if (document.activeElement !== byId("query")) view.focus({ preventScroll: true });
-  if (keepPlace) return;
-  scrollTo(0, 0);
-  view.querySelector(".marked")?.scrollIntoView();
-}
-
-async function countStale() {
-  const { notes } = await api("notes", { limit: 10000 });
-  const stale = notes.filter((note) => STALE.includes(note.state)).length;
-  Object.assign(byId("stale"), { textContent: stale, hidden: !stale });
-}
-
-function changed(message) {
-  say(message);
-  show(true).then(countStale);
-}
-
-function moveFocus(step) {
-  const links = [...byId("view").querySelectorAll("a.title")];
-  (links[links.indexOf(document.activeElement) + step] ?? (step < 0 ? byId("query") : null))?.focus();
-}
-
-byId("query").oninput = (event) => {
-  const move = address()[0] === "search" ? "replaceState" : "pushState";
-  history[move](null, "", `#/search?${new URLSearchParams({ q: event.target.value })}`);
-  clearTimeout(show.timer);
-  show.timer = setTimeout(show, 120);
+const VIEWS = {
+  overview: OverviewView,
+  search: SearchView,
+  files: FolderView,
+  file: FileView,
+  notes: NotesView,
+  drift: DriftView,
+  item: (properties) => {
+    const View = properties.given.ref?.startsWith("commit:") ? CommitView : NoteView;
+    return html`<${View} ...${properties} />`;
+  },
 };
 
-byId("stamp").onclick = () => openForm(null, address()[0] === "file" ? address()[1].get("ref") : "");
+function App() {
+  const { root, trouble } = useStore(workspace) ?? {};
+  if (root) return html`<${Frame} trouble=${trouble} />`;
+  return (
+    trouble && html`<main><${Empty} title="whydb cannot read this project">${trouble}<//></main>`
+  );
+}
 
-addEventListener("keydown", (event) => {
-  if (byId("dialog").open || event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = event.target === byId("query");
-  const inList = typing || event.target.matches("a.title");
-  const keys = {
-    ...(inList && { ArrowDown: () => moveFocus(1), ArrowUp: () => moveFocus(-1) }),
-    ...(typing && { Enter: () => moveFocus(1) }),
-    ...(!typing && { "/": () => byId("query").select(), j: () => moveFocus(1), k: () => moveFocus(-1) }),
-  };
-  if (!keys[event.key]) return;
-  event.preventDefault();
-  keys[event.key]();
+function Frame({ trouble }) {
+  const { view, given, visit, isReturn } = useStore(address);
+  const queue = useAnswer("/page/queue", { cards: false }, { isAside: true });
+  const isForBadge = view !== "drift"; // Finding them may take seconds, and the view comes first.
+  const references = useAnswer(
+    "/page/references",
+    {},
+    { isAside: isForBadge, isPaced: isForBadge, delayMs: isForBadge ? 600 : 0 },
+  );
+  const main = useRef(null);
+  useLayoutEffect(() => {
+    if (document.activeElement.id !== "query") main.current.focus({ preventScroll: true });
+  }, [visit]);
+
+  const View = Object.hasOwn(VIEWS, view) ? VIEWS[view] : OverviewView;
+  return html`
+    <${Header} view=${view} waiting=${lengthOfQueue(queue.data, references.data)} isCounting=${references.isLoading} />
+    <main id="view" ref=${main} tabindex="-1" class=${trouble ? "outdated" : null}>
+      <${View} key=${visit} given=${given} isReturn=${isReturn} references=${references} />
+    </main>
+    <footer>
+      ${trouble && html`<p class="notice failure" role="alert">${trouble} What you see may be out of date.</p>`}
+      <${Message} />
+    </footer>
+    <${NoteDialogs} />
+  `;
+}
+
+function Header({ view, waiting, isCounting }) {
+  const text = useStore(searchText);
+  function onInput(event) {
+    const q = event.target.value;
+    if (address.value.view === "search") amend({ q });
+    else go(href("search", { q }));
+    searchText.set(q);
+  }
+  const link = (name, label, badge) => html`
+    <a href=${href(name)} aria-current=${view === name ? "page" : null}>${label}${badge}</a>
+  `;
+  return html`
+    <header>
+      <a class="brand" href=${href("overview")}>whydb</a>
+      <input id="query" type="search" aria-label="Search" autocomplete="off" spellcheck=${false}
+        placeholder="Ask a question, or name a symbol  ( / )" value=${text} onInput=${onInput} />
+      <nav aria-label="Views">
+        ${link("overview", "Overview")} ${link("files", "Files")} ${link("notes", "Notes")}
+        ${link("drift", "Drift", waiting > 0 && html` <span id="stale" class="badge changed">${waiting}${isCounting && "…"}</span>`)}
+        <button onClick=${newNote}>New note</button>
+      </nav>
+    </header>
+  `;
+}
+
+function Message() {
+  const said = useStore(message);
+  function undo() {
+    message.set(null);
+    said.undo();
+  }
+  return html`
+    <div role="status">
+      ${said && html`<p class="message">${said.text} ${said.undo && html`<button onClick=${undo}>Undo</button>`}</p>`}
+    </div>
+  `;
+}
+
+let lastVisit = null;
+address.subscribe(({ view, given, visit, isReturn }) => {
+  if (visit === lastVisit) return;
+  lastVisit = visit;
+  beginVisit(visit);
+  if (view === "search") searchText.set(given.q ?? "");
+  if (!isReturn) scrollTo(0, 0);
 });
-
-const open = () => show().then(countStale).catch(() => {});
-addEventListener("hashchange", open);
-open();
+followHistory();
+listenToKeysAndClicks();
+watchWorkspace();
+render(html`<${App} />`, document.body);

@@ -204,7 +204,8 @@ def test_a_hook_in_a_new_work_tree_answers_from_a_copy_and_builds_none(clone):
     clone.memory.stamp("Round late", tier="constitutional", private=True)
     assert "Round late" in opening(work_tree(clone))
     for tree in (clone.root, clone.root.parent / "task"):
-        (tree / ".whydb/cache/index.db").unlink()
+        for file in tree.glob(".whydb/cache/index.db*"):  # The log alone may hold every page.
+            file.unlink()
         (tree / ".whydb/cache/index.db").write_bytes(b"junk")
     assert "Round late" not in opening(work_tree(clone, "other"))
 

@@ -10,7 +10,7 @@ import pytest
 from platforms import removes_open_files
 
 from whydb import kept
-from whydb.storage import connection, content, fts5
+from whydb.storage import connection, content, fts5, scoring
 
 FILES = {
     "shop/cart.py": 'class Cart:\n    """Holds the items."""\n\n    def add_item(self): ...\n',
@@ -86,7 +86,7 @@ def test_an_answer_after_a_change_is_that_of_a_new_process(shop, change, by_anot
 
 
 def test_common_terms_score_the_same_when_they_are_kept(shop, monkeypatch):
-    monkeypatch.setattr(fts5, "_POSTINGS", 1)
+    monkeypatch.setattr(scoring, "_POSTINGS", 1)
     functions = (f"def card_{n}(): return {'items, ' * (n % 7)}cart\n" for n in range(300))
     shop.commit("Add more cards", {"shop/more.py": "".join(functions)})
     assert answers(shop) == answers(shop) == first_answers(shop)

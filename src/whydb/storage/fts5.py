@@ -1,44 +1,24 @@
-"""Full-text retrieval by SQLite's FTS5. This is the only module that writes MATCH.
-
-Rare terms choose the candidates, and common ones only add to the best of those. So the cost of a
-search follows its rare terms.
-"""
+"""Full-text retrieval by SQLite's FTS5. This is the only module that writes MATCH."""
 
 import math
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from heapq import nlargest
 from typing import Any, NamedTuple
 
 from whydb import kept, terms
 from whydb.storage import ids
 from whydb.storage.connection import Db, among
 from whydb.storage.fulltext import (
-    ALL_ROWS,
     FIELDS,
     Corpus,
     Phrase,
-    Relevance,
-    RowFilter,
     Subset,
-    Term,
-    TermMatches,
-    best_with_ties,
 )
 from whydb.storage.kept_rows import KeptRows
+from whydb.storage.scoring import K1, Bm25, Query, Strengths, confined, odds_against
 
-_K1 = 1.2  # FTS5's own.
-_POSTINGS = 1500  # Scored in full, before common terms are confined to the best candidates.
 _POSTINGS_FOR_A_REQUEST = 4000  # So many more than it needs are read, for the sake of later ones.
 _POSTING_BYTES = 100
-_TELLING_TERMS = 60  # Of a long query, those with the most weight are scored.
-_ABSENT = 0.5  # A word that no row has counts against all rows, with this share of a usual weight.
-
-
-class _CountedTerm(NamedTuple):
-    term: Term
-    rows: int  # How many hold it.
-    weight: float
 
 
 class _Packed(NamedTuple):
@@ -48,7 +28,7 @@ class _Packed(NamedTuple):
     strengths: "array[float]"
 
 
-class Fts5:
+class Fts5(Bm25):
     """A `FullText`."""
 
     def __init__(self, db: Db, *, whole: KeptRows, history: KeptRows, knowledge: KeptRows) -> None:
@@ -58,49 +38,13 @@ class Fts5:
         self._sizes: dict[Corpus, int] = {}
         self._counts: dict[tuple[Corpus, Phrase], int] = {}
 
-    def score(
-        self,
-        corpus: Corpus,
-        wanted: Iterable[Term],
-        *,
-        field_weights: Mapping[str, float],
-        pool: int,
-        allowed: RowFilter = ALL_ROWS,
-    ) -> Relevance:
-        counted = [self._counted(corpus, term) for term in wanted]
-        present = [each for each in counted if each.rows]
-        chosen = nlargest(_TELLING_TERMS, present, key=lambda each: each.weight)
-        chosen.sort(key=lambda each: (not each.term.required, each.rows))
-        total = sum(each.weight for each in chosen)
-        absent = [
-            TermMatches(each.term, _ABSENT * (total / max(len(chosen), 1)), {})
-            for each in counted
-            if each.term.word and not each.rows
-        ]
-        if any(each.term.required for each in absent):
-            return Relevance({}, absent)
-        total += sum(each.weight for each in absent[:_TELLING_TERMS])
+    def counts(self, corpus: Corpus, phrases: Sequence[Phrase]) -> list[int]:
+        return [self._count(corpus, phrase) for phrase in phrases]
 
-        scores: dict[int, float] = {}
-        matches, within = [], allowed.within
-        postings, takes_new_rows = 0, True
-        for term, rows, weight in chosen:
-            if takes_new_rows and postings + rows > _POSTINGS and len(scores) >= pool:
-                best = best_with_ties(scores, pool + _POSTINGS // 5)
-                scores = {row: scores[row] for row in best}
-                within, takes_new_rows = Subset(rows=best), False
-            strengths = self._strengths(corpus, term.phrase, field_weights, within)
-            if allowed.barred and not allowed.barred.isdisjoint(strengths):
-                strengths = {row: x for row, x in strengths.items() if row not in allowed.barred}
-            if term.required:
-                scores = {row: scores.get(row, 0.0) for row in strengths}
-                within, takes_new_rows = Subset(rows=list(strengths)), False
-            share = weight / total
-            for row, strength in strengths.items():
-                scores[row] = scores.get(row, 0.0) + share * strength
-            postings += len(strengths)
-            matches.append(TermMatches(term, weight, strengths))
-        return Relevance(scores, matches + absent)
+    def strengths_for(self, query: Query) -> Strengths:
+        return lambda phrase, within: self._strengths(
+            query.corpus, phrase, query.field_weights, within
+        )
 
     def rows_with(self, corpus: Corpus, phrases: Sequence[Phrase], limit: int = -1) -> list[int]:
         if not phrases:
@@ -109,9 +53,6 @@ class Fts5:
         return self._kept[corpus].column(
             f"SELECT rowid FROM {corpus}_text(?) LIMIT ?", query, limit
         )
-
-    def rarity(self, corpus: Corpus, phrase: Phrase) -> float:
-        return math.log(1 + self._odds_against(corpus, phrase))
 
     def size(self, corpus: Corpus) -> int:
         if corpus not in self._sizes:
@@ -142,19 +83,11 @@ class Fts5:
     def _packed(self, corpus: Corpus, field_weights: Mapping[str, float]) -> kept.Shelf | None:
         return self._kept[corpus].shelf(("packed", corpus, *field_weights.items()))
 
-    def _counted(self, corpus: Corpus, term: Term) -> _CountedTerm:
-        weight = term.weight * self.rarity(corpus, term.phrase)
-        return _CountedTerm(term, self._count(corpus, term.phrase), weight)
-
     def _count(self, corpus: Corpus, phrase: Phrase) -> int:
         if (corpus, phrase) not in self._counts:
             sql = f"SELECT count(*) FROM {corpus}_text(?)"
             self._counts[corpus, phrase] = self._kept[corpus].value(sql, _match_syntax(phrase))
         return self._counts[corpus, phrase]
-
-    def _odds_against(self, corpus: Corpus, phrase: Phrase) -> float:
-        holding = self._count(corpus, phrase)
-        return (self.size(corpus) - holding + 0.5) / (holding + 0.5)
 
     def _strengths(
         self,
@@ -176,7 +109,7 @@ class Fts5:
             else:
                 return self._read_strengths(corpus, phrase, field_weights, within)
             shelf.keep(phrase, of_all, size=_POSTING_BYTES * len(of_all))
-        return of_all if within is None else _confined(corpus, of_all, within)
+        return confined(corpus, of_all, within)
 
     def _is_worth_keeping(self, corpus: Corpus, phrase: Phrase, within: Subset) -> bool:
         """The more rows hold it, the more often it must be asked for before all are read."""
@@ -194,8 +127,8 @@ class Fts5:
         within: Subset | None,
     ) -> dict[int, float]:
         """FTS5's own idea of rarity is divided away."""
-        own_rarity = math.log(self._odds_against(corpus, phrase))
-        scale = -1 / ((own_rarity if own_rarity > 0 else 1e-6) * (_K1 + 1))
+        own_rarity = math.log(odds_against(self._count(corpus, phrase), among=self.size(corpus)))
+        scale = -1 / ((own_rarity if own_rarity > 0 else 1e-6) * (K1 + 1))
         weights = ", ".join(str(field_weights.get(field, 0)) for field in FIELDS[corpus])
         sql = f"SELECT rowid, bm25({corpus}_text, {weights}) * ? FROM {corpus}_text(?)"
         parameters: list[Any] = [scale, _match_syntax(phrase)]
@@ -216,17 +149,6 @@ class Fts5:
 def _has_only_notes(within: Subset) -> bool:
     """Their rows lie together, so FTS5 reads them without passing the others."""
     return within.all_notes and not (within.rows or within.files)
-
-
-def _confined(corpus: Corpus, strengths: dict[int, float], within: Subset) -> dict[int, float]:
-    rows = strengths.keys() & within.rows
-    if within.all_notes:
-        rows.update(filter(ids.is_note, strengths))
-    if within.files and corpus is Corpus.FILES:
-        rows |= strengths.keys() & within.files
-    elif files := set(within.files):
-        rows.update(row for row in strengths if ids.file_of(row) in files)
-    return {row: strengths[row] for row in sorted(rows)}
 
 
 def _match_syntax(phrase: Phrase) -> str:

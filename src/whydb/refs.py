@@ -9,6 +9,7 @@ from whydb.patterns import pattern
 
 SCHEME = "whydb://"
 PROJECT = "project"
+ALL = "all"  # As the name of a repository, it means every one.
 TEAM_NOTES = ".whydb/notes/"
 NOTE_PREFIX = "note:"
 COMMIT_PREFIX = "commit:"
@@ -100,14 +101,24 @@ def split_address(ref: str) -> tuple[str, str] | None:
     return None
 
 
+def address_of(name: str) -> str:
+    """How the refs of a collection, or of another repository, start."""
+    return f"{SCHEME}{name}/"
+
+
+def addressed(location: Location, address: str) -> Location:
+    """A location in another repository, as it is seen from outside. A note or a commit stays."""
+    return location._replace(path=address + location.path) if location.path else location
+
+
 def is_outside(path: str) -> bool:
-    """Whether an indexed path lies in a collection outside the workspace."""
+    """Whether a path lies in a collection outside the workspace, or in another repository."""
     return path.startswith(SCHEME)
 
 
 def within_collection(path: str) -> str:
     """An indexed path without its `whydb://NAME/`, if it has one."""
-    return path.split("/", 3)[3] if is_outside(path) else path
+    return path[len(SCHEME) :].partition("/")[2] if is_outside(path) else path
 
 
 def of_lines(path: str, line: int, end_line: int) -> str:

@@ -9,10 +9,13 @@ from whydb.linking import deferred_facts, keys
 from whydb.linking.units import Unit
 from whydb.sources.code.facts import unpack_facts
 from whydb.storage.content import Content
+from whydb.storage.files import IndexedFile
 from whydb.storage.graph import DeferredFacts
 from whydb.storage.reader import IndexReader
 
 T = TypeVar("T")
+
+_NORMALIZED_SCHEME = refs.SCHEME[:-1]  # What `normpath` leaves of another repository's address.
 
 
 class IndexedProject:
@@ -27,10 +30,17 @@ class IndexedProject:
         self._cache: dict[Hashable, tuple[Any, set[str]]] = {}
 
     def file_id(self, path: str) -> int | None:
-        if not self._has_folder(path.rpartition("/")[0]) or refs.is_outside(path):
-            return None
-        file = self._index.files.at(_storable(path))
+        file = self._file(path)
         return file.id if file else None
+
+    def _file(self, path: str) -> IndexedFile | None:
+        if path.startswith(_NORMALIZED_SCHEME):
+            path = refs.SCHEME + path.removeprefix(_NORMALIZED_SCHEME).lstrip("/")
+            if not self._index.can_import(path):
+                return None
+        elif not self._has_folder(path.rpartition("/")[0]):
+            return None
+        return self._index.files.at(_storable(path))
 
     def unit(self, file_id: int) -> Unit | None:
         stored = self._index.graph.facts(file_id)
@@ -49,15 +59,19 @@ class IndexedProject:
         return self.file_id(path) is not None
 
     def read(self, path: str) -> str | None:
-        if not self.exists(path):
+        self.asked.add(keys.presence(path))
+        if (file := self._file(path)) is None:
             return None
         self.asked.add(keys.content(path))
-        return self._content.text(path)
+        return self._content.text(file.path)
+
+    def other_repositories(self) -> list[str]:
+        return [address.rstrip("/") for address in self._index.importable_addresses()]
 
     def named(self, name: str) -> list[str]:
         self.asked.add(keys.namesakes(name))
         files = self._index.files.named(_storable(name))
-        return [file.path for file in files if not refs.is_outside(file.path)]
+        return [file.path for file in files if self._index.can_import(file.path)]
 
     def declaring(self, family: str, package: str, name: str) -> list[str]:
         return self.declarers(keys.member(family, package, name))

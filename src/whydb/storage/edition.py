@@ -11,7 +11,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # These folders only read the index or ask for it to be written. All other code counts.
 _READ_SIDE = frozenset(
     {"actions", "cli", "engine", "hooks", "mcp", "query", "render", "results", "semantic"}
-    | {"session", "setup", "web", "__pycache__"}
+    | {"hub", "joined", "packages", "session", "setup", "web", "__pycache__"}
 )
 _LARGEST_FILE = 100_000  # Bytes. No module comes near it.
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)  # Windows would read it as text.

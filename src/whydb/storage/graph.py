@@ -91,8 +91,11 @@ class Graph:
             imports.setdefault(path, []).append(target)
         return imports
 
-    def files_using(self, names: Collection[str]) -> list[IndexedFile]:
-        """The files that call, import or read something of one of these names, by path."""
+    def files_using(self, names: Collection[str], beside: int | None = None) -> list[IndexedFile]:
+        """The files that call, import or read something of one of these names, by path.
+
+        With `beside`, a joined index need look only in the repository of that file.
+        """
         rest = f"""FROM files WHERE id IN (SELECT file_id FROM used_names WHERE checksum {among()})
                    ORDER BY path"""
         return self._db.select(IndexedFile, rest, [checksum(name) for name in names])
@@ -120,6 +123,24 @@ class Graph:
     def facts(self, file_id: int) -> StoredFacts | None:
         rest = "FROM facts JOIN files ON id = file_id WHERE id = ?"
         return self._unkept.select_one(StoredFacts, rest, file_id)
+
+    def expect_facts(self, file_ids: Collection[int]) -> None:
+        """A joined index loads them together."""
+
+    def needs(self, file_ids: Collection[int] | None = None) -> list[StoredNeeds]:
+        """Of some files, or of all."""
+        rest = "FROM facts JOIN files ON id = file_id"
+        if file_ids is None:
+            return self._unkept.select(StoredNeeds, rest)
+        self.expect_facts(file_ids)
+        return self._unkept.select(StoredNeeds, f"{rest} WHERE id {among()}", list(file_ids))
+
+    def declared_by_source_files(self) -> list[str]:
+        """The keys of `linking.keys` that the product's own code declares."""
+        sql = (
+            "SELECT DISTINCT key FROM declarations JOIN files ON id = file_id WHERE role = 'source'"
+        )
+        return self._db.column(sql)
 
     def offer_facts(self, file: DeferredFacts, packed: bytes) -> None:
         """The session stores them after the answer, unless the index is busy."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from whydb import kept
+from whydb import kept, refs
 from whydb.deferred import deferred
 from whydb.refs import Location, RefKind
-from whydb.storage.connection import Db
+from whydb.storage.connection import Db, Queries
 from whydb.storage.gaps import Gaps
 from whydb.storage.kept_rows import KeptRows
 from whydb.storage.stamps import Part
@@ -45,6 +45,8 @@ else:
 class IndexReader:
     """It remembers the files that it has read, so make a new one after those are written."""
 
+    is_joined = False  # See `storage.joined`.
+
     def __init__(self, db: Db, gaps: Gaps | None = None) -> None:
         self._db = db
         self._gaps = gaps or Gaps()
@@ -55,6 +57,25 @@ class IndexReader:
     def stamp(self) -> str:
         """The name of this state of the index."""
         return (self._whole.stamp or b"").hex()
+
+    def address_of(self, note_key_or_commit_id: int) -> str:
+        """How its ref starts. In a joined index, it may be another repository's."""
+        return ""
+
+    def importable_addresses(self) -> list[str]:
+        """Those of the other repositories into which an import may lead."""
+        return []
+
+    def can_import(self, path: str) -> bool:
+        return not refs.is_outside(path) or path.startswith(tuple(self.importable_addresses()))
+
+    def shelf(self, name: str) -> kept.Shelf | None:
+        """For what depends on nothing but this state of the index. None if nothing can be kept."""
+        return self._whole.shelf(name)
+
+    def rows_of(self, table: str) -> Queries:
+        """For copying a table's rows to a joined index. Facts are too large to keep twice."""
+        return self._db if table == "facts" else self._whole
 
     def pinned_spans(self, note_key: int) -> list[symbols.Span]:
         """The definitions of the symbols that a note is pinned to."""
@@ -108,6 +129,11 @@ class IndexReader:
 
     @cached_property
     def text(self) -> FullText:
+        return self.postings
+
+    @cached_property
+    def postings(self) -> fts5.Fts5:
+        """For a joined index, which scores them together with those of others."""
         return fts5.Fts5(
             self._db,
             whole=self._whole,

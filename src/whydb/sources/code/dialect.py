@@ -42,6 +42,9 @@ class Project(Protocol):
     def read(self, path: str) -> str | None:
         """The text of an indexed file, such as a manifest."""
 
+    def other_repositories(self) -> list[str]:
+        """The top folders of those that are read together with this one."""
+
     def named(self, name: str) -> list[str]:
         """The sorted paths of all files with this base name."""
 

@@ -66,5 +66,6 @@ def _import_roots(project: Project, folder: str) -> list[str]:
 def _package_source_folders(project: Project) -> list[str]:
     """The source folders of every package that the repository builds."""
     folders = {dirname(path) for name in _MANIFESTS for path in project.named(name)}
+    folders.update(project.other_repositories())
     shallowest_first = sorted(folders, key=lambda folder: (folder.count("/"), folder))
     return [root for folder in shallowest_first for root in (join(folder, "src"), folder)]

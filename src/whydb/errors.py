@@ -37,6 +37,14 @@ class ModelError(UnavailableError):
     """A model cannot be loaded, or an endpoint failed. A search then answers without it."""
 
 
+class HubError(UnavailableError):
+    """The hub is down, refuses, or gave only a part. A read then answers without it."""
+
+
+class HubMovedError(HubError):
+    """A repository was published again while it was read. The read then starts again."""
+
+
 def did_you_mean(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence that names the nearest choices, with a leading space; empty if none is near."""
     near = difflib.get_close_matches(word[:200], list(choices), n=3, cutoff=likeness)

@@ -10,7 +10,7 @@ from whydb.config.shape import LANGUAGE_NAMES, LOCAL_ONLY, SHAPE, checked
 from whydb.config.sources import BUILT_IN, MEMORY_TYPES
 from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError, one_of
-from whydb.refs import PROJECT, SCHEME
+from whydb.refs import ALL, PROJECT, SCHEME
 
 if TYPE_CHECKING:
     import tomllib
@@ -18,6 +18,8 @@ else:
     tomllib = deferred("tomllib")
 
 TRACKED = ".whydb/config.toml"
+HUB_URL_VARIABLE = "WHYDB_HUB_URL"
+HUB_KEY_VARIABLE = "WHYDB_HUB_KEY"
 DEFAULT_MASKS = ("**/*.md",)
 
 
@@ -41,6 +43,8 @@ class Settings(NamedTuple):
     semantic: dict[str, Any]
     rerank: dict[str, Any]
     serve: dict[str, Any]
+    repositories: dict[str, dict[str, str]]
+    hub: dict[str, Any]
 
     @property
     def index_key(self) -> str:
@@ -64,8 +68,16 @@ class Settings(NamedTuple):
         return float(self.sources.get(source, {}).get("importance_weight", usual))
 
 
+def empty(root: Path) -> Settings:
+    """Those of a workspace that has no settings."""
+    return _merged(root, {}, {})
+
+
 def load(root: Path, local_file: Path) -> Settings:
-    tracked, local = read(root, root / TRACKED), read(root, local_file)
+    return _merged(root, read(root, root / TRACKED), read(root, local_file))
+
+
+def _merged(root: Path, tracked: dict[str, Any], local: dict[str, Any]) -> Settings:
     merged = {name: {**tracked.get(name, {}), **local.get(name, {})} for name in SHAPE}
     for name in ("exclude", "include"):
         merged["index"][name] = [
@@ -75,6 +87,10 @@ def load(root: Path, local_file: Path) -> Settings:
         name: _collection(root, name, fields, name in local.get("collections", ()))
         for name, fields in merged["collections"].items()
     }
+    for name, fields in tracked.get("repositories", {}).items():
+        merged["repositories"][name] = fields | merged["repositories"][name]
+    if both := merged["collections"].keys() & merged["repositories"].keys():
+        raise InputError(f"The settings have a collection and a repository named {min(both)!r}.")
     return Settings(indexing=merged.pop("index"), **merged)
 
 
@@ -125,16 +141,22 @@ def _check_names(values: dict[str, Any]) -> None:
     for glob, language in values.get("languages", {}).items():
         one_of(language, LANGUAGE_NAMES, f"language (for {glob!r})")
     for name, fields in values.get("collections", {}).items():
-        check_collection_name(name)
+        check_name(name, "collection")
         if "\0" in fields.get("path", "\0"):
             raise InputError(f"collections.{name} needs the `path` of a folder.")
+    for name, fields in values.get("repositories", {}).items():
+        check_name(name, "repository")
+        if "\0" in fields.get("path", ""):
+            raise InputError(f"repositories.{name} needs the `path` of a folder.")
 
 
-def check_collection_name(name: str) -> None:
+def check_name(name: str, of: str) -> None:
     if name == PROJECT:
         raise InputError(f"{PROJECT!r} is the workspace's own name. Choose another.")
+    if (of, name) == ("repository", ALL):
+        raise InputError(f"{ALL!r} stands for every repository. Choose another name.")
     if not re.fullmatch(r"\w[\w.-]*", name):
-        raise InputError(f"A collection's name takes letters, digits, _, . and -, unlike {name!r}.")
+        raise InputError(f"A {of}'s name takes letters, digits, _, . and -, unlike {name!r}.")
 
 
 def _check_trust(root: Path, values: dict[str, Any]) -> None:
@@ -145,6 +167,9 @@ def _check_trust(root: Path, values: dict[str, Any]) -> None:
     for name, fields in values.get("collections", {}).items():
         if not folder_at(root, fields["path"]).is_relative_to(root):
             raise InputError(f"collections.{name} lies outside the workspace. {remedy}")
+    for name, fields in values.get("repositories", {}).items():
+        if "path" in fields:
+            raise InputError(f"Tracked settings cannot hold repositories.{name}.path. {remedy}")
 
 
 def folder_at(base: Path, written: str) -> Path:

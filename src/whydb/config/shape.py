@@ -24,9 +24,11 @@ SHAPE: dict[str, Any] = {
     "semantic": _MODEL,
     "rerank": _MODEL,
     "serve": {"token": str},
+    "repositories": {ANY_NAME: {"path": str, "remote": str}},
+    "hub": {"url": list, "index": str, "key_env": str, "timeout": int},
 }
 # These name models, URLs and secrets, which a clone must not be able to choose.
-LOCAL_ONLY = ("semantic", "rerank", "serve")
+LOCAL_ONLY = ("semantic", "rerank", "serve", "hub")
 
 _TYPE_DESCRIPTIONS = {
     bool: "true or false",

@@ -32,6 +32,7 @@ class Checkout(NamedTuple):
     git_dir: Path | None = None  # The work tree's own.
     common_dir: Path | None = None  # The one that all work trees share.
     has_git: bool = False  # It lies in a repository, and git is on the PATH.
+    clones_in: Path | None = None  # The plain folder that it stands for; see `of_clones`.
 
     @property
     def git(self) -> Git:
@@ -82,6 +83,40 @@ def find(start: Path, environment: Environment) -> Checkout:
             refuse_if_vast(folder)
             return at(folder, environment)
     raise InputError(f"{start} is in no git repository. Run `whydb init` there to index it.")
+
+
+def of_clones(folder: Path, environment: Environment) -> Checkout | None:
+    """The workspace of a plain folder that holds several clones; None for any other folder.
+
+    It is empty and lies elsewhere, so nothing is written in the folder, and no loose file is read.
+    """
+    if len(clones_in(folder)) < 2:
+        return None
+    own = _user_folder(environment) / "folders" / _key(folder)
+    root = own / (folder.name or "clones")
+    root.mkdir(parents=True, exist_ok=True)
+    return Checkout(
+        root=root,
+        private=own / ".local",
+        cache=own / ".cache",
+        environment=environment,
+        clones_in=folder,
+    )
+
+
+def clones_in(folder: Path) -> list[Path]:
+    """Those directly in it, damaged ones too."""
+    with suppress(OSError):
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        return [folder / name for name in names if os.path.lexists(folder / name / ".git")]
+    return []
+
+
+def is_workspace(folder: Path) -> bool:
+    """Whether a folder is a repository's top, or has been made a workspace without being one."""
+    if os.path.lexists(folder / ".git"):
+        return git_dir_of(folder) is not None
+    return os.path.isdir(folder / ".whydb")
 
 
 def at(root: Path, environment: Environment) -> Checkout:

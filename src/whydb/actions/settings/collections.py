@@ -7,11 +7,11 @@ from typing import Annotated
 
 from whydb.actions.settings import qmd
 from whydb.actions.settings.contexts import keys_like, set_context
-from whydb.actions.settings.files import editing, rename_entries
+from whydb.actions.settings.files import check_free, editing, rename_entries
 from whydb.arguments import Help
 from whydb.config.contexts import EVERYTHING
 from whydb.config.globs import matcher
-from whydb.config.settings import DEFAULT_MASKS, check_collection_name, folder_at
+from whydb.config.settings import DEFAULT_MASKS, folder_at
 from whydb.errors import InputError, one_of
 from whydb.query.settings.answer import collections
 from whydb.query.settings.result import Collections
@@ -42,7 +42,7 @@ def add_collection(
 
 def rename_collection(session: Session, name: str, new_name: str) -> Collections:
     """Rename a collection; its contexts follow."""
-    _check_free(session, new_name)
+    check_free(session, new_name, "collection")
     _rename(session, name, new_name)
     return session.read(collections)
 
@@ -80,12 +80,6 @@ def import_qmd(session: Session, file: str | os.PathLike[str]) -> Collections:
     return session.read(collections)
 
 
-def _check_free(session: Session, name: str) -> None:
-    check_collection_name(name)
-    if name in session.settings().collections:
-        raise InputError(f"A collection named {name!r} exists. Remove or rename it first.")
-
-
 def _add(
     session: Session,
     folder: Path,
@@ -95,7 +89,7 @@ def _add(
     ignore: Sequence[str],
     default: bool,
 ) -> None:
-    _check_free(session, name)
+    check_free(session, name, "collection")
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     matcher([*masks, *ignore])  # It refuses a bad glob.

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from whydb.config.editing import SettingsFile
-from whydb.config.settings import TRACKED
+from whydb.config.settings import TRACKED, check_name
+from whydb.errors import InputError
 from whydb.session.session import Session
 from whydb.sources.files.disk import replace
 
@@ -19,6 +20,18 @@ def editing(session: Session, *, local: bool) -> Iterator[SettingsFile]:
         yield file
         if (data := file.changed()) is not None:
             replace(path, data)
+
+
+def check_free(session: Session, name: str, of: str) -> None:
+    """Collections and repositories share their names, since both stand in `whydb://NAME/`."""
+    check_name(name, of)
+    settings = session.settings()
+    if name in settings.collections:
+        raise InputError(f"A collection named {name!r} exists. Remove or rename it first.")
+    if name in settings.repositories and (
+        of != "repository" or "path" in settings.repositories[name]
+    ):
+        raise InputError(f"A repository named {name!r} exists. Remove it, or choose another name.")
 
 
 def rename_entries(session: Session, table: str, new_keys: Mapping[str, str | None]) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from whydb.config.settings import check_collection_name, folder_at
+from whydb.config.settings import check_name, folder_at
 from whydb.errors import InputError
 from whydb.refs import SCHEME
 from whydb.sources.documents import frontmatter
@@ -55,7 +55,7 @@ def read(file: Path) -> QmdIndex:
 
 
 def _collection(file: Path, name: str, entry: Any) -> QmdCollection:
-    check_collection_name(name)
+    check_name(name, "collection")
     if not isinstance(entry, dict) or not isinstance(entry.get("path"), str) or not entry["path"]:
         raise InputError("It has no `path`.")
     folder = folder_at(file.parent, entry["path"].replace("\0", ""))

@@ -15,6 +15,7 @@ _URL = pattern(
     r"(?P<host>[\w.-]+)(?P<port>:\d+)?/(?P<path>[^?#]*)(?:[?#].*)?"
 )
 _SCP_LIKE = pattern(r"(?:[^/]*@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>.*)")
+_CREDENTIALS = pattern(r"(?<=://)[^/]*@|(?<=\w)\?.*")
 _PATH = pattern(r"[\w.~%-]+(?:/[\w.~%-]+)+")
 # An SSH alias such as `github.com-work`, or a host that is only for SSH.
 _PUBLIC_HOST = pattern(
@@ -55,9 +56,37 @@ class Forge(NamedTuple):
 
 def web_address(checkout: Checkout) -> Forge | None:
     """That of `upstream`, or else `origin`, or else the only remote."""
+    return next(filter(None, map(forge_at, _main_addresses(checkout))), None)
+
+
+def main_address(checkout: Checkout) -> str | None:
+    """Chosen likewise, and without credentials. It may be a local path."""
+    return next(map(without_credentials, _main_addresses(checkout)), None)
+
+
+def without_credentials(address: str) -> str:
+    return _CREDENTIALS.sub("", address)
+
+
+def identity(address: str | None) -> str | None:
+    """`host/owner/name`, however the address is spelt; None for a local path."""
+    found = address and (_URL.fullmatch(address) or _SCP_LIKE.fullmatch(address))
+    if not found:
+        return None
+    public = _PUBLIC_HOST.fullmatch(host := found["host"].lower())
+    path = found["path"].strip("/").removesuffix(".git").lower()
+    return f"{public[1] if public else host}/{path}"
+
+
+def are_same(one: str | None, other: str | None) -> bool:
+    """Each is an address or an identity."""
+    return bool(one and other) and (identity(one) or one) == (identity(other) or other)
+
+
+def _main_addresses(checkout: Checkout) -> list[str]:
     remotes = _remotes(checkout.common_dir / "config") if checkout.common_dir else {}
     names = list(remotes) if len(remotes) == 1 else [n for n in _PREFERRED if n in remotes]
-    return next(filter(None, (forge_at(remotes[name]) for name in names)), None)
+    return [remotes[name] for name in names if remotes[name]]
 
 
 def forge_at(address: str) -> Forge | None:

@@ -89,7 +89,7 @@ def _next_id(db: Db) -> int:
     return int(db.value("SELECT 1 + coalesce(max(id), 0) FROM commits"))
 
 
-class _CommitRow(NamedTuple):
+class CommitRow(NamedTuple):
     id: int
     sha: str
     depth: int
@@ -101,7 +101,7 @@ class _CommitRow(NamedTuple):
     searchable: bool
 
 
-def _text_rows(commits: list[_CommitRow]) -> list[TextRow]:
+def text_rows(commits: list[CommitRow]) -> list[TextRow]:
     return [
         TextRow(
             Corpus.COMMITS, commit.id, [terms.of_text(commit.subject), terms.of_text(commit.body)]
@@ -113,7 +113,7 @@ def _text_rows(commits: list[_CommitRow]) -> list[TextRow]:
 
 def _forget(db: Db, shas: list[str]) -> None:
     listed = f"FROM commits WHERE sha {among()}"
-    fulltext.delete(db, _text_rows(db.select(_CommitRow, listed, shas)))
+    fulltext.delete(db, text_rows(db.select(CommitRow, listed, shas)))
     db.run(f"DELETE {listed}", shas)
 
 
@@ -132,7 +132,7 @@ def _add(db: Db, checkout: Checkout, stream: Iterator[history.Commit]) -> None:
             # A merge that says only what it merged would crowd out the commits that did the work,
             # and a workspace in a subfolder has no use for commits elsewhere.
             is_bare_merge = len(commit.parents) > 1 and not commit.body
-            row = _CommitRow(
+            row = CommitRow(
                 id=commit_id,
                 sha=commit.sha,
                 depth=depth,
@@ -151,7 +151,7 @@ def _add(db: Db, checkout: Checkout, stream: Iterator[history.Commit]) -> None:
         db.insert("commits", commits)
         db.insert("ancestry", ancestries)
         db.many("INSERT OR IGNORE INTO changes VALUES (?1, ?2, ?2, ?3, ?4, 0)", changes)
-        fulltext.insert(db, _text_rows(commits))
+        fulltext.insert(db, text_rows(commits))
         next_id += len(batch)
 
 

@@ -128,8 +128,7 @@ class FileWriter:
 
     def _delete(self, file_id: int) -> None:
         db = self._db
-        if packed := db.value("SELECT packed FROM file_terms WHERE file_id = ?", file_id):
-            self._old_text += _with_ids(file_id, unpack_text(packed))
+        self._old_text += text_rows_of(db, file_id)
         for table in ("spans", "passages"):
             db.run(f"DELETE FROM {table} WHERE {ids.IN_FILE}", **ids.bounds_of(file_id))
         db.run("DELETE FROM files WHERE id = ?", file_id)
@@ -137,6 +136,12 @@ class FileWriter:
     def _report(self, path: str, flaws: Sequence[Flaw], is_unread: bool = False) -> None:
         problems.replace(self._db, ProblemOrigin.FILE, path, () if is_unread else flaws)
         problems.replace(self._db, ProblemOrigin.UNREAD_FILE, path, flaws if is_unread else ())
+
+
+def text_rows_of(db: Db, file_id: int) -> list[TextRow]:
+    """Those that the full-text tables hold of a file."""
+    packed = db.value("SELECT packed FROM file_terms WHERE file_id = ?", file_id)
+    return list(_with_ids(file_id, unpack_text(packed))) if packed else []
 
 
 def _kind_of(plan: Plan, rows: FileRows | None) -> FileKind:

@@ -37,7 +37,7 @@ def replace(db: Db, origins: Origins, answers: Answers) -> set[int]:
         return set()
     _delete(db, note_ids)
     keys = {_insert(db, origin, answers) for origin in map(origins.origin, note_ids) if origin}
-    fulltext.insert(db, _text_rows(db, note_ids))
+    fulltext.insert(db, text_rows(db, note_ids))
     _supersede(db)
     return keys
 
@@ -48,7 +48,7 @@ def remove(db: Db, note_ids: Collection[str]) -> None:
 
 
 def _delete(db: Db, note_ids: Collection[str]) -> None:
-    fulltext.delete(db, _text_rows(db, note_ids))
+    fulltext.delete(db, text_rows(db, note_ids))
     db.run(f"DELETE FROM notes WHERE id {among()}", note_ids)
 
 
@@ -101,7 +101,7 @@ def _edge_row(resolver: Resolver, edge: TypedValue) -> _EdgeRow:
     return _EdgeRow(edge.type, target.ref, target.path)
 
 
-def _text_rows(db: Db, note_ids: Collection[str]) -> list[TextRow]:
+def text_rows(db: Db, note_ids: Collection[str]) -> list[TextRow]:
     """Only active notes can be found. The names of what a file pins stand in for a heading."""
     rows = []
     active = f"FROM notes WHERE id {among()} AND status = 'active'"
@@ -131,13 +131,13 @@ def _supersede(db: Db) -> None:
         list(wanted),
     )
     changed = [note_id for note_id, successor in stored if successor != wanted.get(note_id)]
-    fulltext.delete(db, _text_rows(db, changed))
+    fulltext.delete(db, text_rows(db, changed))
     db.many(
         """UPDATE notes SET successor = ?1, status = iif(?1 IS NULL, written_status, 'superseded')
            WHERE id = ?2""",
         [(wanted.get(note_id), note_id) for note_id in changed],
     )
-    fulltext.insert(db, _text_rows(db, changed))
+    fulltext.insert(db, text_rows(db, changed))
 
 
 def _is_circular(successors: dict[str, str], start: str) -> bool:

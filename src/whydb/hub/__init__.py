@@ -1,0 +1,1 @@
+"""Publish repositories to OpenSearch, and read them from there. docs/hub.md has the design."""

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from whydb.actions.embedding.result import Embedded
     from whydb.actions.indexing.result import Refreshed
     from whydb.actions.notes.result import SavedNote
+    from whydb.actions.publishing.result import Published
     from whydb.errors import InputError, UnavailableError, WhydbError
+    from whydb.query.across.result import Repositories
     from whydb.query.brief.result import Brief
     from whydb.query.calls.result import Callees, Callers
     from whydb.query.drift.result import Drift
@@ -49,8 +51,10 @@ _MODULE_OF = {
     "Items": "whydb.query.get.result",
     "Note": "whydb.results.notes",
     "NoteList": "whydb.query.notes.result",
+    "Published": "whydb.actions.publishing.result",
     "Refreshed": "whydb.actions.indexing.result",
     "Report": "whydb.query.reports.result",
+    "Repositories": "whydb.query.across.result",
     "Resolved": "whydb.query.resolve.result",
     "Result": "whydb.results.base",
     "SavedNote": "whydb.actions.notes.result",
@@ -78,8 +82,10 @@ __all__ = [
     "Items",
     "Note",
     "NoteList",
+    "Published",
     "Refreshed",
     "Report",
+    "Repositories",
     "Resolved",
     "Result",
     "SavedNote",

@@ -16,6 +16,7 @@ class Help(NamedTuple):
     free_text: bool = False  # Any words, which a command joins; `-` reads standard input.
     from_stdin: bool = False  # `-` reads standard input.
     as_option: bool = False  # A command takes it as a flag, although it is positional.
+    flag: str = ""  # Its flag, if that is not its name.
 
 
 def check_limit(limit: int) -> int:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from whydb.actions.embedding.result import Embedded
     from whydb.actions.indexing.result import Refreshed
     from whydb.actions.notes.result import SavedNote
+    from whydb.actions.publishing.result import Published
+    from whydb.query.across.result import Repositories
     from whydb.query.brief.result import Brief
     from whydb.query.calls.result import Callees, Callers
     from whydb.query.drift.result import Drift
@@ -71,6 +73,7 @@ class Workspace:
         limit: int = 10,
         path: str | None = None,
         collections: str | Iterable[str] = (),
+        repositories: str | Iterable[str] = (),
         spec_folder: str | None = None,
         source: str | None = None,
         tier: str | None = None,
@@ -94,6 +97,7 @@ class Workspace:
             limit=limit,
             path=path,
             collections=as_list(collections),
+            repositories=as_list(repositories),
             spec_folder=spec_folder,
             source=source,
             tier=tier,
@@ -407,6 +411,33 @@ class Workspace:
     def import_qmd(self, file: str | os.PathLike[str]) -> Collections:
         """Add the collections and contexts of QMD's index.yml. Warnings name what is left out."""
         result: Collections = self._run("import_qmd", file=file)
+        return result
+
+    def add_repository(
+        self, folder: str | os.PathLike[str], name: str | None = None
+    ) -> Repositories:
+        """Link another clone. It keeps its own index, notes and history."""
+        result: Repositories = self._run("add_repository", folder=folder, name=name)
+        return result
+
+    def repositories(self) -> Repositories:
+        """List the linked repositories, those that the team's settings name, and the hub's."""
+        result: Repositories = self._run("repositories")
+        return result
+
+    def remove_repository(self, name: str) -> Repositories:
+        """Unlink a repository. Its files are not touched."""
+        result: Repositories = self._run("remove_repository", name=name)
+        return result
+
+    def publish(
+        self, *, remove: bool = False, name: str | None = None, force: bool = False
+    ) -> Published:
+        """Send what is committed to the hub: code, documents, team notes and history.
+
+        Only what has changed is sent. Whoever can read the hub's indexes can read all of it.
+        """
+        result: Published = self._run("publish", remove=remove, name=name, force=force)
         return result
 
     def embed(self) -> Embedded:

@@ -18,6 +18,7 @@ _GROUPS = {
     "note": "List, edit, confirm, retire and close notes.",
     "context": "Describe folders. Every hit below one inherits its description.",
     "collection": "Name folders, here or elsewhere, to search together or apart.",
+    "repo": "Link other repositories, and list those that are known.",
 }
 _DOORS = ("init", "setup", "mcp", "hook", "serve")  # In `cli.doors`.
 

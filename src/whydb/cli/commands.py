@@ -58,7 +58,7 @@ def _argument_or_option(parameter: Parameter) -> click.Parameter:
     metavar = about.metavar or "|".join(parameter.choices) or None
     if parameter.is_positional and not about.as_option:
         return _argument(parameter, metavar or parameter.name.upper(), about.free_text)
-    flag = parameter.name.replace("_", "-")
+    flag = about.flag or parameter.name.replace("_", "-")
     if parameter.type is bool:
         flags = f"--{flag}" if parameter.default is False else f"--{flag}/--no-{flag}"
         return click.Option([flags, parameter.name], is_flag=True, default=None, help=about.text)

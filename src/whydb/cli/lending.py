@@ -76,8 +76,9 @@ class _BorrowersConsole:
     def admit(self, operation: Operation | None, arguments: Mapping[str, Any]) -> None:
         if operation is None or operation.writes or operation.writes_with in arguments:
             raise DeclinedError("A write could be done twice, or get past a sandbox.")
+        settings = self._server.settings()
+        lent_environment.require_same_hub(self._request.environment, settings)
         if operation.name == "search":
-            settings = self._server.settings()
             semantic = arguments.get("semantic", settings.semantic.get("enabled"))
             if semantic or arguments.get("rerank", settings.rerank.get("enabled")):
                 lent_environment.require_same_for_models(self._request.environment, settings)

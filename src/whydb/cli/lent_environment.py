@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from whydb.borrowing.listener import DeclinedError
-from whydb.config.settings import Settings
+from whydb.config.settings import HUB_KEY_VARIABLE, HUB_URL_VARIABLE, Settings
 from whydb.sources.git import user_settings
 from whydb.sources.git.command import on_the_path
 
@@ -40,6 +40,14 @@ def require_same_for_models(theirs: Environment, settings: Settings) -> None:
         if name.startswith(_MODEL_PREFIXES) or name.upper().endswith("_PROXY")
     ]
     names += [each["key_env"] for each in (settings.semantic, settings.rerank) if "key_env" in each]
+    _require_equal(names, theirs)
+
+
+def require_same_hub(theirs: Environment, settings: Settings) -> None:
+    """A command in a sandbox must not choose where the server connects, or borrow its key."""
+    names = [HUB_URL_VARIABLE, HUB_KEY_VARIABLE]
+    if settings.hub or theirs.get(HUB_URL_VARIABLE):
+        names += [settings.hub.get("key_env", HUB_KEY_VARIABLE), "SSL_CERT_FILE", "SSL_CERT_DIR"]
     _require_equal(names, theirs)
 
 

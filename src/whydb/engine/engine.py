@@ -8,6 +8,7 @@ from whydb.config import settings as config
 from whydb.config.settings import Settings
 from whydb.deferred import deferred
 from whydb.engine.operations import OPERATIONS
+from whydb.errors import InputError
 from whydb.query.shared.reader import Reader
 from whydb.session.connections import Connections
 from whydb.session.context import RequestContext
@@ -17,11 +18,13 @@ from whydb.sources.checkout import Checkout
 
 if TYPE_CHECKING:
     from whydb.config import editing
+    from whydb.engine import routing
     from whydb.results import base as results
     from whydb.session import worker as workers
     from whydb.session.activity import Activity
 else:
     editing = deferred("whydb.config.editing")
+    routing = deferred("whydb.engine.routing")
     results = deferred("whydb.results.base")
     workers = deferred("whydb.session.worker")
 
@@ -64,7 +67,9 @@ class Engine:
         """What the operation returns. A `Result` gets the warnings of the request."""
         operation, session = OPERATIONS[name], self._session(context)
         function = operation.load()
-        if operation.takes_session:
+        if operation.knows_others and _has_others(session):
+            result = routing.run(operation, session, arguments)
+        elif operation.takes_session:
             result = function(session, **arguments)
         else:
             result = session.read(
@@ -114,13 +119,24 @@ class Engine:
     def close(self) -> None:
         if self._connections.worker:
             self._connections.worker.stop()
-        self._connections.close()
+        self._connections.close_all()
 
     def _session(self, context: RequestContext) -> Session:
         return Session(self._connections, self._checkout, context)
 
 
+def _has_others(session: Session) -> bool:
+    settings, checkout = session.settings(), session.checkout
+    has_hub = settings.hub or checkout.environment.get(config.HUB_URL_VARIABLE)
+    return bool(settings.repositories or checkout.clones_in or has_hub)
+
+
 def _checkout_of(context: RequestContext, *, is_global: bool) -> Checkout:
     if is_global:
         return checkouts.of_user(context.environment)
-    return checkouts.find(context.cwd, context.environment)
+    try:
+        return checkouts.find(context.cwd, context.environment)
+    except InputError:
+        if of_clones := checkouts.of_clones(context.cwd, context.environment):
+            return of_clones
+        raise

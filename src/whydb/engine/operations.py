@@ -26,6 +26,9 @@ class Operation(NamedTuple):
     writes_with: str = ""  # The argument that makes a write of what is otherwise a read.
     has_route: bool = True
     settles_all_notes: bool = False  # See `Session.read`.
+    routed_by: str = ""  # The argument whose refs say which repository it runs in.
+    in_each_clone: bool = False  # In a folder of clones, it runs in each unless it is routed.
+    knows_others: bool = True  # If not, it waits for no other repository and no hub.
 
     @property
     def takes_session(self) -> bool:
@@ -50,7 +53,12 @@ PUBLIC = (
         formats=ALL_FORMATS,
     ),
     Operation(
-        "get", "query.get.answer:get", text="query.get.text:get", command="get", formats=ALL_FORMATS
+        "get",
+        "query.get.answer:get",
+        text="query.get.text:get",
+        command="get",
+        formats=ALL_FORMATS,
+        routed_by="refs",
     ),
     Operation(
         "resolve",
@@ -59,6 +67,7 @@ PUBLIC = (
         command="resolve",
         formats=ALL_FORMATS,
         writes_with="means",
+        in_each_clone=True,
     ),
     Operation(
         "triggers",
@@ -66,6 +75,7 @@ PUBLIC = (
         text="query.triggers.text:triggers",
         command="triggers",
         formats=ALL_FORMATS,
+        in_each_clone=True,
     ),
     Operation(
         "brief",
@@ -73,6 +83,8 @@ PUBLIC = (
         text="query.brief.text:brief",
         command="brief",
         formats=ALL_FORMATS,
+        routed_by="refs",
+        in_each_clone=True,
     ),
     Operation(
         "why",
@@ -80,6 +92,7 @@ PUBLIC = (
         text="query.why.text:why",
         command="why",
         formats=ALL_FORMATS,
+        routed_by="ref",
     ),
     Operation(
         "impact",
@@ -87,6 +100,7 @@ PUBLIC = (
         text="query.impact.text:impact",
         command="impact",
         formats=ALL_FORMATS,
+        routed_by="refs",
     ),
     Operation(
         "uses",
@@ -94,6 +108,7 @@ PUBLIC = (
         text="query.uses.text:uses",
         command="uses",
         formats=("text", "json", "xml", "files"),
+        routed_by="ref",
     ),
     Operation(
         "callers",
@@ -101,6 +116,7 @@ PUBLIC = (
         text="query.calls.text:callers",
         command="callers",
         formats=("text", "json", "xml", "files"),
+        routed_by="ref",
     ),
     Operation(
         "callees",
@@ -108,6 +124,7 @@ PUBLIC = (
         text="query.calls.text:callees",
         command="callees",
         formats=("text", "json", "xml", "files"),
+        routed_by="ref",
     ),
     Operation(
         "report",
@@ -116,6 +133,7 @@ PUBLIC = (
         command="report",
         formats=ALL_FORMATS,
         settles_all_notes=True,
+        in_each_clone=True,
     ),
     Operation(
         "stamp",
@@ -123,6 +141,7 @@ PUBLIC = (
         text="actions.notes.text:saved",
         command="stamp",
         writes=True,
+        routed_by="pins",
     ),
     Operation(
         "notes",
@@ -131,6 +150,7 @@ PUBLIC = (
         command="note list",
         formats=ALL_FORMATS,
         settles_all_notes=True,
+        in_each_clone=True,
     ),
     Operation(
         "edit_note",
@@ -138,6 +158,7 @@ PUBLIC = (
         text="actions.notes.text:saved",
         command="note edit",
         writes=True,
+        routed_by="ref",
     ),
     Operation(
         "confirm",
@@ -145,6 +166,7 @@ PUBLIC = (
         text="actions.notes.text:saved",
         command="note confirm",
         writes=True,
+        routed_by="ref",
     ),
     Operation(
         "retire",
@@ -152,6 +174,7 @@ PUBLIC = (
         text="actions.notes.text:saved",
         command="note retire",
         writes=True,
+        routed_by="ref",
     ),
     Operation(
         "done",
@@ -159,6 +182,7 @@ PUBLIC = (
         text="actions.notes.text:saved",
         command="note done",
         writes=True,
+        routed_by="ref",
     ),
     Operation(
         "drift",
@@ -166,6 +190,7 @@ PUBLIC = (
         text="query.drift.text:drift",
         command="drift",
         formats=("text", "json", "github"),
+        in_each_clone=True,
         settles_all_notes=True,
     ),
     Operation(
@@ -174,6 +199,7 @@ PUBLIC = (
         text="actions.indexing.text:refreshed",
         command="index",
         writes=True,
+        in_each_clone=True,
     ),
     Operation(
         "status",
@@ -181,6 +207,7 @@ PUBLIC = (
         text="query.status.text:status",
         command="status",
         formats=("text", "json"),
+        in_each_clone=True,
     ),
     Operation(
         "add_context",
@@ -247,6 +274,37 @@ PUBLIC = (
         writes=True,
         has_route=False,
     ),
+    # Nor have those that link a repository, or send one away.
+    Operation(
+        "add_repository",
+        "actions.settings.repositories:add_repository",
+        text="query.across.text:repositories",
+        command="repo add",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "repositories",
+        "query.across.listing:repositories",
+        text="query.across.text:repositories",
+        command="repo list",
+    ),
+    Operation(
+        "remove_repository",
+        "actions.settings.repositories:remove_repository",
+        text="query.across.text:repositories",
+        command="repo remove",
+        writes=True,
+        has_route=False,
+    ),
+    Operation(
+        "publish",
+        "actions.publishing.answer:publish",
+        text="actions.publishing.text:published",
+        command="publish",
+        writes=True,
+        has_route=False,
+    ),
     Operation(
         "embed",
         "actions.embedding.answer:embed",
@@ -258,26 +316,27 @@ PUBLIC = (
 
 # What a door asks for itself. These are no public names, and may change.
 INTERNAL = (
-    Operation("index_more", "actions.indexing.answer:index_more", writes=True),
+    Operation("index_more", "actions.indexing.answer:index_more", writes=True, knows_others=False),
     Operation("learn_synonym", "actions.synonyms.answer:learn", writes=True),
     Operation(
         "rescan",
         "actions.indexing.answer:rescan",
         text="actions.indexing.text:refreshed",
         writes=True,
+        in_each_clone=True,
     ),
-    Operation("advice", "query.advice.answer:advise"),
-    Operation("current_note", "query.notes.single:current_note"),
-    Operation("page_state", "query.page.state:state"),
-    Operation("page_file", "query.page.files:open_file"),
-    Operation("page_folder", "query.page.files:folder"),
-    Operation("page_margins", "query.page.margins:margins"),
-    Operation("page_definitions", "query.page.names:definitions"),
-    Operation("page_commit", "query.page.commits:open_commit"),
-    Operation("page_note", "query.page.cards:open_note"),
-    Operation("page_queue", "query.page.cards:queue", settles_all_notes=True),
-    Operation("page_references", "query.page.references:dead_references"),
-    Operation("page_superseded", "query.page.supersession:superseded"),
+    Operation("advice", "query.advice.answer:advise", knows_others=False),
+    Operation("current_note", "query.notes.single:current_note", routed_by="ref"),
+    Operation("page_state", "query.page.state:state", knows_others=False),
+    Operation("page_file", "query.page.files:open_file", routed_by="ref"),
+    Operation("page_folder", "query.page.files:folder", routed_by="path"),
+    Operation("page_margins", "query.page.margins:margins", routed_by="ref"),
+    Operation("page_definitions", "query.page.names:definitions", routed_by="path"),
+    Operation("page_commit", "query.page.commits:open_commit", routed_by="ref"),
+    Operation("page_note", "query.page.cards:open_note", routed_by="ref"),
+    Operation("page_queue", "query.page.cards:queue", settles_all_notes=True, in_each_clone=True),
+    Operation("page_references", "query.page.references:dead_references", in_each_clone=True),
+    Operation("page_superseded", "query.page.supersession:superseded", in_each_clone=True),
 )
 
 OPERATIONS = {operation.name: operation for operation in (*PUBLIC, *INTERNAL)}

@@ -58,6 +58,7 @@ TOOLS = (
                 tracks="Only these of code, knowledge, history, blast, tasks",
                 path="Folder or glob",
                 collections="",
+                repositories="Other repositories, or all",
                 sections="Return these parts of documents",
                 semantic="",
                 rerank="",

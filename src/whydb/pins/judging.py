@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from whydb import refs
 from whydb.config.sources import DOCUMENT_SUFFIXES
 from whydb.deferred import deferred
 from whydb.drift import checks
@@ -56,7 +57,22 @@ def judge_document(tree: WorkTree, file: IndexedFile) -> list[JudgedPin]:
     return judged
 
 
+def _judge_elsewhere(tree: WorkTree, pin: Pin, needs_text: bool) -> JudgedPin:
+    name, own_ref = refs.split_address(pin.ref) or ("", "")
+    if name not in tree.elsewhere:
+        verdict = Verdict(State.UNKNOWN, reason=Doubt.ABSENT)
+        return JudgedPin(pin.ref, refs.likeliest(pin.ref), verdict)
+    own = _judge_pin(tree.elsewhere[name], pin._replace(ref=own_ref), needs_text)
+    address = refs.address_of(name)
+    location = own.verdict.location and refs.addressed(own.verdict.location, address)
+    return JudgedPin(
+        pin.ref, refs.addressed(own.was, address), own.verdict._replace(location=location)
+    )
+
+
 def _judge_pin(tree: WorkTree, pin: Pin, needs_text: bool) -> JudgedPin:
+    if refs.is_outside(pin.ref):
+        return _judge_elsewhere(tree, pin, needs_text)
     if not pin.fingerprint:
         sha = tree.introduced(pin.ref, tree.owner_path) if tree.owner_path else None
         return _judge_from_commit(tree, pin.ref, sha)

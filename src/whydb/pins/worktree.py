@@ -1,6 +1,6 @@
 """The files around a pin as they are now: the index says where to look, the disk what is there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from whydb import refs, terms
@@ -42,6 +42,7 @@ class WorkTree:
         self.resolver = Resolver(index)
         self.lookups = self.resolver.lookups
         self.owner_path: str | None = None  # The note's file or the document whose pins are judged.
+        self.elsewhere: Mapping[str, WorkTree] = {}  # Those of other repositories, by name.
         self._read = lru_cache(_OPEN_FILES)(self._from_disk)
         self._read_past = lru_cache(_OPEN_FILES)(self._from_git)
         self._words_of = lru_cache(MOST_CANDIDATES)(self._read_words)
@@ -69,6 +70,8 @@ class WorkTree:
         return file.blob if file else None
 
     def source(self, path: str) -> Source | None:
+        if (address := refs.split_address(path)) and address[0] in self.elsewhere:
+            return self.elsewhere[address[0]].source(address[1])
         self._record(LookupKind.CONTENT, path)
         return self._read(path)
 

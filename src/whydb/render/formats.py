@@ -119,14 +119,7 @@ def as_xml(data: Data) -> str:
 
 def as_files(data: Data) -> str:
     """Each file once, best first, in a form that `get` takes."""
-    paths = (
-        f"whydb://{item['collection']}/{item['path']}"
-        if item.get("ref", "").startswith("whydb://")
-        else item["path"]
-        for _, items in _lists(data)
-        for item in items
-        if item.get("path")
-    )
+    paths = (_file_of(item) for _, items in _lists(data) for item in items if item.get("path"))
     return visible("\n".join(map(name, dict.fromkeys(paths))))
 
 
@@ -143,6 +136,12 @@ def _lists(data: Data) -> Iterator[tuple[str, list[Data]]]:
     for key, value in data.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
             yield key, value
+
+
+def _file_of(item: Data) -> str:
+    is_outside = "collection" in item and item["ref"].startswith("whydb://")
+    home = item.get("repository") or (item["collection"] if is_outside else None)
+    return f"whydb://{home}/{item['path']}" if home else str(item["path"])
 
 
 def _cell(value: Any) -> Any:

@@ -7,6 +7,7 @@ from whydb.render import references
 from whydb.render.page import Block, Item
 from whydb.render.safe import name, one_line, quoted
 from whydb.results.hits import Hit, HitKind
+from whydb.results.repositories import PublishedAt
 from whydb.sources.documents.statuses import DecisionStatus
 
 _SIGNS: dict[str, str] = {
@@ -70,7 +71,11 @@ def headline(hit: Hit) -> str:
         parts.append(f"(matched: {one_line(', '.join(hit.phrases))})")
     if hit.missing:
         parts.append(f"(lacks: {one_line(' '.join(hit.missing), 40)})")
-    return "  ".join(filter(None, parts))
+    return "  ".join(filter(None, [*parts, age(hit.published)]))
+
+
+def age(published: PublishedAt | None) -> str:
+    return f"(published: {published.commit[:10]}, {published.age} old)" if published else ""
 
 
 def state(word: str | None) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from whydb.results.hits import Hit
     from whydb.results.problem import Problem
     from whydb.results.related import Related
+    from whydb.results.repositories import Dependent
 
 _RULES_SHOWN = 3
 _COMMANDS_SHOWN = 3  # The best tests have their commands in the text; in JSON, all do.
@@ -38,7 +39,9 @@ def candidates(found: Iterable[Candidate]) -> list[Item]:
 def related(found: Sequence[Related], best_reasons: int = 3) -> list[Item]:
     def line(each: Related) -> str:
         why = one_line("; ".join(each.reasons[:best_reasons]), 240)
-        return "  ".join(filter(None, (name(each.ref), hits.state(each.state), why)))
+        return "  ".join(
+            filter(None, (name(each.ref), hits.state(each.state), why, hits.age(each.published)))
+        )
 
     return [Item(line(each)) for each in found]
 
@@ -52,6 +55,22 @@ def tests(found: Sequence[Related], best_reasons: int) -> list[Item]:
             named = one_line(", ".join(quoted(case, 80) for case in test.cases), 600)
             items[position] = Item(f"{items[position].text}\n  cases: {named}")
     return items
+
+
+def dependents(found: Sequence[Dependent] | None) -> Block:
+    def line(each: Dependent) -> str:
+        asks = "imports it, and no manifest asks for it"
+        if each.package is not None:
+            asks = (
+                f"asks for {one_line(f'{each.package} {each.version}')} in {name(each.ref or '')}"
+            )
+        places = {None: "not looked into", 0: "no place found", 1: "1 place"}.get(each.places)
+        parts = (each.repository, places or f"{each.places} places", asks, hits.age(each.published))
+        return "  ".join(filter(None, parts))
+
+    return Block(
+        "repositories that use this one", [Item(line(each)) for each in found or ()], share=2
+    )
 
 
 def guesses(counts: Mapping[str, int] | None) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from whydb.results.base import OPTIONAL, Record
 from whydb.results.references import DeadReference
+from whydb.results.repositories import PublishedAt
 
 
 class HitKind(StrEnum):
@@ -44,6 +45,8 @@ class Hit(Record):
     score: float = 0.0
     collection: str = "project"
     context: str | None = None
+    repository: str | None = field(default=None, metadata=OPTIONAL)  # None for the workspace.
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.
 
     snippet_line: int | None = field(default=None, metadata=OPTIONAL)
     lines: tuple[Line, ...] | None = field(default=None, metadata=OPTIONAL)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from whydb.results.base import OPTIONAL, Record
 from whydb.results.hits import Hit
+from whydb.results.repositories import PublishedAt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,3 +59,5 @@ class Note(Record):
     confirmed: str | None = field(default=None, metadata=OPTIONAL)
     successor: str | None = field(default=None, metadata=OPTIONAL)
     commit: str | None = field(default=None, metadata=OPTIONAL)
+    repository: str | None = field(default=None, metadata=OPTIONAL)  # None for the workspace.
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.

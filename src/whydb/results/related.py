@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from whydb.results.base import OPTIONAL, Record
+from whydb.results.repositories import PublishedAt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,3 +27,5 @@ class Related(Record):
     through: str | None = field(default=None, metadata=OPTIONAL)
     cases: tuple[str, ...] | None = field(default=None, metadata=OPTIONAL)
     command: str | None = field(default=None, metadata=OPTIONAL)
+    repository: str | None = field(default=None, metadata=OPTIONAL)  # None for the workspace.
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.

@@ -55,6 +55,19 @@ class Connections:
         self.worker: Worker | None = None  # In a server.
         self._checkout = checkout
         self._idle: list[Db] = []
+        self._by_root = {checkout.root: self}  # Shared with those of the linked repositories.
+
+    def of_linked(self, checkout: Checkout) -> "Connections":
+        known = self._by_root.get(checkout.root)
+        if known is None or known._checkout.git_dir != checkout.git_dir:
+            known = self._by_root[checkout.root] = Connections(checkout)
+            known._by_root = self._by_root
+        return known
+
+    def close_all(self) -> None:
+        """Those of the linked repositories too."""
+        for each in list(self._by_root.values()):
+            each.close()
 
     def close(self) -> None:
         while self._idle:

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from whydb.config.settings import Settings
 from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError
 from whydb.query.shared.reader import Reader
+from whydb.session import readers
 from whydb.session.connections import (
     LONG_WAIT,
     NO_WAIT,
@@ -19,31 +21,33 @@ from whydb.session.connections import (
 )
 from whydb.session.context import RequestContext
 from whydb.session.updating import Updating
+from whydb.sources import checkout as checkouts
 from whydb.sources.checkout import Checkout
 from whydb.storage import database
+from whydb.storage import foreign_pins as stored_foreign_pins
 from whydb.storage.connection import DAMAGE, DISK_TROUBLE, Db
 from whydb.storage.content import DiskContent
 from whydb.storage.gaps import Gaps
 from whydb.storage.reader import IndexReader
 
 if TYPE_CHECKING:
-    from whydb.index import facts, former_names, memos, workers
+    from whydb.index import facts, former_names, memos
     from whydb.index import refresh as refreshing
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
     from whydb.index.sharing import others
-    from whydb.query.calls import inheritance
-    from whydb.query.calls.tracing import fields
-    from whydb.session import outages
+    from whydb.query.shared.others import Others
+    from whydb.session import foreign_pins, outages
+    from whydb.sources import repositories
     from whydb.sources.files.plans import PlanFilter
+    from whydb.sources.repositories import Link
 else:
     facts = deferred("whydb.index.facts")
-    workers = deferred("whydb.index.workers")
     memos = deferred("whydb.index.memos")
     others = deferred("whydb.index.sharing.others")
     refreshing = deferred("whydb.index.refresh")
-    fields = deferred("whydb.query.calls.tracing.fields")
-    inheritance = deferred("whydb.query.calls.inheritance")
+    foreign_pins = deferred("whydb.session.foreign_pins")
+    repositories = deferred("whydb.sources.repositories")
     outages = deferred("whydb.session.outages")
     former_names = deferred("whydb.index.former_names")
     verdicts = deferred("whydb.index.notes.verdicts")
@@ -66,6 +70,8 @@ class Session:
         self._connections = connections
         self._checkout = checkout.with_environment(context.environment)
         self.updating = Updating(connections, self._checkout, context)
+        self.others_of: Callable[[Reader], Others] | None = None  # What its readers know of them.
+        self._inherited: dict[str, Link] = {}
         self.notices = self.updating.notices  # What has happened to the index.
 
     @property
@@ -156,24 +162,63 @@ class Session:
 
     def _reader(self, db: Db, settings: Settings, gaps: Gaps | None) -> Reader:
         checkout = self.checkout
-        return Reader(
-            index=IndexReader(db, gaps),
-            content=DiskContent(checkout.root, settings),
+        reader = readers.make(
+            IndexReader(db, gaps),
+            DiskContent(checkout.root, settings),
             checkout=checkout,
             settings=settings,
             cwd=self.context.cwd,
             is_behind=self._is_behind,
-            find_inherited=lambda reader, ref: inheritance.inherited(reader, ref),
-            find_fields=lambda reader, ref: fields.assigned_fields(reader, ref),
-            extract_facts=lambda files: workers.extract_facts(files),
         )
+        reader.others = self.others_of(reader) if self.others_of else None
+        return reader
+
+    @contextmanager
+    def reading(self, gaps: Gaps) -> Iterator[Reader]:
+        """For a read beside another repository's. The caller then has the gaps filled."""
+        settings = self.settings()
+        with ExitStack() as stack:
+            snapshot = partial(self._snapshot, settings, refresh=self.context.refresh)
+            db = self.surviving_damage(lambda: stack.enter_context(snapshot()))
+            reader = self._reader(db, settings, gaps)
+            if reader.index.files.has_outages():
+                reader.warnings += outages.warnings(reader.index)
+            yield reader
+
+    def fill(self, gaps: Gaps) -> bool:
+        """True if notes have got their pins, so that the same read would give more."""
+        self._keep(gaps)
+        return self._settle(list(gaps.notes)[:_NOTES_SETTLED_IN_A_READ])
+
+    def links(self) -> "dict[str, Link]":
+        """Its own, and those of the workspace from which it was reached."""
+        own = repositories.links_of(self._checkout, self.settings())
+        here = {name: link for name, link in own.items() if link.folder}
+        return own | self._inherited | here
+
+    def of_linked(self, name: str) -> "Session":
+        link = self.links().get(name)
+        if link is None or link.folder is None or link.absence:
+            raise InputError(f"The repository {name} {link.absence if link else 'is not linked'}.")
+        checkout = checkouts.at(link.folder, self.context.environment)
+        # No server builds its index in the background. A hook builds none at all.
+        builds = self.context.update_seconds is None
+        context = self.context._replace(cwd=link.folder, notices=(), builds=builds)
+        session = Session(self._connections.of_linked(checkout), checkout, context)
+        own_name = repositories.own_name(self._checkout, self.settings())
+        session._inherited = {
+            own_name: repositories.Link(own_name, self._checkout.root)
+        } | self.links()
+        return session
 
     def surviving_damage(self, attempt: Callable[[], T]) -> T:
         """Try once more if the index turns out to be damaged, or is deleted meanwhile."""
         try:
             return attempt()
         except DAMAGE:
-            self._discard_if_damaged()
+            if not self.rebuild_if_damaged() and self.others_of:
+                raise  # It lies in another repository's index.
+            self.notices.append("The index was damaged, and has been rebuilt.")
         except VanishedError:
             pass
         return attempt()
@@ -192,7 +237,29 @@ class Session:
         return self._snapshot(self.settings(), refresh=refresh)
 
     @contextmanager
+    def snapshot_of_code(self) -> Iterator[Db]:
+        """For judging another repository's pins. Its own pins into others may be behind."""
+        snapshot = partial(self._own_snapshot, self.settings(), refresh=self.context.refresh)
+        with ExitStack() as stack:
+            yield self.surviving_damage(lambda: stack.enter_context(snapshot()))
+
+    @contextmanager
     def _snapshot(self, settings: Settings, *, refresh: bool) -> Iterator[Db]:
+        with self._own_snapshot(settings, refresh=refresh) as db:
+            has_any = stored_foreign_pins.exist(db) and database.is_whole(db)
+            if not has_any or foreign_pins.are_current(self, db):
+                yield db
+                return
+        try:
+            with self.writing(Wait.at_most(self.context.wait_seconds)) as db:
+                foreign_pins.judge(self, db)
+        except UnavailableError as error:
+            self.warnings.append(f"Pins into other repositories may be out of date. {error}")
+        with self._own_snapshot(settings, refresh=False) as db:
+            yield db
+
+    @contextmanager
+    def _own_snapshot(self, settings: Settings, *, refresh: bool) -> Iterator[Db]:
         with self._connections.borrowed() as db:
             self._warn_of_limits()
             with db.transaction():
@@ -251,14 +318,14 @@ class Session:
                 raise UnavailableError(f"{error} {self._shortfall} Try again.") from error
             raise
 
-    def _discard_if_damaged(self) -> None:
-        """Another process may have replaced it already."""
+    def rebuild_if_damaged(self) -> bool:
+        """False if it is sound, as when another process has replaced it already."""
         self._connections.close()
         with self.locked() as db:
-            if not database.is_sound(db):
+            if is_damaged := not database.is_sound(db):
                 refreshing.build_alone(db, self.checkout)
         self._connections.close()
-        self.notices.append("The index was damaged, and has been rebuilt.")
+        return is_damaged
 
     def _settle(self, keys: list[int]) -> bool:
         """Work out the pins of notes from commits. False if none, or the index is busy."""

@@ -18,7 +18,9 @@ from whydb.query.shared.locating import locate_note
 from whydb.query.shared.notes import load_note
 from whydb.query.shared.reader import Reader
 from whydb.results.notes import Note
+from whydb.session import foreign_pins
 from whydb.session.session import Session
+from whydb.storage import foreign_pins as stored_foreign_pins
 from whydb.storage.connection import Db
 from whydb.storage.gaps import Gaps
 
@@ -215,6 +217,8 @@ def _outdated(note: Note, given: str) -> OutdatedError:
 def _take_in(session: Session, db: Db, note_id: str, file: Path) -> Note:
     """Index a note's file, and warn of the checks that fail."""
     syncing.sync_file(db, session.checkout, str(file))
+    if stored_foreign_pins.exist(db):
+        foreign_pins.judge(session, db)
     reader = session.reader(db)
     note = load_note(reader, locate_note(reader, note_id).key)
     for check in note.checks:

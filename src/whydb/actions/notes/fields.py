@@ -44,6 +44,9 @@ def checks(values: Iterable[str]) -> tuple[TypedValue, ...]:
 def edges(reader: Reader, values: Iterable[str], private: bool) -> tuple[TypedValue, ...]:
     found = []
     for edge in (_typed(value, EdgeType, "edge type", "TYPE:REF") for value in values):
+        if reader.is_elsewhere(edge.value):
+            found.append(_edge_elsewhere(reader, edge, private))
+            continue
         is_id = reader.index.notes.with_id(edge.value) is not None
         target = locate(reader, refs.of_note(edge.value) if is_id else edge.value)
         note = reader.index.notes.with_id(target.name) if target.kind is RefKind.NOTE else None
@@ -57,6 +60,25 @@ def edges(reader: Reader, values: Iterable[str], private: bool) -> tuple[TypedVa
             raise InputError(f"A note can supersede a note or a document, and not {target.ref}.")
         found.append(TypedValue(edge.type, target.ref))
     return tuple(dict.fromkeys(found))
+
+
+def clone_for(reader: Reader, ref: str) -> tuple[Reader, str]:
+    """For a ref into another repository: its reader, and its own ref."""
+    if elsewhere := reader.clone_at(ref):
+        return elsewhere
+    name = ref.removeprefix(refs.SCHEME).partition("/")[0]
+    raise InputError(
+        f"No collection or clone here is named {name!r}, so {ref} cannot be looked at."
+        " `whydb repo add DIR` links one."
+    )
+
+
+def _edge_elsewhere(reader: Reader, edge: TypedValue, private: bool) -> TypedValue:
+    if edge.type == EdgeType.SUPERSEDES:
+        raise InputError("A note cannot supersede what another repository has written.")
+    clone, ref = clone_for(reader, edge.value)
+    (own,) = edges(clone, [str(edge._replace(value=ref))], private)
+    return own._replace(value=edge.value.removesuffix(ref) + own.value)
 
 
 def refuse_if_unsound(reader: Reader, note: WrittenNote) -> None:

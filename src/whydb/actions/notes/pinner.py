@@ -1,9 +1,10 @@
 """Make the pins of a note, from the code as it is on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from whydb import refs
+from whydb.actions.notes.fields import clone_for
 from whydb.drift import pinning
 from whydb.drift.source import Source
 from whydb.errors import InputError
@@ -27,6 +28,8 @@ class Pinner:
 
     def again(self, ref: str) -> Pin:
         """A pin on exactly what a ref in full names."""
+        if self._reader.is_elsewhere(ref):
+            return self._elsewhere(ref, Pinner.again)
         source, location = self._on_disk(self._tree.resolver.parse(ref))
         return self._pin(source, location)
 
@@ -50,7 +53,15 @@ class Pinner:
         except GitError:  # A pin needs no commit.
             return ""
 
+    def _elsewhere(self, ref: str, make: "Callable[[Pinner, str], Pin]") -> Pin:
+        """Its commit and its blob are those of the other repository."""
+        clone, own_ref = clone_for(self._reader, ref)
+        pin = make(Pinner(clone), own_ref)
+        return pin._replace(ref=ref.removesuffix(own_ref) + pin.ref)
+
     def _named(self, ref: str) -> Pin:
+        if self._reader.is_elsewhere(ref):
+            return self._elsewhere(ref, Pinner._named)
         wanted = locate(self._reader, ref)
         if not wanted.path:
             raise InputError(f"{wanted.ref} is no code. Link to it with --edge relates_to:{ref}.")

@@ -1,7 +1,7 @@
 """Have pins judged, and store the verdicts with what they looked up."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from whydb.caps import cap, only
 from whydb.index.notes import lookups
@@ -21,9 +21,16 @@ from whydb.storage.reader import IndexReader
 
 
 def update(
-    db: Db, checkout: Checkout, *, notes: Sequence[StoredNote], documents: Collection[int] = ()
+    db: Db,
+    checkout: Checkout,
+    *,
+    notes: Sequence[StoredNote],
+    documents: Collection[int] = (),
+    elsewhere: Mapping[str, WorkTree] | None = None,
 ) -> None:
+    """Without `elsewhere`, a pin into another repository is unknown."""
     tree = WorkTree(IndexReader(db), checkout)
+    tree.elsewhere = elsewhere or {}
     asked: dict[OwnerId, set[Lookup]] = {}
     written = {note.key: unpack(note.record) for note in notes}
     tree.expect(tree.resolver.parse(pin.ref).path for n in written.values() for pin in n.pins)
@@ -48,6 +55,25 @@ def update(
     for owner in asked:
         lookups.forget_verdicts(db, owner)
     lookups.add(db, tree.answers, Purpose.VERDICT, asked)
+
+
+def update_with_others(
+    db: Db, checkout: Checkout, keys: Collection[int], elsewhere: Mapping[str, WorkTree]
+) -> None:
+    """It writes only what differs. Else two repositories with pins into each other never rest."""
+    tree = WorkTree(IndexReader(db), checkout)
+    tree.elsewhere = elsewhere
+
+    def differs(note: StoredNote) -> bool:
+        written = unpack(note.record)
+        tree.begin(None if note.private else note.path)
+        judged = judge_note(tree, written)
+        code = code_digest(tree, written.pins, judged)
+        now = (judged.state, code, [_row(pin) for pin in judged.pins])
+        return now != (note.state, note.code_digest, tree.index.notes.pins(note.key))
+
+    if notes := list(filter(differs, tree.index.notes.with_keys(keys))):
+        update(db, checkout, notes=notes, elsewhere=elsewhere)
 
 
 def settle(db: Db, checkout: Checkout, keys: Collection[int]) -> None:

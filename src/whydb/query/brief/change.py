@@ -1,9 +1,11 @@
 """The brief of a change: what it touches, and what it may have left behind."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from whydb.caps import Totals, cap, only, some
+from whydb.deferred import deferred
 from whydb.drift import touched
 from whydb.drift.alignment import Alignment
 from whydb.kinds import FileKind, Role, worst_first
@@ -25,6 +27,17 @@ from whydb.query.shared.reasons import Reason, Why, related
 from whydb.query.shared.visibility import withheld_paths
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
+from whydb.results.related import Related
+
+if TYPE_CHECKING:
+    from whydb.query.across import dependencies, merging
+    from whydb.query.brief import across
+    from whydb.query.impact import across as blast_across
+else:
+    across = deferred("whydb.query.brief.across")
+    blast_across = deferred("whydb.query.impact.across")
+    dependencies = deferred("whydb.query.across.dependencies")
+    merging = deferred("whydb.query.across.merging")
 
 _MOST_FILES = 100
 _MOST_TOUCHED = 60
@@ -60,7 +73,6 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     tied = attached(reader, subjects, by_symbols.links, private)
 
     stale = _made_stale(reader, change, private)
-    notes = stale + [hit for hit in tied.notes if all(hit.ref != each.ref for each in stale)]
     tests = tests_to_run(
         reader,
         followed,
@@ -82,6 +94,11 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         *tied_by_edges,
         *untouched.callers(reader, followed),
     ]
+    if reader.others:
+        tied, _ = across.about(reader, followed, tied, private=private)
+        in_users = blast_across.in_users(reader, partial(_broken_in, symbols, followed))
+        blast = merging.own_and_others(blast, in_users)
+    notes = stale + [hit for hit in tied.notes if all(hit.ref != each.ref for each in stale)]
     changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
     outermost = _by_outermost_function(reader, symbols.touched)
     passages = outdated_by(reader, change.base, looked_into, change.old_paths)
@@ -105,8 +122,21 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         ),
         tests=tests,
         guesses=by_symbols.guesses or None,
+        dependents=dependencies.users_of(reader).records() if reader.others else None,
         totals=totals,
     )
+
+
+def _broken_in(symbols: _Symbols, followed: Sequence[Location], view: Reader) -> list[Related]:
+    """What the change may break in a repository that uses this one, its tests included."""
+    changed = [each for each in followed if each.symbol]
+    found = [
+        *untouched.users_of_removed(view, symbols.removed, symbols.moved),
+        *untouched.overriding(view, [x for x in symbols.redeclared if x in followed], changed),
+        *untouched.callers(view, changed),
+    ]
+    listed = {each.path for each in found}
+    return found + [x for x in blast_across.weighed_in(view, changed, 1) if x.path not in listed]
 
 
 def _symbols_of(reader: Reader, change: ChangeSince, paths: Sequence[str]) -> _Symbols:

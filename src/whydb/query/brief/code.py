@@ -19,13 +19,21 @@ from whydb.query.shared.hits import span_hit
 from whydb.query.shared.locating import file_of, locate, locate_subjects
 from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Why, related
-from whydb.refs import Location, RefKind
+from whydb.query.shared.trails import obstacle
+from whydb.refs import Location, RefKind, is_outside
 from whydb.results.related import Related
 from whydb.storage.symbols import Span
 
 if TYPE_CHECKING:
+    from whydb.query.across import dependencies, merging
+    from whydb.query.brief import across
     from whydb.query.calls import overrides, sites
+    from whydb.query.impact import across as blast_across
 else:
+    across = deferred("whydb.query.brief.across")
+    blast_across = deferred("whydb.query.impact.across")
+    dependencies = deferred("whydb.query.across.dependencies")
+    merging = deferred("whydb.query.across.merging")
     overrides = deferred("whydb.query.calls.overrides")
     sites = deferred("whydb.query.calls.sites")
 
@@ -48,7 +56,7 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     subjects, totals = locate_subjects(reader, refs), Totals()
     affected = affected_by(reader, subjects, private=private)
     tied = attached(reader, subjects, affected.links, private)
-    history = explaining(reader, list(dict.fromkeys(locate(reader, ref) for ref in refs)), limit)
+    history = explaining(reader, _places_with_history(reader, refs), limit)
     symbols = [span for subject in subjects for span in _main_symbols(reader, subject)]
     contexts = (reader.contexts.of(subject.path) or "" for subject in subjects)
     paragraphs = dict.fromkeys(p for context in contexts for p in context.split("\n\n") if p)
@@ -59,6 +67,10 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
     if not (dependents := _dependents(affected)):
         warn_of_doubts(reader, subjects)
     totals["guesses"] = sum(affected.guesses.values())
+    if reader.others:
+        tied, in_libraries = across.about(reader, subjects, tied, private=private)
+        imports += in_libraries
+        dependents = merging.own_and_others(dependents, blast_across.affected(reader, subjects, 1))
     named = documents_naming(reader, subjects, limit)
     return Brief(
         about=About.REFS.value,
@@ -81,8 +93,19 @@ def brief(reader: Reader, refs: Sequence[str], *, limit: int, private: bool) -> 
         imports=totals.cut("imports", imports, limit),
         tests=tests_to_run(reader, subjects, [affected], limit=limit, totals=totals),
         symbols=tuple(span_hit(reader, span) for span in totals.cut("symbols", symbols, limit)),
+        dependents=dependencies.users_of(reader).records() if reader.others else None,
         totals=totals,
     )
+
+
+def _places_with_history(reader: Reader, refs: Sequence[str]) -> list[Location]:
+    """A published copy has only that of whole files."""
+    places = [locate(reader, ref) for ref in refs]
+    if reader.publication:
+        parts = [each for each in places if each.kind is not RefKind.FILE]
+        reader.warnings += filter(None, (obstacle(reader, each.path) for each in parts))
+        places = [file_of(reader, each).location for each in places]
+    return list(dict.fromkeys(places))
 
 
 def companions(affected: Affected) -> list[Related]:
@@ -96,10 +119,15 @@ def _places(spans: Sequence[Span]) -> list[Related]:
 
 def _dependents(affected: Affected) -> list[Related]:
     """The files with evidence in the code or in a note. Tests have a list of their own."""
-    vanished = [file for file in affected.files if file.state]
+    unindexed = [file for file in affected.files if file.state or _is_only_named(affected, file)]
     depending = _with_reasons_of(affected, _DEPENDING)
     files = [f for f in depending if not affected.evidence[f.path].has(Signal.IS_TEST)]
-    return vanished + sorted(files, key=lambda file: _only_overrides(affected.evidence[file.path]))
+    return unindexed + sorted(files, key=lambda file: _only_overrides(affected.evidence[file.path]))
+
+
+def _is_only_named(affected: Affected, file: Related) -> bool:
+    """Whether it lies in another repository, and only an edge leads there."""
+    return is_outside(file.path) and not affected.evidence[file.path].strengths
 
 
 def _only_overrides(evidence: Evidence) -> bool:
@@ -120,7 +148,7 @@ def _with_reasons_of(affected: Affected, signals: Sequence[Signal]) -> Iterator[
 def _stated_needs(links: Sequence[Link]) -> Iterator[Related]:
     for link in links:
         if link.outward and link.type is EdgeType.DEPENDS_ON and not link.is_to_note_or_commit:
-            yield related(link.path, [link.reason], ref=link.ref, is_gone=link.location is None)
+            yield related(link.path, [link.reason], ref=link.ref, state=link.state)
 
 
 def _leans_on(reader: Reader, subjects: Sequence[Location]) -> list[Related]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from whydb.results.base import OPTIONAL, Result
 from whydb.results.hits import Hit
 from whydb.results.related import Related
+from whydb.results.repositories import Dependent
 
 
 class About(StrEnum):
@@ -56,3 +57,4 @@ class Brief(Result):
     overrides: tuple[Related, ...] = ()
     overridden_by: tuple[Related, ...] = ()
     guesses: Mapping[str, int] | None = field(default=None, metadata=OPTIONAL)
+    dependents: tuple[Dependent, ...] | None = field(default=None, metadata=OPTIONAL)

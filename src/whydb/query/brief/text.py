@@ -80,7 +80,7 @@ def _blocks(found: Brief, tokens: int) -> list[Block]:
             items = [_item(each, part.field, found) for each in getattr(found, part.field)]
         block = Block(part.heading, items, found.totals[part.field], part.share)
         blocks.append(block.cut(part.most * tokens // _BRIEF_TOKENS) if part.most else block)
-    return blocks
+    return [*blocks, lists.dependents(found.dependents)]
 
 
 def brief(found: Brief) -> Page:
@@ -104,6 +104,13 @@ def markdown(found: Brief) -> str:
                 lines.append(f"  - {code(each.command)}")
         if more := found.totals[part.field] - len(items):
             lines.append(f"- and {more} more")
+    if users := lists.dependents(found.dependents).items:
+        lines += [
+            "",
+            "### Repositories that use this one",
+            "",
+            *(f"- {text(x.text, 400)}" for x in users),
+        ]
     if found.guesses:
         refs = some([code(ref) for ref in found.guesses], 3)
         lines += [

@@ -7,14 +7,18 @@ from whydb.caps import Totals
 from whydb.deferred import deferred
 from whydb.query.calls import walk
 from whydb.query.calls.result import Callees, Callers, CallSite, Confidence, Unlisted
-from whydb.query.calls.walk import Step, Walk
+from whydb.query.calls.walk import Found, Step, Walk
 from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
 
 if TYPE_CHECKING:
+    from whydb.query.across import dependencies
+    from whydb.query.calls import across
     from whydb.query.calls.tracing import accounting
 else:
+    across = deferred("whydb.query.calls.across")
+    dependencies = deferred("whydb.query.across.dependencies")
     accounting = deferred("whydb.query.calls.tracing.accounting")
 
 _TEXT_CHARACTERS = 160
@@ -34,15 +38,24 @@ def callers(
     check_limit(limit)
     subject, totals = locate_code(reader, ref), Totals()
     found = walk.to_callers(reader, subject, check_depth(depth))
-    found = _with_guesses(found) if guesses else found
-    sites = tuple(_site(reader, step) for step in totals.cut("callers", found.steps, limit))
-    totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
-    totals.update(untraced=_count_untraced(found))
+    found = found.with_guesses() if guesses else found
+    elsewhere = (
+        across.callers(reader, subject, found, depth=depth, guesses=guesses)
+        if reader.others
+        else []
+    )
+    every = [Found(reader, found), *elsewhere]
+    steps = across.surest_first(every) if elsewhere else [(reader, x) for x in found.steps]
+    sites = tuple(_site(*each) for each in totals.cut("callers", steps, limit))
+    totals.update(_count_by_confidence([step for _, step in steps]))
+    totals["guesses"] = sum(len(each.walk.guesses) for each in every)
+    totals["untraced"] = sum(_count_untraced(each.walk) for each in every)
     return Callers(
         ref=subject.ref,
         callers=sites,
-        unresolved=found.unresolved,
+        unresolved=sum(each.walk.unresolved for each in every),
         unlisted=_account(reader, subject, found, totals, limit) if subject.symbol else None,
+        dependents=dependencies.users_of(reader).records() if reader.others else None,
         totals=totals,
     )
 
@@ -53,8 +66,10 @@ def callees(
     """List what a symbol or a file calls in the project's own code."""
     check_limit(limit)
     subject, totals = locate_code(reader, ref), Totals()
+    if reader.others and (libraries := dependencies.libraries_of(reader)):
+        reader = dependencies.joined(reader, libraries)
     found = walk.to_callees(reader, subject, check_depth(depth))
-    found = _with_guesses(found) if guesses else found
+    found = found.with_guesses() if guesses else found
     sites = tuple(_site(reader, step) for step in totals.cut("callees", found.steps, limit))
     totals.update(_count_by_confidence(found.steps), guesses=len(found.guesses))
     return Callees(ref=subject.ref, callees=sites, unresolved=found.unresolved, totals=totals)
@@ -82,10 +97,6 @@ def _count_untraced(found: Walk) -> int:
     sites = (step.site for step in (*found.steps, *found.guesses))
     by_name = sum(not site.resolved and site.through is None for site in sites)
     return max(found.unresolved - by_name, 0)
-
-
-def _with_guesses(found: Walk) -> Walk:
-    return found._replace(steps=found.steps + found.guesses, guesses=[])
 
 
 def _count_by_confidence(steps: list[Step]) -> dict[str, int]:

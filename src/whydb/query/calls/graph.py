@@ -100,6 +100,7 @@ class CallGraph:
         return self.open_all(resolver, [each.file_id for each in importers])
 
     def open_all(self, resolver: CallResolver, file_ids: list[int]) -> list[Unit]:
+        self._index.graph.expect_facts(file_ids)
         if len(file_ids) >= _MANY_FILES:
             for file, packed in self._extract_facts(list(self._project.deferred(file_ids))):
                 if packed:

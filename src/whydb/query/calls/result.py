@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from whydb.results.base import OPTIONAL, Record, Result
+from whydb.results.repositories import Dependent, PublishedAt
 
 
 class Confidence(StrEnum):
@@ -29,6 +30,8 @@ class CallSite(Record):
     via: str  # The ref of the nearer end: the subject, or what was found one level before.
     text: str  # The line of the call.
     through: str | None = field(default=None, metadata=OPTIONAL)
+    repository: str | None = field(default=None, metadata=OPTIONAL)  # None for the workspace.
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,7 @@ class Callers(Result):
     callers: tuple[CallSite, ...]
     unresolved: int
     unlisted: Unlisted | None = field(default=None, metadata=OPTIONAL)  # None for a file.
+    dependents: tuple[Dependent, ...] | None = field(default=None, metadata=OPTIONAL)
 
 
 @dataclass(frozen=True, kw_only=True)

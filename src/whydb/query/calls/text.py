@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from whydb import refs
 from whydb.query.calls.result import Callees, Callers, CallSite, Confidence
+from whydb.render import lists
 from whydb.render.page import Block, Item, Page
 from whydb.render.safe import name, one_line
 
@@ -12,7 +14,10 @@ _SHARES = {Confidence.RESOLVED: 3.0, Confidence.POSSIBLE: 1.0}  # Of the budget.
 
 def callers(result: Callers) -> Page:
     lead = lead_of(result.ref, result.totals, "call")
-    return Page(_blocks(result.callers, result.totals, _caller), lead)
+    return Page(
+        [*_blocks(result.callers, result.totals, _caller), lists.dependents(result.dependents)],
+        lead,
+    )
 
 
 def callees(result: Callees) -> Page:
@@ -49,6 +54,11 @@ def _guesses(totals: Mapping[str, int]) -> str:
     return f"\nnot listed: {totals['guesses']} matching only a common name; --guesses lists them"
 
 
+def place_of(repository: str | None, path: str, line: int, symbol: str | None) -> str:
+    address = refs.address_of(repository) if repository else ""
+    return f"{name(address + path)}:{line}" + (f" {symbol}" if symbol else "")
+
+
 def through(ref: str | None) -> str:
     return f"  (through {_short(ref)})" if ref else ""
 
@@ -63,8 +73,7 @@ def _blocks(
 
 
 def _caller(site: CallSite) -> str:
-    place = f"{name(site.path)}:{site.line}" + (f" {site.symbol}" if site.symbol else "")
-    place += through(site.through)
+    place = place_of(site.repository, site.path, site.line, site.symbol) + through(site.through)
     if site.depth > 1:
         return f"{place}  (depth {site.depth}, calls {_short(site.via)})"
     return f"{place}  {one_line(site.text, TEXT_WIDTH)}"

@@ -28,6 +28,16 @@ class Walk(NamedTuple):
     unresolved: int
     guesses: list[Step]  # Left out of `steps`, since only a common name matches.
 
+    def with_guesses(self) -> "Walk":
+        return self._replace(steps=self.steps + self.guesses, guesses=[])
+
+
+class Found(NamedTuple):
+    """A walk, and the reader whose ids and paths it has."""
+
+    reader: Reader
+    walk: Walk
+
 
 def to_callers(reader: Reader, subject: Location, depth: int) -> Walk:
     """For a file, the calls from other files to any of its symbols."""

@@ -100,7 +100,7 @@ def _warn_of_unknown(reader: Reader, notes: list[Note], passed: bool | None) -> 
         if passed:
             warning = (
                 f"{len(unknown)} unknown note(s) pass, since git's copy of their code is as pinned,"
-                " or they are not committed yet."
+                " they are not committed yet, or their repository is not here."
             )
         reader.warn(" ".join([warning, *reasons]))
 

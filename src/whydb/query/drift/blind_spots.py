@@ -59,6 +59,8 @@ def _why_unchecked(
 ) -> str | None:
     if state.reason == Doubt.NO_FINGERPRINT and not reader.once(_lacks_history):
         return None  # It is written by hand and not committed yet, so it means the code as it is.
+    if state.reason == Doubt.ABSENT:
+        return None  # A job in CI has only its own repository. The answer warns of it.
     if state.reason != Doubt.NOT_CHECKED_OUT:
         return state.reason
     if pin and _holds_in_git(tree, note, pin):

@@ -61,6 +61,8 @@ class Differ:
         return _diff(old, _code_at(self.tree.source(now.path), now) if now else None)
 
     def _explain(self, state: PinState, pin: Pin) -> PinState:
+        if elsewhere := self._reader.clone_at(state.ref):
+            return _explained_elsewhere(*elsewhere, state, pin)
         tree = self.tree
         was = tree.resolver.parse(pin.ref)
         now = tree.resolver.parse(state.now) if state.now else None
@@ -111,6 +113,14 @@ class Differ:
                 return
             last_seen = _with_neighbours(before) if before else ""
         self._reader.warnings += unfinished
+
+
+def _explained_elsewhere(clone: Reader, ref: str, state: PinState, pin: Pin) -> PinState:
+    address = state.ref.removesuffix(ref)
+    own = replace(state, ref=ref, now=state.now and state.now.removeprefix(address))
+    explained = Differ(clone)._explain(own, pin._replace(ref=ref))
+    commits = tuple(replace(hit, ref=address + hit.ref) for hit in explained.commits or ())
+    return replace(state, commits=commits, diff=explained.diff, reason=explained.reason)
 
 
 def _code_at(source: Source | None, wanted: Location) -> Code | None:

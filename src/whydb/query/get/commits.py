@@ -55,6 +55,8 @@ def content_of(reader: Reader, commit: Commit, glob: str | None) -> str:
 
 def changed_files(reader: Reader, commit: Commit) -> Changed:
     """It may raise `NoDiffError`."""
+    if reader.publication:
+        raise NoDiffError(f"{refs.of_commit(commit.sha)} has no diff: the hub keeps none.")
     if patches.is_at_shallow_boundary(reader.checkout, commit.sha):
         ref = refs.of_commit(commit.sha)
         raise NoDiffError(

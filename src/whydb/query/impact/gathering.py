@@ -56,7 +56,7 @@ def gather(
 ) -> Gathered:
     gathered = Gathered(evidence=defaultdict(Evidence), guesses={})
     evidence = gathered.evidence
-    values = [each for each in subjects if each.symbol and not _is_function(reader, each)]
+    values = [each for each in subjects if each.symbol and not is_function(reader, each)]
     report = only("fields, constants and types are traced to their uses", reader.warn)
     traced = cap(values, _MOST_TRACED, report)
     for subject in subjects:
@@ -88,7 +88,7 @@ def warn_of_doubts(reader: Reader, subjects: Sequence[Location]) -> None:
         using.warn_of_doubts(reader, symbol)
 
 
-def _is_function(reader: Reader, symbol: Location) -> bool:
+def is_function(reader: Reader, symbol: Location) -> bool:
     spans = reader.index.symbols.definitions(symbol)
     return bool(spans) and all(span.kind in CALLABLE_KINDS for span in spans)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from whydb.results.base import OPTIONAL, Result
 from whydb.results.related import Related
+from whydb.results.repositories import Dependent
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,3 +19,4 @@ class Impact(Result):
     files: tuple[Related, ...]
     tests: tuple[Related, ...]
     guesses: Mapping[str, int] | None = field(default=None, metadata=OPTIONAL)
+    dependents: tuple[Dependent, ...] | None = field(default=None, metadata=OPTIONAL)

@@ -23,7 +23,7 @@ _HALFWAY = 6.0  # The sum of signals that gives a score of one half.
 
 
 class Affected(NamedTuple):
-    """`files` is whole: first what an edge names and has vanished, and then the best."""
+    """`files` is whole: first what an edge names and the index lacks, and then the best."""
 
     files: list[Related]
     evidence: dict[str, Evidence]  # By path.
@@ -47,26 +47,28 @@ def affected_by(
     evidence, guesses = gather(reader, subjects, depth, own_commits)
     links = edges.of_code(reader, subjects, private)
     guards = {link.path for link in links if link.outward and link.type is EdgeType.GUARDED_BY}
-    vanished = []
+    unindexed = []
     for link in links:
         if link.is_to_note_or_commit or (link.outward and link.type not in _AFFECTING):
             continue
-        if link.location:
+        if link.location and reader.is_elsewhere(link.ref):
+            unindexed.append(related(link.path, [link.reason], ref=link.ref, score=1.0))
+        elif link.location:
             evidence[link.path].add(Signal.EDGE, 1.0, link.reason)
             evidence[link.path].ref = evidence[link.path].ref or link.ref
         else:
-            vanished.append(related(link.path, [link.reason], ref=link.ref, is_gone=True))
+            unindexed.append(related(link.path, [link.reason], ref=link.ref, state=link.state))
     files = []
     for file in reader.index.files.at_paths(evidence):
         own = evidence[file.path]
         if file.role is Role.TEST and not is_library(reader, file):
             own.add(Signal.IS_TEST, 1.0)
         own.add(Signal.SIZE, min(math.log1p(file.lines) / 8, 1))
-        if (weighed := _weighed(file.path, own)).reasons:
-            files.append(weighed)
+        if (found := weighed(file.path, own)).reasons:
+            files.append(found)
     files.sort(key=lambda each: (-each.score, each.path))
     return Affected(
-        files=[each for each in vanished if each.path not in guards] + files,
+        files=[each for each in unindexed if each.path not in guards] + files,
         evidence=evidence,
         links=links,
         own_commits=own_commits,
@@ -74,7 +76,7 @@ def affected_by(
     )
 
 
-def _weighed(path: str, evidence: Evidence) -> Related:
+def weighed(path: str, evidence: Evidence) -> Related:
     """The reasons come in the order of their parts in the score."""
     parts = {signal: strength * WEIGHTS[signal] for signal, strength in evidence.strengths.items()}
     explained = [signal for signal in parts if parts[signal] and signal in evidence.reasons]

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
+from whydb import refs
 from whydb.arguments import Help, check_limit, check_text
 from whydb.caps import Totals
 from whydb.deferred import deferred
@@ -12,23 +13,35 @@ from whydb.errors import InputError, ModelError, one_of
 from whydb.query.search.filters import Filters, Selection
 from whydb.query.search.ranked import Search, Track
 from whydb.query.search.result import Found
+from whydb.query.search.ruling import with_rules
 from whydb.query.search.tracks import Tracks
 from whydb.query.shared import question
 from whydb.query.shared.reader import Reader
-from whydb.query.shared.rules import rules_of_search
-from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
 if TYPE_CHECKING:
     from whydb.query.references.dead import marking
-    from whydb.query.search import linked, meaning
+    from whydb.query.search import across, linked, meaning
 else:
+    across = deferred("whydb.query.search.across")
     linked = deferred("whydb.query.search.linked")
     marking = deferred("whydb.query.references.dead.marking")
     meaning = deferred("whydb.query.search.meaning")
 
 _POOL = 150
 _RULES = 10  # So many are listed however low the limit is.
+
+
+class _Options(NamedTuple):
+    tracks: list[Track]
+    limit: int
+    sections: list[str]
+    full: bool
+    min_score: float
+    explain: bool
+    shows_weak: bool
+    semantic: bool
+    rerank: bool
 
 
 def search(
@@ -41,6 +54,9 @@ def search(
     limit: int = 10,
     path: Annotated[str | None, Help("Only in this file, folder or glob.", "GLOB")] = None,
     collections: Annotated[Sequence[str], Help("Only in this collection.", "NAME")] = (),
+    repositories: Annotated[
+        Sequence[str], Help("Search this repository, or with `all` every one.", "NAME", flag="repo")
+    ] = (),
     spec_folder: Annotated[
         str | None, Help("Only documents in or below this spec folder.", "ID")
     ] = None,
@@ -71,37 +87,56 @@ def search(
         tier=tier,
         without=without,
     )
+    options = _Options(
+        tracks=wanted,
+        limit=limit,
+        sections=list(sections),
+        full=full,
+        min_score=min_score,
+        explain=explain,
+        shows_weak=bool(tracks or sections or full or explain),
+        semantic=_is_wanted(semantic, reader.settings.semantic),
+        rerank=_is_wanted(rerank, reader.settings.rerank),
+    )
+
+    def find(within: Reader, address: str) -> Found:
+        own_path = path.removeprefix(address) or None if path else None
+        return _in_tracks(within, query, filters._replace(path=own_path), options)
+
+    most_rules = max(limit, _RULES)
+    if repositories or reader.checkout.clones_in:
+        return across.search(reader, repositories or [refs.ALL], find, most_rules=most_rules)
+    return with_rules(reader, find(reader, ""), most_rules)
+
+
+def _in_tracks(reader: Reader, query: str, filters: Filters, options: _Options) -> Found:
+    """Without the rules."""
     asked = Search(
         reader=reader,
         pool=_POOL,
         question=question.parse(query),
         selection=Selection(reader, filters),
-        sections=list(sections),
-        full=full,
-        meaning=cache(partial(_meaning, reader, query, semantic)),
+        sections=options.sections,
+        full=options.full,
+        meaning=cache(partial(_meaning, reader, query, options.semantic)),
     )
-    ranker = Tracks(asked, reranks=_is_wanted(rerank, reader.settings.rerank))
+    ranker, limit = Tracks(asked, reranks=options.rerank), options.limit
     hits: dict[Track, tuple[Hit, ...]] = {}
-    totals, shows_weak = Totals(), bool(tracks or sections or full or explain)
-    for track in wanted:
+    totals = Totals()
+    for track in options.tracks:
         if track is not Track.VOCABULARY:
-            ranked = [each for each in ranker.rank(track, limit) if each.score >= min_score]
-            total = 0 if min_score else ranker.total(track)
+            ranked = [each for each in ranker.rank(track, limit) if each.score >= options.min_score]
+            total = 0 if options.min_score else ranker.total(track)
             chosen = totals.cut(track.value, ranked, limit, total=total)
             hits[track] = ranker.hits(
-                track, ranked, len(chosen), explain=explain, shows_weak=shows_weak
+                track, ranked, len(chosen), explain=options.explain, shows_weak=options.shows_weak
             )
     if not ranker.is_filtered and reader.index.notes.has_edges():
         linked.add(reader, hits, totals, limit)
     if hits.get(Track.KNOWLEDGE):
         hits[Track.KNOWLEDGE] = marking.marked(reader, hits[Track.KNOWLEDGE])
-    code = [
-        Location(RefKind.LINES, hit.path or "", line=hit.line or 0, end_line=hit.end_line or 0)
-        for hit in hits.get(Track.CODE, ())
-    ]
-    names = ranker.real_names() if Track.VOCABULARY in wanted else []
+    names = ranker.real_names() if Track.VOCABULARY in options.tracks else []
     return Found(
-        rules=totals.cut("rules", rules_of_search(reader, code), max(limit, _RULES)),
         code=hits.get(Track.CODE, ()),
         knowledge=hits.get(Track.KNOWLEDGE, ()),
         history=hits.get(Track.HISTORY, ()),
@@ -116,8 +151,13 @@ def _is_wanted(asked: bool | None, settings: dict[str, Any]) -> bool:
     return bool(settings.get("enabled") if asked is None else asked)
 
 
-def _meaning(reader: Reader, query: str, asked: bool | None) -> "meaning.Meaning | None":
-    if not _is_wanted(asked, reader.settings.semantic):
+def _meaning(reader: Reader, query: str, is_wanted: bool) -> "meaning.Meaning | None":
+    if not is_wanted:
+        return None
+    if reader.index.is_joined:
+        reader.warn(
+            "Only one clone at a time is matched by meaning. This answer is by words alone."
+        )
         return None
     try:
         return meaning.Meaning(reader, query)

@@ -28,7 +28,7 @@ def rank(search: Search, top_code: list[Ranked]) -> list[Ranked]:
     best: dict[str, Ranked] = {}
     for hit in reversed(top_code):
         span = index.symbols.get(hit.row)
-        naming = {file.id for file in index.graph.files_using([span.short])}
+        naming = {file.id for file in index.graph.files_using([span.short], beside=span.file_id)}
         for importer in index.graph.importers_of([span.file_id]):
             if wanted_files is not None and importer.file_id not in wanted_files:
                 continue
@@ -59,7 +59,7 @@ def _hit(
 ) -> Hit:
     """Only a hit that is shown pays for finding out what the name means there."""
     title = str(Reason(Why.IMPORTS_VIA if importer.is_stated else Why.DEPENDS_VIA, via=span.path))
-    if has_name and not is_shown:
+    if has_name and not (is_shown and reader.index.can_import(span.path)):
         title += f" and {Reason(Why.MAY_NAME, names=span.short)}"
     elif has_name and mentions.names(reader, importer.file_id, span):
         title += f" and {Reason(Why.NAMES, names=span.short)}"

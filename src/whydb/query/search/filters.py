@@ -103,10 +103,16 @@ class Selection:
 
     def _path_test(self, glob: str) -> Callable[[str], bool]:
         """A file or folder as the shell would mean it; else a glob as in `.gitignore`."""
-        for path in self._reader.spellings(glob):
+        is_for_each_repository = self._index.is_joined and not refs.is_outside(glob)
+        for path in [] if is_for_each_repository else self._reader.spellings(glob):
             if not (path := path.rstrip("/")):
                 return lambda each: not refs.is_outside(each)
             if self._index.files.has_at_or_below(path):
                 return lambda each: f"{each}/".startswith(f"{path}/")
-        matches = matcher([glob])
-        return lambda each: matches(refs.within_collection(each))
+        matches, start = matcher([glob]), f"{glob.rstrip('/')}/"
+
+        def passes(path: str) -> bool:
+            own = refs.within_collection(path)
+            return matches(own) or (is_for_each_repository and f"{own}/".startswith(start))
+
+        return passes

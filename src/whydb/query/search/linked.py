@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from whydb.caps import Totals
-from whydb.kinds import NoteKind, State
+from whydb.kinds import NoteKind
 from whydb.query.search.ranked import Track
 from whydb.query.shared import edges
 from whydb.query.shared.edges import Link
-from whydb.query.shared.hits import make_hit
+from whydb.query.shared.hits import indexed_path, make_hit
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit, HitKind
@@ -39,7 +39,9 @@ def add(reader: Reader, tracks: dict[Track, tuple[Hit, ...]], totals: Totals, li
 
 def _links(reader: Reader, tracks: dict[Track, tuple[Hit, ...]]) -> list[Link]:
     code = [
-        Location(RefKind.SYMBOL, hit.path or "", hit.symbol or "", hit.line or 0, hit.end_line or 0)
+        Location(
+            RefKind.SYMBOL, indexed_path(hit), hit.symbol or "", hit.line or 0, hit.end_line or 0
+        )
         for hit in tracks.get(Track.CODE, ())[:_TOP_HITS]
     ]
     note_ids = [hit.id for hit in tracks.get(Track.KNOWLEDGE, ())[:_TOP_HITS] if hit.id]
@@ -58,5 +60,5 @@ def _code_hit(reader: Reader, link: Link) -> Hit:
         via=str(link.reason),
         line=end.line if end else None,
         end_line=end.end_line if end else None,
-        state=None if end else State.GONE.value,
+        state=link.state,
     )

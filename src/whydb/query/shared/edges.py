@@ -10,7 +10,7 @@ from whydb.query.shared.reader import Reader
 from whydb.query.shared.reasons import Reason, Why
 from whydb.refs import Location, RefKind
 from whydb.resolver import Resolver
-from whydb.results.hits import Hit, HitKind
+from whydb.results.hits import Hit, HitKind, amended
 from whydb.storage.notes import StoredEdge, StoredPin
 
 
@@ -21,7 +21,15 @@ class Link(NamedTuple):
     outward: bool  # The edge starts at the subject. Else it ends there, and this is its start.
     note: str  # The ref of the note that has the edge.
     ref: str
-    location: Location | None  # None if it has vanished.
+    location: Location | None  # None if it has vanished, or is absent.
+    is_absent: bool = False  # It lies in a repository that is not on this machine.
+
+    @property
+    def state(self) -> str | None:
+        """None if it is there."""
+        if self.location:
+            return None
+        return (State.UNKNOWN if self.is_absent else State.GONE).value
 
     @property
     def reason(self) -> Reason:
@@ -30,7 +38,9 @@ class Link(NamedTuple):
         else:
             why = Why.EDGE_TO_IT if self.ref == self.note else Why.EDGE_TO_IT_FROM_PINNED
         edge = Reason(why, type=self.type, note=self.note)
-        return edge if self.location else Reason(Why.EDGE_TO_NOTHING, edge=edge)
+        if self.location:
+            return edge
+        return Reason(Why.EDGE_TO_ABSENT if self.is_absent else Why.EDGE_TO_NOTHING, edge=edge)
 
     @property
     def path(self) -> str:
@@ -38,7 +48,7 @@ class Link(NamedTuple):
 
     @property
     def is_to_note_or_commit(self) -> bool:
-        return self.ref.startswith((refs.NOTE_PREFIX, refs.COMMIT_PREFIX))
+        return refs.within_collection(self.ref).startswith((refs.NOTE_PREFIX, refs.COMMIT_PREFIX))
 
 
 def notes_on(reader: Reader, code: Location) -> list[int]:
@@ -92,17 +102,21 @@ def knowledge_hit(reader: Reader, link: Link) -> Hit | None:
     index, end, via = reader.index, link.location, str(link.reason)
     if end is None:
         if link.is_to_note_or_commit or link.type in (EdgeType.DECIDED_BY, EdgeType.IMPLEMENTS):
-            gone = State.GONE.value
             return make_hit(
                 reader,
                 ref=link.ref,
                 kind=HitKind.EDGE.value,
                 path=None,
                 title="",
-                state=gone,
+                state=link.state,
                 via=via,
             )
         return None
+    if elsewhere := reader.clone_at(link.ref):
+        clone, ref = elsewhere
+        own = link._replace(ref=ref, location=_find(clone, ref))
+        hit = knowledge_hit(clone, own)
+        return hit and amended(hit, ref=link.ref.removesuffix(ref) + hit.ref, via=via)
     if end.kind is RefKind.NOTE and (note := index.notes.with_id(end.name)):
         return note_hit(reader, note.key, via=via)
     if end.kind is RefKind.COMMIT and (commit := index.history.with_sha(end.name)):
@@ -128,8 +142,16 @@ def _starts_of(reader: Reader, edge: StoredEdge) -> Iterator[Link]:
 
 def _link(reader: Reader, edge: StoredEdge, ref: str, *, outward: bool) -> Link:
     note = refs.of_note(edge.note_id)
-    return Link(type=edge.type, outward=outward, note=note, ref=ref, location=_find(reader, ref))
+    location = _find(reader, ref)
+    is_absent = location is None and reader.is_elsewhere(ref) and not reader.clone_at(ref)
+    return Link(
+        type=edge.type, outward=outward, note=note, ref=ref, location=location, is_absent=is_absent
+    )
 
 
 def _find(reader: Reader, stored_ref: str) -> Location | None:
+    if elsewhere := reader.clone_at(stored_ref):
+        clone, ref = elsewhere
+        found = Resolver(clone.index).resolve(ref).found
+        return found and refs.addressed(found, stored_ref.removesuffix(ref))
     return Resolver(reader.index).resolve(stored_ref).found

@@ -46,6 +46,8 @@ def _found(
     reader: Reader, trails: Trails, change: FileChange, find: "Callable[[edit.Edit], T]"
 ) -> T | None:
     """None if the two versions cannot be read."""
+    if reader.publication:
+        return None
     key = (find.__name__, change.sha, change.path)
     if (stored := reader.index.memos.get(key)) is None:
         try:

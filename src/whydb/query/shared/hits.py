@@ -110,7 +110,7 @@ def task_hit(reader: Reader, task: Passage, **fields: Any) -> Hit:
 def note_hit(reader: Reader, key: int, **fields: Any) -> Hit:
     note = reader.index.notes.get_and_request_pins(key)
     own: dict[str, Any] = {
-        "ref": note.ref,
+        "ref": reader.index.address_of(key) + note.ref,
         "kind": note.kind.value,
         "title": note.title,
         "snippet": note_snippet(note.body),
@@ -136,7 +136,7 @@ def commit_hit(reader: Reader, commit: Commit, **fields: Any) -> Hit:
     if "snippet" not in fields:
         fields["snippet"] = _excerpt_of(commit)
     own: dict[str, Any] = {
-        "ref": refs.of_commit(commit.sha),
+        "ref": reader.index.address_of(commit.id) + refs.of_commit(commit.sha),
         "kind": HitKind.COMMIT.value,
         "title": _title_of(commit),
         "author": commit.author,

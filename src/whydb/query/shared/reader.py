@@ -21,6 +21,8 @@ from whydb.storage.content import Content
 from whydb.storage.reader import IndexReader
 
 if TYPE_CHECKING:
+    from whydb.query.shared.others import Others
+    from whydb.sources.repositories import Publication
     from whydb.storage.graph import DeferredFacts
 
     ExtractFacts = Callable[[list[DeferredFacts]], Iterable[tuple[DeferredFacts, bytes | None]]]
@@ -55,6 +57,8 @@ class Reader:
         self.spellings = partial(_spellings, checkout.root, settings, cwd)
         self.resolver = Resolver(index, self.spellings)  # For the refs that a person types.
         self.warnings: list[str] = []
+        self.others: Others | None = None  # None if no other repository is known, and in a hook.
+        self.publication: Publication | None = None  # If this reads a copy on the hub.
         # Called between slow steps. Work that no one waits for sets one that raises to stop it.
         self.may_stop: Callable[[], None] = lambda: None
         self._views: dict[str, FileView | None] = {}
@@ -68,6 +72,17 @@ class Reader:
         if make not in self._made:
             self._made[make] = make(self)
         return cast(T, self._made[make])
+
+    def clone_at(self, ref: str) -> "tuple[Reader, str] | None":
+        """For a ref into another clone on this machine: its reader, and its own ref."""
+        address = refs.split_address(ref)
+        clone = self.others.clone(address[0]) if address and self.others else None
+        return (clone, address[1]) if address and clone else None
+
+    def is_elsewhere(self, ref: str) -> bool:
+        """Whether a ref leads into another repository, be that here or not."""
+        address = refs.split_address(ref)
+        return address is not None and address[0] not in (refs.PROJECT, *self.settings.collections)
 
     def view(self, path: str) -> FileView | None:
         """An indexed file's language and texts; None if it cannot be read now."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from enum import Enum, unique
 
-from whydb.kinds import State
 from whydb.results.related import Related
 
 
@@ -54,6 +53,8 @@ class Why(Enum):
     EDGE_TO_IT = "{type} this"
     EDGE_TO_IT_FROM_PINNED = "{type} this, says {note}"
     EDGE_TO_NOTHING = "{edge}; it has vanished"
+    EDGE_TO_ABSENT = "{edge}; its repository is not on this machine"
+    ON_WHAT_IT_USES = "on {symbol}, which this uses"
     # History and changes
     CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"
     CHANGED_WITH_ITS_FILE = "changed with its file in {together} of {commits} commits"
@@ -123,7 +124,7 @@ def related(
     ref: str = "",
     score: float = 0.0,
     line: int | None = None,
-    is_gone: bool = False,
+    state: str | None = None,
 ) -> Related:
     """`ref` is needed only for a place inside the file."""
     reasons = list(reasons)
@@ -135,7 +136,7 @@ def related(
         score=score,
         reasons=tuple(map(str, reasons)),
         line=line,
-        state=State.GONE.value if is_gone else None,
+        state=state,
         via=next(via, None),
         through=next(through, None),
     )

@@ -44,6 +44,8 @@ def obstacle(reader: Reader, path: str) -> str | None:
     """Why this repository's history says nothing of a file; None if it may."""
     if refs.is_outside(path):
         return f"{path} lies outside the workspace, so its history is not read."
+    if reader.publication:
+        return f"The hub cannot follow lines through history, so these are the commits to {path}."
     if not (reader.checkout.has_git and reader.index.history.head()):
         return "There is no history: git knows no commit here."
     *folders, _ = path.split("/")

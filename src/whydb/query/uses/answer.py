@@ -1,10 +1,11 @@
 """`uses`."""
 
 from collections import Counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from whydb.arguments import Help, check_limit
 from whydb.caps import Totals
+from whydb.deferred import deferred
 from whydb.query.calls.answer import text_of_line
 from whydb.query.calls.result import Confidence
 from whydb.query.calls.tracing import accounting, fields, listing
@@ -12,6 +13,13 @@ from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
 from whydb.query.uses.result import Use, Uses
 from whydb.refs import Location
+
+if TYPE_CHECKING:
+    from whydb.query.across import dependencies
+    from whydb.query.uses import across
+else:
+    across = deferred("whydb.query.uses.across")
+    dependencies = deferred("whydb.query.across.dependencies")
 
 Guesses = Annotated[bool, Help("Also list the uses that match only a common name.")]
 
@@ -24,26 +32,28 @@ def uses(reader: Reader, ref: str, *, limit: int = 10, guesses: Guesses = False)
     check_limit(limit)
     subject, totals = _locate(reader, ref), Totals()
     found = listing.uses_of(reader, subject)
-    if guesses:
-        found = found._replace(listed=found.listed + found.guesses, guesses=[])
-    shown = tuple(
-        _use(reader, each, subject.short) for each in totals.cut("uses", found.listed, limit)
-    )
-    resolved = sum(each.resolved for each in found.listed)
+    elsewhere = across.uses(reader, found, guesses=guesses) if reader.others else []
+    found = found.with_guesses() if guesses else found
+    every = [found, *(each for _, each in elsewhere)]
+    listed = [(reader, use) for use in found.listed]
+    listed = across.writes_first(listed, elsewhere) if elsewhere else listed
+    shown = tuple(_use(*each, subject.short) for each in totals.cut("uses", listed, limit))
+    resolved = sum(use.resolved for _, use in listed)
     totals.update(
-        Counter(each.access.value for each in found.listed),
+        Counter(use.access.value for _, use in listed),
         resolved=resolved,
-        possible=len(found.listed) - resolved,
-        guesses=len(found.guesses),
-        untraced=found.untraced,
+        possible=len(listed) - resolved,
+        guesses=sum(len(each.guesses) for each in every),
+        untraced=sum(each.untraced for each in every),
     )
     account = accounting.of_uses(reader, found)
     account.warn()
     return Uses(
         ref=subject.ref,
         uses=shown,
-        unresolved=found.by_name + found.untraced,
+        unresolved=sum(each.by_name + each.untraced for each in every),
         unlisted=account.record(totals, limit),
+        dependents=dependencies.users_of(reader).records() if reader.others else None,
         totals=totals,
     )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from whydb.query.calls.result import Unlisted
 from whydb.results.base import OPTIONAL, Record, Result
+from whydb.results.repositories import Dependent, PublishedAt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +19,8 @@ class Use(Record):
     confidence: str  # resolved or possible.
     text: str  # The line of the use.
     through: str | None = field(default=None, metadata=OPTIONAL)  # As for a call.
+    repository: str | None = field(default=None, metadata=OPTIONAL)  # None for the workspace.
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,3 +31,4 @@ class Uses(Result):
     uses: tuple[Use, ...]
     unresolved: int
     unlisted: Unlisted
+    dependents: tuple[Dependent, ...] | None = field(default=None, metadata=OPTIONAL)

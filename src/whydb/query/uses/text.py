@@ -2,10 +2,11 @@
 
 from whydb.kinds import Access
 from whydb.query.calls.result import Confidence
-from whydb.query.calls.text import TEXT_WIDTH, lead_of, through
+from whydb.query.calls.text import TEXT_WIDTH, lead_of, place_of, through
 from whydb.query.uses.result import Use, Uses
+from whydb.render import lists
 from whydb.render.page import Block, Item, Page
-from whydb.render.safe import name, one_line
+from whydb.render.safe import one_line
 
 _SHARES = {Access.WRITE: 3.0, Access.IMPORT: 0.5}  # Of the budget; 1 for any other.
 
@@ -24,10 +25,10 @@ def uses(result: Uses) -> Page:
     lead = lead_of(result.ref, totals, "use")
     if len(result.uses) < totals["uses"]:
         lead += f"\nthe first {len(result.uses)} are listed; raise the limit (-n) for more"
-    return Page(blocks, lead)
+    return Page([*blocks, lists.dependents(result.dependents)], lead)
 
 
 def _line(use: Use) -> str:
-    place = f"{name(use.path)}:{use.line}" + (f" {use.symbol}" if use.symbol else "")
+    place = place_of(use.repository, use.path, use.line, use.symbol)
     doubt = "  (possible)" if use.confidence == Confidence.POSSIBLE else ""
     return f"{place}{doubt}{through(use.through)}  {one_line(use.text, TEXT_WIDTH)}"

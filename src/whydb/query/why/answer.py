@@ -5,6 +5,7 @@ from dataclasses import replace
 from whydb import refs
 from whydb.arguments import check_limit
 from whydb.caps import Totals
+from whydb.kinds import ChangeKind
 from whydb.lineage.trail import Change
 from whydb.query.shared.entries import Entry, origin_among
 from whydb.query.shared.hits import commit_hit
@@ -15,10 +16,14 @@ from whydb.query.shared.trails import obstacle, open_trails
 from whydb.query.why import reasons
 from whydb.query.why.addresses import addresses_of
 from whydb.query.why.result import Explained
-from whydb.refs import Location
+from whydb.refs import Location, RefKind
 from whydb.results.hits import Hit
 
 _EXCERPT_CHARACTERS = 240
+_CHANGES = dict.fromkeys(ChangeKind, Change.CHANGED) | {
+    ChangeKind.ADDED: Change.INTRODUCED,
+    ChangeKind.RENAMED: Change.MOVED,
+}
 
 
 def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
@@ -33,6 +38,8 @@ def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
     file_of(reader, location)  # It refuses a note or a commit.
     if cause := obstacle(reader, location.path):
         reader.warn(cause)
+    if reader.publication:
+        return _of_a_published_copy(reader, location, limit)
     with open_trails(reader) as trails:
         lineage = lineage_of(reader, trails, location)
         written = reasons.in_the_project(reader, trails, location)
@@ -47,6 +54,27 @@ def why(reader: Reader, ref: str, *, limit: int = 10) -> Explained:
         changes=tuple(_hit(reader, entry) for entry in changes),
         reverted=tuple(_with_links(reader, hit) for hit in reverted),
         reasons=totals.cut("reasons", found, limit),
+        totals=totals,
+    )
+
+
+def _of_a_published_copy(reader: Reader, location: Location, limit: int) -> Explained:
+    """It has the commits to the file, and cannot tell which of them changed a part of it."""
+    history, totals = reader.index.history, Totals()
+    changes = history.changes_of(location.path)
+    hits = [
+        commit_hit(reader, history.get(change.commit_id), change=(_CHANGES[change.status].value,))
+        for change in totals.cut("changes", changes, limit)
+    ]
+    is_whole_file = location.kind is RefKind.FILE
+    first = changes[-1] if is_whole_file and changes[-1:] else None
+    origin = first and first.status is ChangeKind.ADDED and history.get(first.commit_id)
+    totals["reverted"] = 0
+    return Explained(
+        ref=location.ref,
+        origin=commit_hit(reader, origin, change=(Change.INTRODUCED.value,)) if origin else None,
+        changes=tuple(hits),
+        reasons=totals.cut("reasons", reasons.notes_on(reader, location), limit),
         totals=totals,
     )
 

@@ -32,7 +32,7 @@ _COMMENT_CHARACTERS = 300
 
 def in_the_project(reader: Reader, trails: Trails, location: Location) -> list[Hit]:
     """The notes that are pinned there, and the comment above."""
-    return [*_notes(reader, location), *_comment(reader, trails, location)]
+    return [*notes_on(reader, location), *_comment(reader, trails, location)]
 
 
 def of_commits(reader: Reader, location: Location, entries: Sequence[Entry]) -> list[Hit]:
@@ -48,7 +48,7 @@ def of_commits(reader: Reader, location: Location, entries: Sequence[Entry]) -> 
     return list(found.values())
 
 
-def _notes(reader: Reader, location: Location) -> list[Hit]:
+def notes_on(reader: Reader, location: Location) -> list[Hit]:
     """Also the documents that pin the code, or that a note's edge names."""
     around = reader.index.symbols.around(location) if location.kind is RefKind.LINES else None
     subject = around.location if around else location

@@ -94,7 +94,8 @@ def _reverted(hit: Hit, most_lines: int) -> Item:
 
 def _head(hit: Hit, remarks: list[str]) -> str:
     remark = f"  ({'; '.join(remarks)})" if remarks else ""
-    return f"{hit.ref}  {hit.date}  {quoted(hit.title, _TITLE_WIDTH)}{remark}"
+    head = f"{hit.ref}  {hit.date}  {quoted(hit.title, _TITLE_WIDTH)}{remark}"
+    return f"{head}  {hits.age(hit.published)}".rstrip()
 
 
 def _excerpt(hit: Hit, width: int) -> list[str]:

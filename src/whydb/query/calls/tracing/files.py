@@ -51,7 +51,7 @@ def unindexed_with(reader: Reader, spellings: Collection[Spelling]) -> list[Unin
 
     Secrets, data, links and what the settings exclude are not opened.
     """
-    if not spellings:
+    if not spellings or reader.publication:
         return []
     planner, paths = reader.once(_outside_the_index)
     by_word: dict[str, list[Spelling]] = defaultdict(list)

@@ -46,6 +46,9 @@ class TracedUses(NamedTuple):
     doubted: list[Doubted]
     dismissed: dict[str, set[Dismissal]]
 
+    def with_guesses(self) -> "TracedUses":
+        return self._replace(listed=self.listed + self.guesses, guesses=[])
+
 
 def uses_of(reader: Reader, location: Location) -> TracedUses:
     """Worked out once in a read."""

@@ -90,7 +90,7 @@ def _gather(
 def _guards(affected: Sequence[Affected]) -> list[Related]:
     """What has vanished comes first."""
     guards = [
-        related(link.path, [link.reason], ref=link.ref, score=1.0, is_gone=not link.location)
+        related(link.path, [link.reason], ref=link.ref, score=1.0, state=link.state)
         for each in affected
         for link in each.links
         if link.outward and link.type is EdgeType.GUARDED_BY and not link.is_to_note_or_commit

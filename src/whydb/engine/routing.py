@@ -1,0 +1,122 @@
+"""Run an operation in a workspace that has other repositories: in those that its refs lie in."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from whydb.engine.homes import Arguments, Homes
+from whydb.engine.operations import Operation
+from whydb.engine.parameters import parameters_of
+from whydb.errors import HubError, HubMovedError, InputError, UnavailableError, WhydbError
+from whydb.query.across import labels, merging
+from whydb.refs import PROJECT
+from whydb.results.base import Result, with_warnings
+from whydb.session.neighbourhood import Neighbourhood
+from whydb.session.session import Session
+from whydb.storage.connection import DAMAGE
+
+_RESTARTS = 3  # For a publish that ends in the middle of a read.
+
+
+def run(operation: Operation, workspace: Session, arguments: Arguments) -> Any:
+    """Whatever goes wrong with the hub, the answer is then worked out anew without it."""
+    neighbourhood = Neighbourhood(workspace)
+    restarts, may_repair, may_ask_again = _RESTARTS, True, not operation.writes
+    while True:
+        result = None
+        try:
+            result = _Run(operation, neighbourhood).answer(arguments)
+        except HubError as error:
+            restarts -= 1
+            if operation.writes or neighbourhood.hub_failure:
+                raise
+            if not (isinstance(error, HubMovedError) and restarts):
+                neighbourhood.hub_failure = error
+                neighbourhood.warnings.append(f"{error} This answer is from this machine alone.")
+        except DAMAGE:
+            if not may_repair or operation.writes:
+                raise
+            may_repair = False
+            neighbourhood.repair()
+        finally:
+            is_fuller_now = neighbourhood.close()
+        if result is not None:
+            if not (is_fuller_now and may_ask_again):
+                return result
+            may_ask_again = False
+
+
+class _Run:
+    def __init__(self, operation: Operation, neighbourhood: Neighbourhood) -> None:
+        self._operation, self._neighbourhood = operation, neighbourhood
+        self._function: Callable[..., Any] = operation.load()
+        self._homes = Homes(operation, neighbourhood)
+
+    def answer(self, arguments: Arguments) -> Any:
+        shares = self._homes.by_spelling(arguments)
+        try:
+            results = self._in_each(shares)
+        except InputError:
+            by_lookup = self._homes.by_lookup(arguments)
+            if by_lookup == shares:
+                raise
+            results = self._in_each(by_lookup)
+        self._neighbourhood.confirm_hub()
+        usual = {each.name: each.default for each in parameters_of(self._operation)}
+        result = merging.merged(results, limit=(usual | arguments).get("limit"))
+        if isinstance(result, Result):
+            result = with_warnings(result, self._neighbourhood.gathered_warnings())
+        return labels.finished(result, self._neighbourhood.links, self._neighbourhood.published_as)
+
+    def _in_each(self, shares: dict[str, Arguments]) -> list[Any]:
+        """Where every clone of a folder is asked, one that fails is only a warning."""
+        results = []
+        for name, arguments in shares.items():
+            try:
+                results.append(self._in(name, arguments))
+            except HubError:
+                raise
+            except WhydbError as error:
+                is_last_hope = not results and name == list(shares)[-1]
+                if is_last_hope or not self._homes.is_asking_all(arguments):
+                    raise
+                self._neighbourhood.warnings.append(f"The repository {name} is left out. {error}")
+        return results
+
+    def _in(self, name: str, arguments: Arguments) -> Any:
+        neighbourhood = self._neighbourhood
+        if name == PROJECT:
+            return self._in_session(neighbourhood.session(name), arguments)
+        if neighbourhood.is_here(name):
+            session = neighbourhood.session(name)
+            result = self._in_session(session, arguments)
+            if isinstance(result, Result):
+                result = with_warnings(result, session.notices + session.warnings)
+        else:
+            result = self._in_published(name, arguments)
+        return labels.from_outside(result, name)
+
+    def _in_session(self, session: Session, arguments: Arguments) -> Any:
+        if self._operation.takes_session:
+            return self._function(session, **arguments)
+        return session.read(
+            lambda reader: self._function(reader, **arguments),
+            settles_all_notes=self._operation.settles_all_notes,
+        )
+
+    def _in_published(self, name: str, arguments: Arguments) -> Any:
+        neighbourhood, link = self._neighbourhood, self._neighbourhood.links.get(name)
+        neighbourhood.depends_on_hub = True
+        reader = None if self._operation.takes_session else neighbourhood.reader(name)
+        if reader:
+            return self._function(reader, **arguments)
+        if neighbourhood.hub_failure:
+            raise UnavailableError(f"{name} is not on this machine. {neighbourhood.hub_failure}")
+        if link:
+            raise InputError(
+                f"The repository {name} {link.absence}. `whydb repo add DIR` links it."
+            )
+        with suppress(HubError):
+            if name in neighbourhood.publications():
+                raise InputError(f"{name} is only on the hub, where nothing can be changed.")
+        raise InputError(self._homes.unknown(name))

@@ -1,0 +1,153 @@
+"""Find the repositories that use one, or that it uses, and read the two together."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from whydb import refs
+from whydb.caps import cap, only
+from whydb.linking.imports import imports_of
+from whydb.linking.project import IndexedProject
+from whydb.query.across.packages import packages_of
+from whydb.query.shared.others import Others
+from whydb.query.shared.reader import Reader
+from whydb.results.repositories import Dependent
+from whydb.sources.packages import modules
+from whydb.sources.packages.records import Asked, Packages
+from whydb.storage import ids
+from whydb.storage.fulltext import Corpus, whole_word
+from whydb.storage.joined.index import JoinedIndex
+from whydb.storage.joined.tables import Row
+
+_MOST_PUBLISHED = 20  # Each takes some tenths of a second.
+
+
+class Neighbour(NamedTuple):
+    name: str
+    packages: Packages
+
+
+class User:
+    """A repository that uses this one, and a reader of both. `found` notes where it does."""
+
+    def __init__(self, reader: Reader, neighbour: Neighbour, between: Sequence[Neighbour]) -> None:
+        self.name = neighbour.name
+        self._reader, self._neighbour, self._between = reader, neighbour, between
+        self._places: set[tuple[str, int | None]] | None = None
+        self._view: Reader | None = None
+
+    @property
+    def view(self) -> Reader:
+        """With the other users that this one uses, which may pass the code on to it."""
+        if self._view is None:
+            self._view = joined(self._reader, [self._neighbour, *self._between])
+            self._places = set()
+        return self._view
+
+    def holds(self, path: str) -> bool:
+        return path.startswith(refs.address_of(self.name))
+
+    def found(self, path: str, line: int | None) -> None:
+        self._places = (self._places or set()) | {(path, line)}
+
+    def record(self) -> Dependent:
+        asked = self._asked()
+        return Dependent(
+            repository=self.name,
+            package=asked and asked.package.partition(":")[2],
+            version=asked and asked.version,
+            ref=asked and refs.address_of(self.name) + asked.path,
+            places=None if self._places is None else len(self._places),
+        )
+
+    def _asked(self) -> Asked | None:
+        """Of several manifests, one that gives a version, and the nearest above the code found."""
+        paths = [refs.within_collection(path) for path, _ in self._places or ()]
+
+        def nearness(each: Asked) -> tuple[bool, bool, int]:
+            folder = each.path.rpartition("/")[0]
+            is_above = not folder or any(path.startswith(f"{folder}/") for path in paths)
+            return is_above, bool(each.version), len(folder)
+
+        asked = self._neighbour.packages.asks_of(packages_of(self._reader))
+        return max(asked, key=nearness, default=None)
+
+
+class Users(NamedTuple):
+    traced: Sequence[User]
+    untraced: Sequence[User]
+
+    def records(self) -> tuple[Dependent, ...] | None:
+        """Those with most places first. None if no repository uses this one."""
+        found = [user.record() for user in (*self.traced, *self.untraced)]
+        return tuple(sorted(found, key=lambda each: -(each.places or 0))) or None
+
+
+def users_of(reader: Reader) -> Users:
+    """Worked out once in a read."""
+    return reader.once(_users)
+
+
+def libraries_of(reader: Reader) -> list[Neighbour]:
+    if reader.others is None:
+        return []
+    own = packages_of(reader)
+    near = _clones(reader.others) + _published(reader.others, own, users=False)
+    return [each for each in near if own.uses(each.packages)]
+
+
+def joined(reader: Reader, neighbours: Sequence[Neighbour]) -> Reader:
+    """A reader of this repository and those, in which imports and calls cross."""
+    assert reader.others
+    names = [reader.others.home, *(each.name for each in neighbours)]
+    view = reader.others.joined(names, follows_calls=True)
+    everyone = [packages_of(reader), *(each.packages for each in neighbours)]
+    crossing = {x for one in everyone for other in everyone for x in one.takes & other.exports}
+    assert isinstance(view.index, JoinedIndex)
+    view.index.graph.link_later(partial(_crossing_imports, view, crossing))
+    return view
+
+
+def _users(reader: Reader) -> Users:
+    if reader.others is None:
+        return Users((), ())
+    own = packages_of(reader)
+    clones = [each for each in _clones(reader.others) if each.packages.uses(own)]
+    published = [x for x in _published(reader.others, own, users=True) if x.packages.uses(own)]
+    every = clones + published
+    users = [
+        User(reader, each, [x for x in every if x is not each and each.packages.uses(x.packages)])
+        for each in every
+    ]
+    report = only("published repositories that use this one are looked into", reader.warn)
+    count = len(clones) + len(cap(published, _MOST_PUBLISHED, report))
+    return Users(traced=users[:count], untraced=users[count:])
+
+
+def _clones(others: Others) -> list[Neighbour]:
+    readers = {name: others.reader(name) for name in others.local_names()}
+    return [
+        Neighbour(name, packages_of(reader))
+        for name, reader in readers.items()
+        if reader and not reader.publication
+    ]
+
+
+def _published(others: Others, own: Packages, *, users: bool) -> list[Neighbour]:
+    return [Neighbour(*each) for each in sorted(others.published_near(own, users=users).items())]
+
+
+def _crossing_imports(view: Reader, crossing: set[str]) -> Iterator[Row]:
+    """Rows of the table of imports. Only the files that spell one of these modules can have any."""
+    text, project = view.index.text, IndexedProject(view.index, view.content)
+    phrases = {whole_word(modules.word_of(module)) for module in crossing}
+    spans = (x for each in phrases if each.terms for x in text.rows_with(Corpus.SPANS, [each]))
+    for file in view.index.graph.needs(set(map(ids.file_of, spans))):
+        for path, dependency in imports_of(project, file).items():
+            target = view.index.files.with_id(project.file_id(path) or 0)
+            if target and _home_of(target.path) != _home_of(file.path):
+                yield file.file_id, target.id, dependency.line, dependency.is_stated
+
+
+def _home_of(path: str) -> str:
+    return path.removesuffix(refs.within_collection(path))

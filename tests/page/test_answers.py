@@ -114,7 +114,7 @@ def test_markdown_hides_nothing_and_links_only_to_the_web_and_the_project(repo):
 
 
 def test_restructured_text_has_true_lines_and_reads_no_other_file(repo):
-    text = """
+    text = f"""
         Title
         =====
 
@@ -127,7 +127,7 @@ def test_restructured_text_has_true_lines_and_reads_no_other_file(repo):
 
             run it
 
-        .. include:: secret.txt
+        .. include:: {repo.root / "secret.txt"}
 
         .. raw:: html
 
@@ -141,7 +141,53 @@ def test_restructured_text_has_true_lines_and_reads_no_other_file(repo):
     for part in ("app.Cart", "a@other.rst", "a@https://example.com/", "pre@8", "run it"):
         assert part in found
     assert "Hidden words" not in " ".join(found)
-    assert found[-2:] == ["source@15", ".. raw:: html\n\n    <b>raw</b>"]
+    assert found[-4:-2] == ["source@15", ".. raw:: html\n\n    <b>raw</b>"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.md", "".join("  " * depth + "- item\n" for depth in range(14)) + "\nsaid words\n"),
+        ("a.md", "[//]: # (said words)\n"),
+        ("a.rst", ".. _x: said words\n"),
+        ("a.rst", ".. meta::\n   :description: said words\n"),
+        ("a.rst", ".. title:: said words\n"),
+        ("a.rst", ".. class:: said words(a)\n\n   Text.\n"),
+    ],
+)
+def test_rendering_hides_no_words(repo, path, text):
+    assert "said words" in " ".join(rendered(repo, path, text))
+
+
+@pytest.mark.parametrize(("path", "text"), [("a.md", "> " * 200 + "a"), ("a.rst", "a " * 6000)])
+def test_what_cannot_be_rendered_whole_is_shown_as_source(repo, path, text):
+    repo.write({path: text})
+    found = repo.ask("page_file", {}, ref=path)
+    assert found.rendered is None
+    assert found.warnings
+
+
+def test_restructured_text_has_its_substitutions_links_and_numbers(repo):
+    text = (
+        "5. |a| `b`__ |c|\n\n.. |a| replace:: Meant\n.. |c| unicode:: 0xD800\n\n__ https://x.org\n"
+    )
+    assert {"Meant", "a@https://x.org", "?"} <= set(rendered(repo, "a.rst", text))
+    assert repo.ask("page_file", {}, ref="a.rst").rendered[0].start == 5
+
+
+def test_substitutions_do_not_multiply_without_end(repo):
+    levels = "".join(f".. |s{n}| replace:: {f'|s{n + 1}| ' * 9}\n" for n in range(20))
+    found = rendered(repo, "a.rst", f"|own| |s0|\n\n{levels}.. |own| replace:: |own|\n")
+    assert len(found) < 100_000
+
+
+def test_a_role_does_not_reach_a_later_document(repo):
+    rendered(repo, "a.rst", ".. role:: loud(strong)\n")
+    assert "strong@" not in rendered(repo, "b.rst", ":loud:`words`\n")
+
+
+def test_a_title_with_a_short_underline_stands_once(repo):
+    assert rendered(repo, "a.rst", "A long title\n=====\n") == ["h1@1", "A long title"]
 
 
 def test_other_markups_get_their_headings_and_code(repo):

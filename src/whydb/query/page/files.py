@@ -66,7 +66,7 @@ def open_file(reader: Reader, ref: str) -> OpenFile:
         raise InputError(f"{file.path} cannot be read now.")
     rendered = documents.rendered(file.path, text) if file.kind is FileKind.DOCUMENT else None
     if file.kind is FileKind.DOCUMENT and rendered is None:
-        reader.warn("This document is too long or too deeply nested to be rendered.")
+        reader.warn("This is the source: it is too long, too wide or too deeply nested to render.")
     return OpenFile(
         path=file.path,
         ref=location.ref,

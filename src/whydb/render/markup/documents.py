@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from whydb import kept
 from whydb.deferred import deferred
 from whydb.render.markup import elements, markdown
-from whydb.render.markup.elements import Content, Element
+from whydb.render.markup.elements import Content, Element, TooLargeError
 from whydb.sources.documents import headers, outline
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _ONLY_OUTLINED = ("adoc", "asciidoc", "org", "txt")
 
 @kept.by_arguments
 def rendered(path: str, text: str) -> tuple[Content, ...] | None:
-    """None for a document that is too long, or too deeply nested."""
+    """None for a document that is too long or too deeply nested, or has too long a line."""
     if len(text) > _MOST_CHARACTERS:
         return None
     text = text.replace("\r", " ")
@@ -38,7 +38,7 @@ def rendered(path: str, text: str) -> tuple[Content, ...] | None:
             return (*top, *_by_outline(path, lines))
         render = restructured.rendered if suffix == "rst" else markdown.rendered
         return (*top, *render(path, "\n".join(lines)))
-    except RecursionError:
+    except (RecursionError, TooLargeError):
         return None
 
 
@@ -46,7 +46,7 @@ def of_note(path: str | None, body: str) -> tuple[Content, ...]:
     """Its links count from its file, or from the root if it has none in the workspace."""
     try:
         return tuple(markdown.rendered(path or "", body))
-    except RecursionError:
+    except (RecursionError, TooLargeError):
         return (elements.as_written(body, line=1),)
 
 

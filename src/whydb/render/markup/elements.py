@@ -30,6 +30,10 @@ class Element(Record):
 Content = Element | str
 
 
+class TooLargeError(Exception):
+    """The parser would leave out a part of the text."""
+
+
 def link(target: str | None, children: Iterable[Content], *, in_file: str) -> Element:
     """A target that is neither on the web nor in the project gives no link, only its text."""
     if target is None:

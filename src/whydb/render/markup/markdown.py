@@ -6,18 +6,26 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from whydb.render.markup import elements
-from whydb.render.markup.elements import Content, Element
+from whydb.render.markup.elements import Content, Element, TooLargeError
 
 _BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+_DEEPEST = 100  # At this level the parser drops the rest of the text.
 
 
 def rendered(path: str, text: str) -> list[Content]:
-    return _children(SyntaxTreeNode(_parser().parse(text)), path)
+    tokens, lines = _parser().parse(text), text.split("\n")
+    for token in tokens:
+        if token.level >= _DEEPEST - 1:
+            raise TooLargeError
+        if token.type == "definition" and token.map:
+            token.content = "\n".join(lines[slice(*token.map)])
+    return _children(SyntaxTreeNode(tokens), path)
 
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    options = {"maxNesting": _DEEPEST, "inline_definitions": True}
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
 
 
 def _children(node: SyntaxTreeNode, path: str) -> list[Content]:
@@ -41,7 +49,7 @@ def _contents(node: SyntaxTreeNode, path: str) -> list[Content]:
         case "fence" | "code_block":
             language = node.info.strip("{} ").partition(" ")[0]
             return [elements.code_block(node.content, language, line=line)]
-        case "html_block":
+        case "html_block" | "definition":
             return [elements.as_written(node.content, line=line)]
         case "link":
             return [elements.link(str(node.attrs["href"]), _children(node, path), in_file=path)]

@@ -1,14 +1,15 @@
 """Render reStructuredText. Sphinx's directives and roles are shown by their names and content."""
 
 import textwrap
+from functools import cached_property
 from threading import Lock
 
 from docutils import frontend, nodes, utils
-from docutils.parsers.rst import Parser
+from docutils.parsers.rst import Parser, directives
 
 from whydb.patterns import pattern
 from whydb.render.markup import elements
-from whydb.render.markup.elements import Content, Element
+from whydb.render.markup.elements import Content, Element, TooLargeError
 
 _SETTINGS = {
     "file_insertion_enabled": False,  # A document must not read other files, or the web.
@@ -56,13 +57,46 @@ _DIRECTIVE = pattern(r"(?s)\.\. +(?P<name>[\w:.+-]+?) ?::(?P<argument>[^\n]*)\n?
 _OPTIONS = pattern(r"(?m)(?:^:[\w-]+:.*(?:\n +\S.*)*\n?)*")
 _ROLE = pattern(r"(?s):(?P<name>[\w:.+-]+):`(?P<text>.*?)(?:\s+<(?P<target>[^<>]*)>)?`")
 _CODE_DIRECTIVES = ("code", "code-block", "sourcecode", "doctest", "testcode")
-_UNRENDERED_DIRECTIVES = ("raw", "toctree", "include", "literalinclude", "csv-table")
+# docutils would hide their text, or keep a role for later documents. Its `class` is not Sphinx's.
+_WITHHELD_DIRECTIVES = ("class", "contents", "meta", "role", "title")
+_UNRENDERED_DIRECTIVES = (
+    "contents",
+    "csv-table",
+    "include",
+    "literalinclude",
+    "meta",
+    "raw",
+    "role",
+    "title",
+    "toctree",
+)
+_LABEL = pattern(r"\.\. _\S+:\s*")
+_MOST_SUBSTITUTED = 50_000  # Characters in a document. Definitions may multiply one another.
 _PROSE_ROLES = ("ref", "term", "guilabel", "menuselection", "dfn", "abbr")
 _PARSING = Lock()  # docutils keeps state in its classes.
 
 
 def rendered(path: str, text: str) -> list[Content]:
     return _Renderer(path, text).contents()
+
+
+def _parsed(path: str, text: str) -> nodes.document:
+    settings = frontend.get_default_settings(Parser)
+    vars(settings).update(_SETTINGS)
+    if any(len(line) > settings.line_length_limit for line in text.expandtabs().split("\n")):
+        raise TooLargeError
+    document = utils.new_document(path, settings)
+    with _PARSING:
+        # The table is the whole process's, and nothing public takes an entry out of it again.
+        table = vars(directives)["_directives"]
+        before = dict(table)
+        table.update(dict.fromkeys(_WITHHELD_DIRECTIVES))
+        try:
+            Parser().parse(text, document)
+        finally:
+            table.clear()
+            table.update(before)
+    return document
 
 
 class _Renderer:
@@ -72,11 +106,10 @@ class _Renderer:
         self, path: str, text: str, *, lines_above: int = 0, outer: "_Renderer | None" = None
     ) -> None:
         self._path, self._lines_above, self._outer = path, lines_above, outer
-        settings = frontend.get_default_settings(Parser)
-        vars(settings).update(_SETTINGS)
-        self._document = utils.new_document(path, settings)
-        with _PARSING:
-            Parser().parse(text, self._document)
+        self._top: _Renderer = outer._top if outer else self
+        self._document = _parsed(path, text)
+        self._substituted = 0
+        self._substituting: set[str] = set()
 
     def contents(self) -> list[Content]:
         return self._children(self._document)
@@ -86,7 +119,7 @@ class _Renderer:
 
     def _contents(self, node: nodes.Node) -> list[Content]:
         if not isinstance(node, nodes.Element):
-            return [node.astext()]
+            return [node.astext().encode(errors="replace").decode()]  # `unicode` makes surrogates.
         line = self._line_of(node)
         match node:
             case nodes.title():
@@ -100,6 +133,10 @@ class _Renderer:
                 return [elements.image(node.get("alt") or node["uri"])]
             case nodes.comment() | nodes.substitution_definition():
                 return [elements.as_written(node.rawsource or node.astext(), line=None)]
+            case nodes.target() if _says_more_than_a_label(node):
+                return [elements.as_written(node.rawsource, line=line)]
+            case nodes.substitution_reference():
+                return self._top._substitution(node)
             case nodes.problematic():
                 return [self._role(node.astext())]
             case nodes.system_message():
@@ -108,7 +145,20 @@ class _Renderer:
                 return [_box(node.tagname.capitalize(), self._children(node), line=line)]
         if node.tagname not in _TAGS:
             return self._children(node)
-        return [Element(_TAGS[node.tagname], tuple(self._children(node)), line=line)]
+        children = tuple(self._children(node))
+        return [Element(_TAGS[node.tagname], children, line=line, start=node.get("start"))]
+
+    def _substitution(self, node: nodes.substitution_reference) -> list[Content]:
+        name = self._document.substitution_names.get(node["refname"].lower(), "")
+        definition = self._document.substitution_defs.get(name)
+        is_spent = self._substituted > _MOST_SUBSTITUTED
+        if definition is None or is_spent or name in self._substituting:
+            return [f"|{node.astext()}|"]
+        self._substituted += len(definition.rawsource)
+        self._substituting.add(name)
+        contents = self._children(definition)
+        self._substituting.remove(name)
+        return contents
 
     def _line_of(self, node: nodes.Element) -> int | None:
         line = node.get("line") or node.line
@@ -125,7 +175,18 @@ class _Renderer:
             return Element("p", (Element("strong", words),))
         return Element(f"h{min(level, 6)}", words, line=line and line - 1)  # Above its underline.
 
+    @cached_property
+    def _anonymous_urls(self) -> dict[nodes.reference, str | None]:
+        """Anonymous links and targets pair up in their order, if there are as many of each."""
+        links = [each for each in self._document.findall(nodes.reference) if each.get("anonymous")]
+        targets = [each for each in self._document.findall(nodes.target) if each.get("anonymous")]
+        if len(links) != len(targets):
+            return {}
+        return {link: target.get("refuri") for link, target in zip(links, targets, strict=True)}
+
     def _url(self, node: nodes.reference) -> str | None:
+        if node.get("anonymous"):
+            return self._anonymous_urls.get(node)
         name = node.get("refname", "")
         target = self._document.ids.get(self._document.nameids.get(name) or "")
         if isinstance(target, nodes.section):
@@ -152,7 +213,7 @@ class _Renderer:
     def _refused(self, message: nodes.system_message, line: int | None) -> list[Content]:
         """docutils hands back the blocks that it cannot read, such as unknown directives."""
         blocks = [x.astext() for x in message.children if isinstance(x, nodes.literal_block)]
-        if not blocks or message["level"] < 2 or "underline too short" in message.astext():
+        if not blocks or message["level"] < 2 or _is_about_its_title(message, blocks[0]):
             return []  # What it complains of is in the tree too.
         directive = _DIRECTIVE.fullmatch(blocks[0])
         if directive is None or directive["name"] in _UNRENDERED_DIRECTIVES or line is None:
@@ -162,8 +223,27 @@ class _Renderer:
         if name in _CODE_DIRECTIVES:
             code = _OPTIONS.sub("", body, count=1).lstrip("\n")
             return [elements.code_block(code, argument, line=line)]
-        inside = _Renderer(self._path, body, lines_above=line, outer=self).contents()
+        text = _OPTIONS.sub("", body, count=1)
+        options = body.removesuffix(text)
+        above = line + options.count("\n")
+        inside = _Renderer(self._path, text, lines_above=above, outer=self).contents()
+        if options:
+            inside.insert(0, elements.as_written(options, line=None))
         return [_box(f"{name} {argument}".strip(), inside, line=line)]
+
+
+def _says_more_than_a_label(target: nodes.target) -> bool:
+    """A target within a line has its words in the text around it."""
+    is_block = not isinstance(target.parent, nodes.TextElement)
+    return is_block and not _LABEL.fullmatch(target.rawsource)
+
+
+def _is_about_its_title(message: nodes.system_message, block: str) -> bool:
+    """A title with a short underline is read all the same, and the complaint follows it."""
+    section = message.parent
+    if not isinstance(section, nodes.section) or not isinstance(section[0], nodes.title):
+        return False
+    return section[0].rawsource.strip() in map(str.strip, block.split("\n")[:2])
 
 
 def _box(label: str, contents: list[Content], *, line: int | None) -> Element:

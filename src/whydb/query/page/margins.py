@@ -14,8 +14,6 @@ from whydb.refs import Location
 from whydb.results.base import Record, Result
 from whydb.results.hits import Hit
 
-_COMMITS_OF_A_FILE = 3
-
 
 @dataclass(frozen=True)
 class Margin(Record):
@@ -29,10 +27,13 @@ class Margins(Result):
     margins: tuple[Margin, ...]
 
 
-def margins(reader: Reader, ref: str, *, commits: bool = True, limit: int = 200) -> Margins:
+def margins(
+    reader: Reader, ref: str, *, commits: bool = True, limit: int = 200, file_commits: int = 3
+) -> Margins:
     """A file's notes and tasks, and the commit behind each of its first `limit` functions.
 
-    A file without functions gets its own commits. Those take longer, so they can be left out.
+    A file without functions gets its best `file_commits`. Commits take longer, so they can be
+    left out.
     """
     file, totals = file_of(reader, locate(reader, ref)).location, Totals()
     found = _notes_and_tasks(reader, file)
@@ -40,7 +41,9 @@ def margins(reader: Reader, ref: str, *, commits: bool = True, limit: int = 200)
     if commits and functions:
         found += _commits_of_functions(reader, functions)
     elif commits:
-        found += [Margin(1, hit) for hit in explaining(reader, [file], _COMMITS_OF_A_FILE).hits]
+        best = explaining(reader, [file], check_limit(file_commits))
+        found += [Margin(1, hit) for hit in best.hits]
+        totals["file_commits"] = best.total
     return Margins(margins=tuple(found), totals=totals)
 
 

@@ -30,6 +30,7 @@ _SNIPPET = 160
 _LATEST_STEPS = 2
 _FURTHER_STEPS = 8  # Where the latest only moved the code, or changed many files.
 _FILES_OF_A_FOCUSED_CHANGE = 8
+_FILES_OF_A_NARROW_CHANGE = 20  # A commit to more seldom speaks of any one function.
 
 
 class Explaining(NamedTuple):
@@ -75,18 +76,22 @@ def explaining(reader: Reader, subjects: Sequence[Location], limit: int) -> Expl
 
 
 def behind_each(reader: Reader, symbols: Sequence[Location]) -> list[Hit | None]:
-    """For each symbol, the most telling of the last few commits that changed what it says."""
+    """For each symbol, the most telling of the last few commits that changed what it says.
+
+    A commit to many files is taken only for want of another, and what was taken back never.
+    """
     hits = []
     unexplained: list[str] = []
     with open_trails(reader) as trails:
         for symbol in symbols:
             own = trails.of(symbol, most_steps=_LATEST_STEPS)
-            if not any(map(_is_focused_change, entries_of(reader, own))):
+            if not any(map(_is_focused_change, _standing(reader, entries_of(reader, own)))):
                 own = trails.of(symbol, most_steps=_FURTHER_STEPS)
             lost = [trail for trail in own if trail.ending is not Ending.LIMIT and not trail.steps]
             unexplained += [symbol.name] if any(trail.ending for trail in lost) else []
-            entries = entries_of(reader, own)
-            candidates = [_of_entry(reader, entry) for entry in entries if entry.gave_meaning]
+            entries = _standing(reader, entries_of(reader, own))
+            narrow = [entry for entry in entries if entry.commit.size <= _FILES_OF_A_NARROW_CHANGE]
+            candidates = [_of_entry(reader, entry) for entry in narrow or entries]
             best = max(candidates, key=lambda candidate: candidate.worth, default=None)
             hits.append(best and _hit(reader, best))
     if unexplained:
@@ -108,8 +113,22 @@ def commits_of_symbols(
     return found
 
 
+def _standing(reader: Reader, entries: list[Entry]) -> list[Entry]:
+    """Those that changed what the code says, without reverts and what those took back."""
+    steps = {entry.commit.sha: entry.step for entry in entries}
+    found = reverts.among(reader, [entry.commit for entry in entries], steps)
+    undone = {commit.sha for each in found for commit in (*each.attempts, each.revert)}
+    return [
+        entry
+        for entry in entries
+        if entry.gave_meaning
+        and entry.commit.sha not in undone
+        and not messages.reverts(entry.commit.subject, entry.commit.body)
+    ]
+
+
 def _is_focused_change(entry: Entry) -> bool:
-    return entry.gave_meaning and entry.commit.size <= _FILES_OF_A_FOCUSED_CHANGE
+    return entry.commit.size <= _FILES_OF_A_FOCUSED_CHANGE
 
 
 def _of_entry(reader: Reader, entry: Entry) -> _Candidate:

@@ -103,7 +103,7 @@ function OpenFile({ file, error, given, isReturn }) {
         <div class="remarks">
           <${Failure} error=${error ?? margin.error} />
           <${Warnings} of=${[file, ...margin.answers]} />
-          ${margin.more}
+          ${(!isRendered || panel === "notes") && margin.more}
         </div>
       </div>
       ${panel && html`<${Panel} name=${panel} subject=${subject} onClose=${() => amend({ panel: "none" })}>${contentOfPanel[panel]()}<//>`}
@@ -127,10 +127,11 @@ function labelOf(subject, path) {
 /** The commits may take seconds, so the notes are asked for apart. */
 function useMargin(file) {
   const limit = useLimit("functions", 200);
+  const commitLimit = useLimit("commits of the file", 3);
   const quick = useAnswer("/page/margins", { ref: file.path, commits: false });
   const slow = useAnswer(
     "/page/margins",
-    { ref: file.path, limit: limit.value },
+    { ref: file.path, limit: limit.value, file_commits: commitLimit.value },
     { isAside: true },
   );
   const lineOf = (entry) =>
@@ -139,19 +140,20 @@ function useMargin(file) {
   const placed = commits
     .map((entry) => ({ ...entry, line: lineOf(entry) }))
     .filter((entry) => entry.line);
-  const functions = slow.data?.totals.functions ?? 0;
+  const { functions = 0, file_commits: ofFile = 0 } = slow.data?.totals ?? {};
+  const cut = (text, { raise }) => html`
+    <p class="notice">${text} <button class="more" onClick=${raise}>Show more</button></p>
+  `;
   return {
     entries: [...(quick.data?.margins ?? []), ...placed],
     answers: [quick.data, slow.data],
     error: quick.error ?? slow.error,
-    more:
+    more: [
       functions > limit.value &&
-      html`
-      <p class="notice">
-        The margin has the commits of ${limit.value} of ${functions} functions.
-        <button class="more" onClick=${limit.raise}>Show more</button>
-      </p>
-    `,
+        cut(`The margin has the commits of ${limit.value} of ${functions} functions.`, limit),
+      ofFile > commits.length &&
+        cut(`The margin has ${commits.length} of ${ofFile} commits.`, commitLimit),
+    ],
   };
 }
 

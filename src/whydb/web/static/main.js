@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { newNote } from "./form/drafts.js";
+import { guardOpenDraft, newNote } from "./form/drafts.js";
 import { NoteDialogs } from "./form/form.js";
 import { listenToKeysAndClicks } from "./keyboard.js";
 import { Empty } from "./parts/basics.js";
@@ -119,5 +119,6 @@ address.subscribe(({ view, given, visit, isReturn }) => {
 });
 followHistory();
 listenToKeysAndClicks();
+guardOpenDraft();
 watchWorkspace();
 render(html`<${App} />`, document.body);

@@ -1,7 +1,12 @@
 // A draft of a note, what it changes, and how it joins what others have changed meanwhile.
 //
-// A draft is `{ note, original, values, conflicts }`: the note that it began from, or null for a
-// new one; the form's values then and now; and by field, the other text where both changed one.
+// A draft has:
+// - `id`, under which it is stored;
+// - `note`, from which it began, or null for a new one;
+// - `original` and `values`, the form's values then and now;
+// - `conflicts`, by field, the other text where both changed one;
+// - `excerpts`, by pin, the code that its line numbers meant;
+// - `failure`, `{ message, needs, mayPass }`, if its last save did not go through.
 
 const TEXT_FIELDS = ["title", "body", "kind"];
 
@@ -13,7 +18,7 @@ export function draftOf(note) {
     pins: note.pins.map(placeOfPin).join("\n"),
     checks: note.checks.map(({ type, text }) => ({ type, text })),
   };
-  return { note, original: values, values, conflicts: {} };
+  return begun(note, values);
 }
 
 export function newDraft(pin) {
@@ -25,7 +30,18 @@ export function newDraft(pin) {
     checks: [],
     isPrivate: false,
   };
-  return { note: null, original: values, values, conflicts: {} };
+  return begun(null, values);
+}
+
+/** For a note that is deleted: all that the form has, as a new note. */
+export function asNewNote(draft) {
+  const values = { ...draft.values, isPrivate: Boolean(draft.note.private) };
+  const { original } = newDraft();
+  return { ...draft, note: null, original, values, conflicts: {}, isOfDeletedNote: true };
+}
+
+function begun(note, values) {
+  return { id: crypto.randomUUID(), note, original: values, values, conflicts: {}, excerpts: {} };
 }
 
 export function hasChanges(draft) {
@@ -37,6 +53,11 @@ export function pinsOf(values) {
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
+}
+
+/** Those that a save would make. */
+export function addedPins({ note, original, values }) {
+  return without(pinsOf(values), note ? pinsOf(original) : []);
 }
 
 export function argumentsOfStamp({ values }) {
@@ -56,7 +77,7 @@ export function argumentsOfEdit({ note, original, values }) {
   const changed = TEXT_FIELDS.filter((field) => values[field] !== original[field]);
   const droppedPins = note.pins.filter((pin) => !pinsOf(values).includes(placeOfPin(pin)));
   const lists = {
-    pins: without(pinsOf(values), pinsOf(original)),
+    pins: addedPins({ note, original, values }),
     checks: without(checksOf(values), checksOf(original)),
     drop: [...droppedPins.map((pin) => pin.ref), ...without(checksOf(original), checksOf(values))],
   };
@@ -87,7 +108,7 @@ export function rebased(draft, current) {
     (field) => ![draft.original[field], texts[field]].includes(original[field]),
   );
   const conflicts = Object.fromEntries(disputed.map((field) => [field, original[field]]));
-  return { note: current, original, values, conflicts };
+  return { ...draft, note: current, original, values, conflicts };
 }
 
 /** Where its code is now. The lines that it was stamped with may hold other code today. */

@@ -1,21 +1,27 @@
 // The dialog in which a note is written or edited.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { html } from "../parts/html.js";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { counted, html } from "../parts/html.js";
 import { Count, drawHit } from "../parts/lists.js";
 import { hrefOfRef } from "../state/address.js";
-import { say } from "../state/messages.js";
-import { lookForChanges, withoutCommands } from "../state/server.js";
 import { useStore } from "../state/store.js";
-import { changeDraft, closeAndDiscard, closeAndForget, closeAndKeep, form } from "./drafts.js";
+import {
+  closeAndDiscard,
+  closeAndKeep,
+  form,
+  savedAmongOthers,
+  sending,
+  submit,
+} from "./drafts.js";
 import { Fields } from "./fields.js";
-import { save } from "./saving.js";
 
 export function NoteDialogs() {
   const open = useStore(form);
-  const [saved, setSaved] = useState(null);
-  if (open) return html`<${NoteForm} ...${open} onNeighbours=${setSaved} />`;
-  return saved && html`<${Neighbours} saved=${saved} onClose=${() => setSaved(null)} />`;
+  const saved = useStore(savedAmongOthers);
+  if (open) return html`<${NoteForm} ...${open} />`;
+  return (
+    saved && html`<${Neighbours} saved=${saved} onClose=${() => savedAmongOthers.set(null)} />`
+  );
 }
 
 function Dialog({ title, onClose, focus, children }) {
@@ -34,44 +40,9 @@ function Dialog({ title, onClose, focus, children }) {
   `;
 }
 
-function NoteForm({ draft, isResumed, focus, offers, onNeighbours }) {
-  const [failure, setFailure] = useState(null);
-  const [isSaving, setSaving] = useState(false);
-  const underWay = useRef(false); // A second press may come before the next drawing.
-
-  async function submit({ allowSecret = false } = {}) {
-    if (underWay.current) return;
-    underWay.current = true;
-    setSaving(true);
-    try {
-      const outcome = await save(form.value.draft, { allowSecret });
-      if (outcome.objection) {
-        changeDraft(outcome.draft);
-        setFailure({ message: outcome.objection });
-      } else {
-        finish(outcome.saved);
-      }
-    } catch (error) {
-      setFailure(error);
-      if (!form.value) say(`The note is not saved. ${error.message}`);
-    }
-    underWay.current = false;
-    setSaving(false);
-    lookForChanges();
-  }
-
-  function finish(saved) {
-    closeAndForget(draft);
-    say(
-      saved ? ["Saved.", ...saved.warnings.map(withoutCommands)].join(" ") : "Nothing was changed.",
-    );
-    if (saved?.on_same_code.length) onNeighbours(saved);
-  }
-
-  function change(values) {
-    const latest = form.value.draft;
-    changeDraft({ ...latest, values: { ...latest.values, ...values } });
-  }
+function NoteForm({ draft, draftsKept, focus, offers }) {
+  const isSaving = useStore(sending).includes(draft.id);
+  const { failure } = draft;
 
   function onSubmit(event) {
     event.preventDefault();
@@ -79,25 +50,34 @@ function NoteForm({ draft, isResumed, focus, offers, onNeighbours }) {
   }
 
   function onKeyDown(event) {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+    const hasModifier = event.ctrlKey || event.metaKey;
+    const isPress = event.key === "Enter" && (hasModifier || !event.target.matches("textarea"));
+    // A key that is still held would answer an objection that nobody has read.
+    if (isPress && event.repeat) event.preventDefault();
+    else if (isPress && hasModifier) {
+      event.preventDefault();
       event.currentTarget.requestSubmit();
+    }
     // What is typed during a save would be lost with the form.
-    if (underWay.current && event.key !== "Escape") event.preventDefault();
+    if (isSaving && event.key !== "Escape") event.preventDefault();
   }
 
+  const title = draft.note ? "Edit note" : "New note";
+  const others = draftsKept > 1 && ` You have ${counted(draftsKept - 1, "other")}, to follow it.`;
+  const resumed = html`<p class="notice">This is the draft that you left. Cancel discards it.${others}</p>`;
+  const keepSecret = html`
+    <button type="button" onClick=${() => submit({ allowSecret: true })}>It is no secret: keep it</button>
+  `;
   return html`
-    <${Dialog} title=${draft.note ? "Edit note" : "New note"} focus="[name=${focus}]" onClose=${closeAndKeep}>
+    <${Dialog} title=${title} focus="[name=${focus}]" onClose=${closeAndKeep}>
       <form onSubmit=${onSubmit} onKeyDown=${onKeyDown} aria-busy=${isSaving}>
-        ${isResumed && html`<p class="notice">This is the draft that you left. Cancel discards it.</p>`}
-        <${Fields} draft=${draft} offers=${offers} change=${change} />
+        ${draftsKept > 0 && resumed}
+        <${Fields} draft=${draft} offers=${offers} />
         <div class="foot">
           ${failure && html`<p class="notice failure" role="alert">${failure.message}</p>`}
           <div class="actions">
-            <button class="first">Save</button>
-            ${
-              failure?.needs === "allow_secret" &&
-              html`<button type="button" onClick=${() => submit({ allowSecret: true })}>It is no secret: keep it</button>`
-            }
+            <button class="first">${draft.isOfDeletedNote ? "Save as a new note" : "Save"}</button>
+            ${failure?.needs === "allow_secret" && keepSecret}
             <button type="button" onClick=${closeAndDiscard}>Cancel</button>
           </div>
         </div>

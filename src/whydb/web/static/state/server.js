@@ -20,6 +20,7 @@ export class ServerError extends Error {
     this.needs = needs;
     this.isConflict = status === 409;
     this.isCutOff = status === 0 || status === 401;
+    this.mayPass = this.isCutOff || status >= 500; // The same request may succeed later.
   }
 }
 

@@ -1,5 +1,7 @@
 // Lines of the open file: which are chosen, which are on the screen, and where an edit moved them.
 
+const LINES_OF_CONTEXT = 40;
+
 /** `{ first, last }` from "12" or "12-30"; null from anything else. */
 export function parseRange(written = "") {
   const [, first, last = first] = /^([1-9]\d*)(?:-([1-9]\d*))?$/.exec(written) ?? [];
@@ -34,6 +36,22 @@ export function lineAfterEdit(before, after, line) {
   );
   const moved = [byAbove, byBelow].find((each) => after[each - 1] === before[line - 1]) ?? byAbove;
   return Math.max(1, Math.min(moved, after.length));
+}
+
+/** Enough of a file's `lines` to find a range again after an edit. It is small enough to store. */
+export function excerptAround(lines, { first, last }) {
+  const above = Math.max(0, first - 1 - LINES_OF_CONTEXT);
+  return { first, last, above, texts: lines.slice(above, last + LINES_OF_CONTEXT).map(textOf) };
+}
+
+/** Where an excerpt's range is in `lines`: `{ first, last, hasSameText }`. */
+export function findExcerpt(excerpt, lines) {
+  const before = [...Array(excerpt.above).fill(null), ...excerpt.texts];
+  const after = lines.map(textOf);
+  const first = lineAfterEdit(before, after, excerpt.first);
+  const last = Math.max(first, lineAfterEdit(before, after, excerpt.last));
+  const then = before.slice(excerpt.first - 1, excerpt.last).join("\n");
+  return { first, last, hasSameText: then === after.slice(first - 1, last).join("\n") };
 }
 
 function indexesOfUniqueLines(texts) {

@@ -3,7 +3,14 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { screen } from "../../form/drafts.js";
 import { amend } from "../../state/address.js";
-import { lineAfterEdit, linesOnScreen, partsWithin, spellRange, textOf } from "./lines.js";
+import {
+  excerptAround,
+  lineAfterEdit,
+  linesOnScreen,
+  partsWithin,
+  spellRange,
+  textOf,
+} from "./lines.js";
 
 const CONTEXT_PX = 80;
 
@@ -76,12 +83,7 @@ function offersOfChoice(file, chosen, onScreen) {
   );
   if (whole) return whole.is_function || whole.line >= onScreen.first ? [whole] : [];
   const ref = `${file.path}:${spellRange(chosen)}`;
-  const lines = {
-    ref,
-    path: file.path,
-    ...chosen,
-    lines: file.lines.slice(chosen.first - 1, chosen.last),
-  };
+  const lines = { ref, excerpt: excerptAround(file.lines, chosen) };
   const around = partsWithin(file.parts, chosen).slice(0, 1);
-  return chosen.first === chosen.last ? [...around, { ref, lines }] : [{ ref, lines }, ...around];
+  return chosen.first === chosen.last ? [...around, lines] : [lines, ...around];
 }

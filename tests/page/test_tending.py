@@ -125,3 +125,18 @@ def test_the_badge_counts_all_that_the_queue_holds(repo, tab):
     expect(tab.page.locator(".marked")).to_have_text("Call undo_charge() first.")
     repo.write({"docs/guide.md": "# Guide\n"})
     expect(tab.page.locator("#stale")).to_have_text("3")
+
+
+def test_an_offer_is_not_pinned_once_its_code_has_changed(repo, tab):
+    body = "    fee = order.total * RATE\n    ledger.record(order.id, fee)\n    return fee\n"
+    repo.commit("Fees", {"fees.py": f"def card_fee(order):\n{body}{REFUND}"})
+    note = repo.memory.stamp("Fees are recorded", pins=["card_fee"])
+    rewritten = f"def surcharge(order, rate):\n{body.replace('RATE', 'rate')}"
+    repo.write({"fees.py": REFUND, "billing.py": rewritten})
+    tab.open("drift")
+    expect(tab.button("Pin to this")).to_be_visible()
+    tab.stop_following()
+    repo.write({"billing.py": rewritten.replace("return fee", "return -fee")})
+    tab.button("Pin to this").click()
+    expect(tab.status).to_contain_text("The code has changed again")
+    assert state_of(repo, note).state == "gone"

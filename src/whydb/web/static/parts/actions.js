@@ -3,7 +3,7 @@
 import { say } from "../state/messages.js";
 import { ask, lookForChanges } from "../state/server.js";
 
-export const CODE_CHANGED =
+export const DIFF_CHANGED =
   "The code has changed again, so nothing was written. Look at the new diff.";
 const NOTE_CHANGED = "The note was edited meanwhile, so nothing was written. Look at it again.";
 
@@ -30,13 +30,24 @@ export function reopen(note) {
   return write(note, "edit_note", { status: "active" }, `“${note.title}” is active again.`);
 }
 
-export function movePin(note, pin, ref) {
-  return write(
-    note,
-    "edit_note",
-    { drop: [pin.ref], pins: [ref] },
-    `Pinned “${note.title}” to ${ref}.`,
-  );
+/** The revision covers only what is pinned, so the offer is asked for again. */
+export async function movePin(note, pin, offer) {
+  try {
+    const { card } = await ask("/page/note", { ref: note.id });
+    const now = card.replacements[pin.ref]?.find((each) => each.ref === offer.ref);
+    if (!now || withoutLineNumbers(now.diff) !== withoutLineNumbers(offer.diff)) {
+      await lookForChanges();
+      return say(await causeOfConflict(note));
+    }
+  } catch (error) {
+    return say(error.message);
+  }
+  const given = { drop: [pin.ref], pins: [offer.ref] };
+  return write(note, "edit_note", given, `Pinned “${note.title}” to ${offer.ref}.`);
+}
+
+function withoutLineNumbers(diff) {
+  return diff.replace(/^@@.*/gm, "");
 }
 
 export async function currentNote(note) {
@@ -72,5 +83,5 @@ async function write(note, operation, given, success, undo = null) {
 
 async function causeOfConflict(shown) {
   const now = await currentNote(shown).catch(() => shown);
-  return partsOfRevision(now).text === partsOfRevision(shown).text ? CODE_CHANGED : NOTE_CHANGED;
+  return partsOfRevision(now).text === partsOfRevision(shown).text ? DIFF_CHANGED : NOTE_CHANGED;
 }

@@ -78,7 +78,7 @@ function useChangeOfCode({ owner, code, replacements }) {
     const { changedAt: at } = shown.current;
     if (at === null || performance.now() - at > TIME_TO_NOTICE_MS) return action();
     shown.current.changedAt = -Infinity; // The reader has now been told.
-    return say(actions.CODE_CHANGED);
+    return say(actions.DIFF_CHANGED);
   };
   return { hasHappened: shown.current.changedAt !== null, onceSeen };
 }
@@ -159,7 +159,7 @@ function Pin({ pin, card, onceSeen }) {
 
 /** What may have taken the place of code that is gone. */
 function Offer({ offer, pin, owner, onceSeen }) {
-  const movePin = onceSeen(() => actions.movePin(owner, pin, offer.ref));
+  const movePin = onceSeen(() => actions.movePin(owner, pin, offer));
   return html`
     <div class="offer">
       <p>

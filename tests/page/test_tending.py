@@ -140,3 +140,22 @@ def test_an_offer_is_not_pinned_once_its_code_has_changed(repo, tab):
     tab.button("Pin to this").click()
     expect(tab.status).to_contain_text("The code has changed again")
     assert state_of(repo, note).state == "gone"
+
+
+def test_a_press_on_a_card_that_just_slid_under_the_mouse_is_refused_once(repo, tab):
+    tab.page.add_init_script("performance.now = () => 1")  # No time passes.
+    repo.commit("Steps", {"steps.py": functions(3)})
+    notes = {f"Step {n}": repo.memory.stamp(f"Step {n}", pins=[f"step_{n}"]) for n in range(3)}
+    repo.write({"steps.py": functions(3).replace("value *", "value **")})
+    tab.open("drift")
+    cards = tab.page.get_by_role("article")
+    expect(cards).to_have_count(3)
+    tab.button("Confirm", cards.first).hover()
+    repo.memory.confirm(notes[cards.first.get_attribute("aria-label")].id)
+    expect(cards).to_have_count(2)
+    tab.page.mouse.down()
+    tab.page.mouse.up()
+    expect(tab.status).to_contain_text("cards have just moved")
+    for left in (1, 0):  # What the reader's own press moves is no surprise.
+        tab.button("Confirm", cards.first).click()
+        expect(cards).to_have_count(left)

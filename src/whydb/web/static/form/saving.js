@@ -1,6 +1,6 @@
 // Save a draft, without writing over what others have written.
 
-import { currentNote, partsOfRevision } from "../parts/actions.js";
+import { currentNote, partsOfRevision, writtenHere } from "../parts/actions.js";
 import { ask } from "../state/server.js";
 import { argumentsOfEdit, argumentsOfStamp, asNewNote, rebased } from "./edits.js";
 import { withLinesFollowed } from "./lines.js";
@@ -36,14 +36,10 @@ async function saveEdit(first, permissions) {
     const changes = argumentsOfEdit(draft);
     if (!Object.keys(changes).length) return { saved: null };
     try {
-      return {
-        saved: await ask("/api/edit_note", {
-          ref: note.id,
-          if_revision: note.revision,
-          ...changes,
-          ...permissions,
-        }),
-      };
+      const given = { ref: note.id, if_revision: note.revision, ...changes, ...permissions };
+      const saved = await ask("/api/edit_note", given);
+      writtenHere.add(note.ref);
+      return { saved };
     } catch (error) {
       if (!error.isConflict && (await isDeleted(note)))
         return { draft: asNewNote(draft), objection: DELETED };

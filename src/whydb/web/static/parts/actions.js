@@ -7,6 +7,9 @@ export const DIFF_CHANGED =
   "The code has changed again, so nothing was written. Look at the new diff.";
 const NOTE_CHANGED = "The note was edited meanwhile, so nothing was written. Look at it again.";
 
+/** The refs of the notes that the reader has written, until the queue has followed. */
+export const writtenHere = new Set();
+
 const underWay = new Set(); // The ids of the notes that are being written.
 
 export function confirm(note) {
@@ -64,6 +67,7 @@ export function partsOfRevision(note) {
 async function write(note, operation, given, success, undo = null) {
   if (underWay.has(note.id)) return;
   underWay.add(note.id);
+  writtenHere.add(note.ref);
   let outcome;
   try {
     const saved = await ask(`/api/${operation}`, {
@@ -74,6 +78,7 @@ async function write(note, operation, given, success, undo = null) {
     // Undo only sets the status, so it holds whatever else has changed by then.
     outcome = { text: success, undo: undo && (() => undo({ ...saved, revision: null })) };
   } catch (error) {
+    writtenHere.delete(note.ref);
     outcome = { text: error.isConflict ? await causeOfConflict(note) : error.message };
   }
   await lookForChanges();

@@ -11,7 +11,7 @@ import { counted, html, joined } from "./html.js";
 import { Rendered } from "./rendered.js";
 
 const CONFIRMABLE = ["changed", "uncommitted", "unknown"];
-const TIME_TO_NOTICE_MS = 2000;
+export const TIME_TO_NOTICE_MS = 2000;
 
 /** Where it `isAlone`, its title is the page's. `children` stand below its text. */
 export function Card({ card, isAlone = false, words = "", children }) {

@@ -2,15 +2,17 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { editNote } from "../form/drafts.js";
-import { currentNote } from "../parts/actions.js";
+import { currentNote, writtenHere } from "../parts/actions.js";
 import { Badge, Empty, Failure, Loading, Pending, useTitle, Warnings } from "../parts/basics.js";
-import { Card } from "../parts/card.js";
+import { Card, TIME_TO_NOTICE_MS } from "../parts/card.js";
 import { html } from "../parts/html.js";
 import { Count, More, placeOfProblem, useLimit } from "../parts/lists.js";
 import { hrefOfRef } from "../state/address.js";
 import { useAnswer } from "../state/answers.js";
 import { say } from "../state/messages.js";
 import { withoutCommands } from "../state/server.js";
+
+const CARDS_MOVED = "The cards have just moved, so nothing was done. Look at which one this is.";
 
 /** Either answer may still be missing. */
 export function lengthOfQueue(queue, references) {
@@ -25,6 +27,7 @@ export function DriftView({ references }) {
   const queue = answer.data;
   const items = useSteadyOrder(queue ? itemsOf(queue, references.data).slice(0, limit.value) : []);
   const onFocusIn = useFocusOnNext(items.map((item) => item.key));
+  const onClickCapture = useGuardOfMovedCards();
   useTitle("Drift");
   if (!queue) return html`<${Pending} answer=${answer} />`;
 
@@ -46,7 +49,9 @@ export function DriftView({ references }) {
     ${notices}
     <h1>Drift <${Count} shown=${items.length} total=${total} /></h1>
     <p class="soft">Each of these speaks of code that has changed. Confirm a note if it still holds.</p>
-    <div class="stack queue" onFocusIn=${onFocusIn}>${items.map((item) => item.card)}</div>
+    <div class="stack queue" onFocusIn=${onFocusIn} onClickCapture=${onClickCapture}>
+      ${items.map((item) => item.card)}
+    </div>
     <${More} shown=${items.length} total=${total} limit=${limit} what="Drift" />
     ${references.isLoading && html`<${Loading}>Looking for dead references…<//>`}
   `;
@@ -75,6 +80,39 @@ function useSteadyOrder(items) {
   const positions = useRef(new Map()).current;
   for (const { key } of items) if (!positions.has(key)) positions.set(key, positions.size);
   return items.toSorted((one, other) => positions.get(one.key) - positions.get(other.key));
+}
+
+/**
+ * A card that leaves or grows by another's doing puts other buttons under the mouse. Gives the
+ * handler that refuses the first click on those.
+ */
+function useGuardOfMovedCards() {
+  const moved = useRef({ cards: [], at: 0 });
+  const before = topsOfCards(); // The new cards are not drawn yet.
+  useLayoutEffect(() => {
+    const now = topsOfCards();
+    const left = [...before.keys()].filter((key) => !now.has(key));
+    const cards = [...now.keys()].filter((key) => Math.abs(now.get(key) - before.get(key)) > 1);
+    if (!left.length && !cards.length) return;
+    // The key of a dead reference starts with the ref of its note.
+    const isOwn = writtenHere.size > 0 && left.every((key) => writtenHere.has(key.split(" ")[0]));
+    writtenHere.clear();
+    if (!isOwn) moved.current = { cards, at: performance.now() };
+  });
+  return (event) => {
+    const { cards, at } = moved.current;
+    const key = event.target.closest("button")?.closest("[data-card]").dataset.card;
+    const isByMouse = event.detail > 0;
+    if (!isByMouse || !cards.includes(key) || performance.now() - at > TIME_TO_NOTICE_MS) return;
+    event.stopPropagation();
+    moved.current = { cards: [], at };
+    say(CARDS_MOVED);
+  };
+}
+
+function topsOfCards() {
+  const cards = [...document.querySelectorAll(".queue [data-card]")];
+  return new Map(cards.map((card) => [card.dataset.card, card.getBoundingClientRect().top]));
 }
 
 /** When the card with the focus leaves, the next one gets it. Gives the handler of `focusin`. */

@@ -1,8 +1,11 @@
 // The smallest parts: badges, notices, and what stands in for an answer that is not there.
 
 import { useEffect } from "preact/hooks";
-import { withoutCommands } from "../state/server.js";
+import { withoutCommands, workspace } from "../state/server.js";
+import { useStore } from "../state/store.js";
 import { html } from "./html.js";
+
+const NO_ANSWER = "A request got no answer, so this may be out of date. The page is asking again.";
 
 const MEANINGS = {
   fresh: "Its code is as it was pinned.",
@@ -28,11 +31,11 @@ export function Warnings({ of }) {
   return [...texts].map((text) => html`<p class="notice" key=${text}>${text}</p>`);
 }
 
-/** That the server is out of reach is said once, at the top of the page. */
+/** While the server is out of reach, the foot of the page says so, once for all requests. */
 export function Failure({ error }) {
-  return (
-    error && !error.isCutOff && html`<p class="notice failure" role="alert">${error.message}</p>`
-  );
+  const { trouble } = useStore(workspace);
+  if (!error || (error.isCutOff && trouble)) return null;
+  return html`<p class="notice failure" role="alert">${error.isCutOff ? NO_ANSWER : error.message}</p>`;
 }
 
 /** A whole view, until its answer is there. */

@@ -1,9 +1,12 @@
-// A view's answers from the server. Each is asked for again whenever the index changes.
+// A view's answers from the server. Each is asked for again whenever the index changes,
+// and after a failure that may pass.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ask, pause, workspace } from "./server.js";
+import { ask, lookForChanges, pause, workspace } from "./server.js";
 
 const REST_PER_MS_OF_WORK = 9;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30000;
 
 const awaited = new Set(); // The signals of the questions that have no answer yet.
 
@@ -37,6 +40,7 @@ export function useAnswer(
   async function follow(signal) {
     if (!isAside) awaited.add(signal);
     if (delayMs) await pause(delayMs);
+    let retryMs = FIRST_RETRY_MS;
     while (!signal.aborted) {
       const seen = workspace.value;
       const started = performance.now();
@@ -44,6 +48,7 @@ export function useAnswer(
         (data) => ({ data, error: null }),
         (error) => ({ error }),
       );
+      if (outcome.error?.isCutOff && !signal.aborted) await lookForChanges(); // Is it only this one?
       if (signal.aborted) return;
       setAnswer((old) => ({
         question,
@@ -52,7 +57,10 @@ export function useAnswer(
       }));
       awaited.delete(signal);
       const rested = performance.now() + REST_PER_MS_OF_WORK * (performance.now() - started);
-      await workspace.differsFrom(seen, signal);
+      const mayPass = outcome.error?.mayPass;
+      const until = mayPass ? AbortSignal.any([signal, AbortSignal.timeout(retryMs)]) : signal;
+      await workspace.differsFrom(seen, until);
+      retryMs = mayPass ? Math.min(2 * retryMs, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
       while (pacing.current && performance.now() < rested) await pause(100);
     }
   }

@@ -83,7 +83,7 @@ function OpenFile({ file, error, given, isReturn }) {
     [file.rendered, line, given.words],
   );
   return html`
-    <div class=${classes("file", panel && "with-panel", error && "outdated")}>
+    <div class=${classes("file", panel && "with-panel", (error || margin.error) && "outdated")}>
       <${FileBar} file=${file} chosen=${chosen} panel=${panel} isRendered=${isRendered} entries=${margin.entries} />
       <div class="reading">
         ${

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from whydb import refs
 from whydb.errors import InputError
 from whydb.kinds import CALLABLE_KINDS, FileKind, State, SymbolKind, worst
+from whydb.pins.worktree import WorkTree
 from whydb.query.shared.locating import file_of, locate
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location, RefKind
@@ -34,6 +35,7 @@ class OpenFile(Result):
     path: str = ""
     folder: str | None = None
     ref: str = ""  # In full.
+    moved_from: str | None = None  # The path that was asked for, if git has renamed that.
     marked: tuple[int, int] | None = None  # The lines that the ref names.
     lines: tuple[colouring.Line, ...] = ()
     parts: tuple[Part, ...] = ()
@@ -60,7 +62,14 @@ class Folder(Result):
 def open_file(reader: Reader, ref: str) -> OpenFile:
     if ref and not reader.index.files.at(ref) and _files_below(reader, ref.rstrip("/")):
         return OpenFile(folder=ref.rstrip("/"))
-    location = _part_or_file(reader, ref)
+    moved_from = None
+    try:
+        location = _part_or_file(reader, ref)
+    except InputError:
+        moved_from = refs.likeliest(ref).path
+        if not ref.strip() or (path := _path_after_move(reader, moved_from)) is None:
+            raise
+        location = _part_or_file(reader, path + ref.removeprefix(moved_from))
     file = file_of(reader, location)
     if (text := reader.text(file.path)) is None:
         raise InputError(f"{file.path} cannot be read now.")
@@ -70,6 +79,7 @@ def open_file(reader: Reader, ref: str) -> OpenFile:
     return OpenFile(
         path=file.path,
         ref=location.ref,
+        moved_from=moved_from,
         marked=None if location.kind is RefKind.FILE else (location.line, location.end_line),
         lines=tuple(colouring.of_file(file.path, text)),
         parts=tuple(sorted(_parts(reader, file), key=lambda part: (part.line, -part.end_line))),
@@ -118,6 +128,13 @@ def _part_or_file(reader: Reader, ref: str) -> Location:
             raise
         reader.warn(str(error))
         return file.location
+
+
+def _path_after_move(reader: Reader, path: str) -> str | None:
+    if not reader.checkout.has_git:
+        return None
+    renamed = WorkTree(reader.index, reader.checkout).renamed(path)
+    return next((each for each in renamed if reader.index.files.at(each)), None)
 
 
 def _parts(reader: Reader, file: IndexedFile) -> list[Part]:

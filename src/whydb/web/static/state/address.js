@@ -12,7 +12,12 @@ export function href(view, given = {}) {
 }
 
 export function hrefOfRef(ref, more = {}) {
-  return href(/^(note|commit):/.test(ref) ? "item" : "file", { ref, ...more });
+  return href(/^(note|commit):[\w-]+$/.test(ref) ? "item" : "file", { ref, ...more });
+}
+
+/** A ref into a file, spelt so that the server cannot take it for a note or a commit. */
+export function refInFile(ref) {
+  return /^(note|commit):/.test(ref) ? `./${ref}` : ref;
 }
 
 export function go(target) {

@@ -9,7 +9,7 @@ const SIGNS_OF_A_READER = ["wheel", "pointerdown", "keydown"];
 
 export const searchText = new Store("");
 
-let current = { visit: null, remembered: {}, isRestoring: false };
+let current = { visit: null, place: null, remembered: {}, isRestoring: false };
 
 // A browser takes the focus off a link that it follows, before the page hears of the new address.
 let lastFocused = null;
@@ -41,7 +41,7 @@ export function keepPlace(visit) {
 /** Call it before the visit's view is drawn. */
 export function beginVisit(visit) {
   const place = placeOf(visit);
-  current = { visit, remembered: place?.remembered ?? {}, isRestoring: place !== null };
+  current = { visit, place, remembered: place?.remembered ?? {}, isRestoring: place !== null };
   if (place) {
     searchText.set(place.searchText);
     restore(place, current);
@@ -56,6 +56,16 @@ export function useRemembered(name, initial) {
     setValue(next);
   }
   return [value, remember];
+}
+
+/** What belongs to the place, but is not drawn. */
+export function remembered() {
+  return current.remembered;
+}
+
+/** For a view that finds on its return that the content has moved down. */
+export function shiftPlace(pixels) {
+  if (current.isRestoring) current.place.offsets.page[1] += pixels;
 }
 
 /** It tries with each frame while the answers come in, unless the reader moves first. */

@@ -3,7 +3,7 @@
 import { Failure, PendingPart, Warnings } from "../../parts/basics.js";
 import { html } from "../../parts/html.js";
 import { Count, drawRelated, List, LONGEST_LIST, More, useLimit } from "../../parts/lists.js";
-import { hrefOfRef } from "../../state/address.js";
+import { hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 
@@ -21,8 +21,8 @@ export function BlastPanel({ path }) {
     imports: useLimit("imports", 5),
   };
   const limit = Math.max(...Object.values(limits).map((each) => each.value));
-  const answer = useAnswer("/api/brief", { refs: [path], limit });
-  const impact = useAnswer("/api/impact", { refs: [path], limit: LONGEST_LIST });
+  const answer = useAnswer("/api/brief", { refs: [refInFile(path)], limit });
+  const impact = useAnswer("/api/impact", { refs: [refInFile(path)], limit: LONGEST_LIST });
   const brief = answer.data;
   if (!brief || !impact.data) return html`<${PendingPart} answer=${brief ? impact : answer} />`;
 

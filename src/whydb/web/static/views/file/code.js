@@ -85,7 +85,7 @@ function Block({ file, first, chosen, match, name }) {
   const nameHere = name && content.includes(name) ? name : null;
   return useMemo(
     () => html`<div>${lines.map(drawRow)}</div>`,
-    [content, chosen?.first, chosen?.last, match, nameHere],
+    [file.path, content, chosen?.first, chosen?.last, match, nameHere],
   );
 }
 

@@ -3,7 +3,7 @@
 import { Breakable, Failure, PendingPart, Warnings } from "../../parts/basics.js";
 import { counted, html, joined } from "../../parts/html.js";
 import { List, useLimit } from "../../parts/lists.js";
-import { hrefOfRef } from "../../state/address.js";
+import { hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 import { namesIn } from "./code.js";
@@ -27,7 +27,11 @@ export function NamePanel({ file, line, name, nth, onName }) {
 
 function Definitions({ given }) {
   const limit = useLimit("definitions", 10);
-  const answer = useAnswer("/page/definitions", { ...given, limit: limit.value });
+  const answer = useAnswer("/page/definitions", {
+    ...given,
+    path: refInFile(given.path),
+    limit: limit.value,
+  });
   if (!answer.data) return html`<${PendingPart} answer=${answer} />`;
   const { definitions, is_certain: isCertain, totals } = answer.data;
   const meant = isCertain ? definitions[0] : null;
@@ -53,7 +57,7 @@ function Uses({ subject }) {
   const doubtsLimit = useLimit(`doubts of ${subject}`, 5);
   const [guesses, setGuesses] = useRemembered(`guesses of ${subject}`, false);
   const answer = useAnswer("/api/uses", {
-    ref: subject,
+    ref: refInFile(subject),
     limit: Math.max(limit.value, doubtsLimit.value),
     guesses,
   });

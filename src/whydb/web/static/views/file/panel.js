@@ -1,7 +1,7 @@
 // The panel beside the code. In a narrow window it lies at the foot.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { html } from "../../parts/html.js";
+import { html, joined } from "../../parts/html.js";
 import { HitItem, List, useLimit } from "../../parts/lists.js";
 import { hrefOfRef } from "../../state/address.js";
 
@@ -49,20 +49,30 @@ export function NotesPanel({ entries, line, path }) {
   `;
 }
 
-export function OutlinePanel({ parts }) {
+export function OutlinePanel({ parts, current }) {
   const limit = useLimit("outline", 500);
   const open = [];
   const nested = parts.map((part) => {
     while (open.length && open.at(-1).end_line < part.end_line) open.pop();
     return { ...part, depth: open.push(part) - 1 };
   });
-  const draw = (part) => html`
+  const draw = (part) => html`<${OutlineEntry} part=${part} isCurrent=${part.ref === current} />`;
+  return html`
+    <${List} title="Outline" items=${nested} limit=${limit} draw=${draw}
+      nothing="It has no definitions or sections." />
+  `;
+}
+
+function OutlineEntry({ part, isCurrent }) {
+  const isSection = part.kind === "section";
+  const name = part.depth && !isSection ? part.name.split(".").at(-1) : part.name;
+  const target = hrefOfRef(part.ref, { panel: "outline" });
+  return html`
     <li class="entry" style=${{ "--depth": part.depth }}>
-      <a class="title" href=${hrefOfRef(part.ref, { panel: "outline" })}>
-        ${part.kind === "section" ? part.name : html`<code>${part.depth ? part.name.split(".").at(-1) : part.name}</code>`}
+      <a class="title" href=${target} aria-current=${isCurrent ? "location" : null}>
+        ${isSection ? name : html`<code>${name}</code>`}
       </a>
-      <span class="soft">${part.kind} · ${part.line}</span>
+      <span class="soft">${joined(!isSection && part.kind, part.line)}</span>
     </li>
   `;
-  return html`<${List} title="Outline" items=${nested} limit=${limit} draw=${draw} nothing="It has no definitions or sections." />`;
 }

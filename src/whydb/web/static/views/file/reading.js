@@ -3,11 +3,15 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { screen } from "../../form/drafts.js";
 import { amend } from "../../state/address.js";
+import { say } from "../../state/messages.js";
+import { remembered, shiftPlace } from "../../state/places.js";
 import {
   excerptAround,
+  findExcerpt,
   lineAfterEdit,
   linesOnScreen,
   partsWithin,
+  rangeBetween,
   spellRange,
   textOf,
 } from "./lines.js";
@@ -34,8 +38,7 @@ export function useFollowingEdits(file, { chosenLines, match }) {
     shown.current = file.lines;
     if (!onScreen || before.join("\n") === after.join("\n")) return;
     const moved = (line) => lineAfterEdit(before, after, line);
-    const rowHeight = document.querySelector(".code .row")?.getBoundingClientRect().height ?? 0;
-    if (onScreen.first > 1) scrollBy(0, (moved(onScreen.first) - onScreen.first) * rowHeight);
+    if (onScreen.first > 1) scrollBy(0, (moved(onScreen.first) - onScreen.first) * rowHeight());
     if (match) amend({ match: moved(match) });
     if (chosenLines) {
       const first = moved(chosenLines.first);
@@ -47,11 +50,36 @@ export function useFollowingEdits(file, { chosenLines, match }) {
   }, [file.lines]);
 }
 
+/** The address has only numbers, so the place also keeps the text that they meant. */
+export function useReturnToLines(file, { chosenLines, match }) {
+  useLayoutEffect(() => {
+    const kept = remembered().excerpts ?? {};
+    for (const [parameter, excerpt] of Object.entries(kept).filter(([, each]) => each)) {
+      const now = findExcerpt(excerpt, file.lines);
+      if (!now.hasSameText) say("The marked code has changed since you were here.");
+      if (spellRange(now) === spellRange(excerpt)) continue;
+      amend({ [parameter]: spellRange(now), ...(parameter === "lines" && { ref: file.path }) });
+      if (parameter === "match" && kept.lines) continue; // The page moves only once.
+      shiftPlace((now.first - excerpt.first) * rowHeight());
+    }
+  }, []);
+  useLayoutEffect(() => {
+    remembered().excerpts = {
+      lines: chosenLines && excerptAround(file.lines, chosenLines),
+      match: match && excerptAround(file.lines, rangeBetween(match, match)),
+    };
+  }, [file.lines, chosenLines?.first, chosenLines?.last, match]);
+}
+
+function rowHeight() {
+  return document.querySelector(".code .row")?.getBoundingClientRect().height ?? 0;
+}
+
 /** The ref that New note would offer now. It follows the scrolling. */
-export function useOffers(file, chosen) {
+export function useOffers(file, chosen, match) {
   const [first, setFirst] = useState(null);
   useEffect(() => {
-    screen.offers = () => offersOf(file, chosen);
+    screen.offers = () => offersOf(file, chosen, match);
     const update = () => setFirst(screen.offers()[0].ref);
     update();
     addEventListener("scroll", update, { passive: true });
@@ -59,15 +87,16 @@ export function useOffers(file, chosen) {
       removeEventListener("scroll", update);
       screen.offers = () => [];
     };
-  }, [file, chosen?.first, chosen?.last]);
+  }, [file, chosen?.first, chosen?.last, match]);
   return first;
 }
 
-/** What is chosen, if the reader can see it; then what fills the screen; and last the file. */
-function offersOf(file, chosen) {
+/** A match or a choice, if the reader can see it; then what fills the screen; and last the file. */
+function offersOf(file, chosen, match) {
   const onScreen = linesOnScreen();
   const isSeen = chosen && chosen.first <= onScreen.last && chosen.last >= onScreen.first;
   const offers = [
+    ...(match && isMatchSeen() ? partsWithin(file.parts, rangeBetween(match, match)) : []),
     ...(isSeen ? offersOfChoice(file, chosen, onScreen) : []),
     ...partsWithin(file.parts, onScreen),
     { ref: file.path },
@@ -75,6 +104,13 @@ function offersOf(file, chosen) {
   return offers.filter(
     (offer, index) => offers.findIndex((other) => other.ref === offer.ref) === index,
   );
+}
+
+function isMatchSeen() {
+  const box = document.querySelector(".row.match, .document .marked")?.getBoundingClientRect();
+  if (!box) return false; // The view may just have been left.
+  const top = document.querySelector(".file-bar").getBoundingClientRect().bottom;
+  return box.bottom > top && box.top < innerHeight;
 }
 
 function offersOfChoice(file, chosen, onScreen) {

@@ -6,8 +6,9 @@ import { Failure, Pending, useTitle, Warnings } from "../../parts/basics.js";
 import { classes, html } from "../../parts/html.js";
 import { useLimit } from "../../parts/lists.js";
 import { Rendered } from "../../parts/rendered.js";
-import { amend, href, redirect } from "../../state/address.js";
+import { amend, href, redirect, refInFile } from "../../state/address.js";
 import { nextFrame, useAnswer } from "../../state/answers.js";
+import { say } from "../../state/messages.js";
 import { Breadcrumbs } from "../folder.js";
 import { BlastPanel } from "./blast.js";
 import { Code } from "./code.js";
@@ -15,7 +16,7 @@ import { linesOnScreen, parseRange, rangeBetween, spellRange } from "./lines.js"
 import { Margin } from "./margin.js";
 import { NamePanel } from "./name.js";
 import { NotesPanel, OutlinePanel, Panel, PANELS } from "./panel.js";
-import { showMark, useFollowingEdits, useOffers } from "./reading.js";
+import { showMark, useFollowingEdits, useOffers, useReturnToLines } from "./reading.js";
 import { WhyPanel } from "./why.js";
 
 const HAS_ROOM_FOR_PANEL = matchMedia("(min-width: 1101px)"); // As in file.css.
@@ -25,11 +26,15 @@ const HAS_ROOM_FOR_PANEL = matchMedia("(min-width: 1101px)"); // As in file.css.
  * `nth`; the line of a search's `match` and its `words`; the `panel`; and `source`.
  */
 export function FileView({ given, isReturn }) {
-  const answer = useAnswer("/page/file", { ref: given.ref ?? "" });
+  const answer = useAnswer("/page/file", { ref: refInFile(given.ref ?? "") });
   const file = answer.data;
   useTitle(file?.ref);
   useLayoutEffect(() => {
     if (file?.folder != null) redirect(href("files", { path: file.folder }));
+    if (file?.moved_from) {
+      amend({ ref: file.ref });
+      say(`${file.moved_from} has moved to ${file.path}.`);
+    }
   }, [file]);
   if (!file?.path) return html`<${Pending} answer=${answer} />`;
   return html`<${OpenFile} file=${file} error=${answer.error} given=${given} isReturn=${isReturn} />`;
@@ -49,6 +54,8 @@ function OpenFile({ file, error, given, isReturn }) {
     if (!isReturn) showMark();
   }, []);
   useFollowingEdits(file, { chosenLines: isChosenByLines && chosen, match });
+  useReturnToLines(file, { chosenLines: isChosenByLines && chosen, match });
+  const offered = useOffers(file, chosen, match);
   useLineKeys(chosen, isRendered ? 0 : file.lines.length, { choose, panel });
 
   async function choose(range, { isFinal, inPanel = "why", name = null, nth = null }) {
@@ -73,7 +80,7 @@ function OpenFile({ file, error, given, isReturn }) {
     notes: () =>
       html`<${NotesPanel} entries=${margin.entries} line=${chosen?.first} path=${file.path} />`,
     blast: () => html`<${BlastPanel} path=${file.path} />`,
-    outline: () => html`<${OutlinePanel} parts=${file.parts} />`,
+    outline: () => html`<${OutlinePanel} parts=${file.parts} current=${offered} />`,
   };
   const line = match ?? chosen?.first;
   const renderedDocument = useMemo(
@@ -84,7 +91,8 @@ function OpenFile({ file, error, given, isReturn }) {
   );
   return html`
     <div class=${classes("file", panel && "with-panel", (error || margin.error) && "outdated")}>
-      <${FileBar} file=${file} chosen=${chosen} panel=${panel} isRendered=${isRendered} entries=${margin.entries} />
+      <${FileBar} file=${file} offered=${offered} panel=${panel}
+        isRendered=${isRendered} entries=${margin.entries} />
       <div class="reading">
         ${
           isRendered
@@ -128,10 +136,10 @@ function labelOf(subject, path) {
 function useMargin(file) {
   const limit = useLimit("functions", 200);
   const commitLimit = useLimit("commits of the file", 3);
-  const quick = useAnswer("/page/margins", { ref: file.path, commits: false });
+  const quick = useAnswer("/page/margins", { ref: refInFile(file.path), commits: false });
   const slow = useAnswer(
     "/page/margins",
-    { ref: file.path, limit: limit.value, file_commits: commitLimit.value },
+    { ref: refInFile(file.path), limit: limit.value, file_commits: commitLimit.value },
     { isAside: true },
   );
   const lineOf = (entry) =>
@@ -178,8 +186,7 @@ function useLineKeys(chosen, lineCount, { choose, panel }) {
   });
 }
 
-function FileBar({ file, chosen, panel, isRendered, entries }) {
-  const offered = useOffers(file, chosen);
+function FileBar({ file, offered, panel, isRendered, entries }) {
   const part = file.parts.find((each) => each.ref === offered);
   const notes = new Set(
     entries.filter((entry) => entry.hit.kind !== "commit").map((entry) => entry.hit.ref),

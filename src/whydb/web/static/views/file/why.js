@@ -4,7 +4,7 @@ import { Breakable, Failure, PendingPart, Warnings, WebLink } from "../../parts/
 import { Diff } from "../../parts/diff.js";
 import { html, joined } from "../../parts/html.js";
 import { Count, drawHit, List, More, useLimit } from "../../parts/lists.js";
-import { hrefOfRef } from "../../state/address.js";
+import { hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 
 const PAUSE_MS = 150; // The reader may still be choosing.
@@ -16,7 +16,7 @@ export function WhyPanel({ subject, label, path }) {
     reasons: useLimit("reasons", 3),
   };
   const limit = Math.max(...Object.values(limits).map((each) => each.value));
-  const answer = useAnswer("/api/why", { ref: subject, limit }, { delayMs: PAUSE_MS });
+  const answer = useAnswer("/api/why", { ref: refInFile(subject), limit }, { delayMs: PAUSE_MS });
   const story = answer.data;
   const heading = html`<h2 class="subject">Why ${label}</h2>`;
   if (!story) return html`${heading}<${PendingPart} answer=${answer} />`;

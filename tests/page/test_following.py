@@ -76,3 +76,14 @@ def test_a_request_that_fails_is_told_of_and_made_again(repo, tab, status):
     tab.page.unroute("**/page/margins")
     expect(note).to_contain_text("uncommitted")
     expect(tab.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_long_file_is_drawn_in_full_only_near_the_screen(repo, tab):
+    repo.write({"steps.py": functions(400)})
+    tab.open("file", ref="steps.py:3001")
+    expect(tab.row(3001)).to_be_in_viewport()
+    assert tab.page.locator(".row").count() < 1000
+    expect(tab.page.locator(".code")).to_contain_text("def step_150(")  # For the browser's Find.
+    tab.wheel_to(30000)
+    tab.row(1508).locator(".number").click()
+    expect(tab.page.locator(".row.marked")).to_contain_text("value * 150")

@@ -1,11 +1,13 @@
 // The code, with numbers that choose lines and names that lead to their definitions.
 
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { classes, html } from "../../parts/html.js";
 import { hrefOfRef } from "../../state/address.js";
-import { rangeBetween } from "./lines.js";
+import { rangeBetween, textOf } from "./lines.js";
 
 const BLOCK_LINES = 100; // A block is drawn again only if something in it has changed.
+const MOST_LINES_IN_FULL = 2000; // In a longer file, a block is plain text until it is near.
+const NEAR = "100% 0px";
 const NAME = /([\p{L}_$][\p{L}\p{N}_$]*)/u;
 const COLOURS_OF_NAMES = ["", "f"];
 
@@ -54,9 +56,14 @@ export function Code({ file, chosen, match, name, onChoose, onName }) {
     const last = first + BLOCK_LINES - 1;
     const within = (range) => (range && range.first <= last && range.last >= first ? range : null);
     const matched = within(match && rangeBetween(match, match))?.first;
-    blocks.push(
-      html`<${Block} key=${first} file=${file} first=${first} chosen=${within(chosen)} match=${matched} name=${name} />`,
-    );
+    const isWanted =
+      first === 1 ||
+      file.lines.length <= MOST_LINES_IN_FULL ||
+      Boolean(matched || within(chosen && rangeBetween(chosen.first, chosen.first)));
+    blocks.push(html`
+      <${LazyBlock} key=${first} isWanted=${isWanted}
+        file=${file} first=${first} chosen=${within(chosen)} match=${matched} name=${name} />
+    `);
   }
   return html`
     <div class="code" style=${{ "--digits": String(file.lines.length).length }}>
@@ -67,6 +74,27 @@ export function Code({ file, chosen, match, name, onChoose, onName }) {
       <${SideScrollbar} scroller=${scroller} />
     </div>
   `;
+}
+
+/** The plain text has the block's size, and the browser's Find can search it. */
+function LazyBlock({ isWanted, ...block }) {
+  const plain = useRef(null);
+  const [hasBeenNear, setNear] = useState(false);
+  const isFull = isWanted || hasBeenNear;
+  useLayoutEffect(() => {
+    if (isFull) return setNear(true);
+    const onChange = (changes) => changes.some((each) => each.isIntersecting) && setNear(true);
+    const observer = new IntersectionObserver(onChange, { rootMargin: NEAR });
+    observer.observe(plain.current);
+    return () => observer.disconnect();
+  }, [isFull]);
+  const { file, first } = block;
+  const texts = useMemo(
+    () => !isFull && file.lines.slice(first - 1, first - 1 + BLOCK_LINES).map(textOf),
+    [file.lines, isFull],
+  );
+  if (isFull) return html`<${Block} ...${block} />`;
+  return html`<pre ref=${plain} class="plain" style=${{ "--rows": texts.length }}>${texts.join("\n")}</pre>`;
 }
 
 function Block({ file, first, chosen, match, name }) {

@@ -59,3 +59,17 @@ def test_in_a_narrow_window_code_keeps_its_shape_and_the_panels_are_near(repo, t
     tab.button("Blast radius").click()
     expect(tab.section("Depend on this file")).to_be_in_viewport()
     expect(tab.row(1101)).to_be_in_viewport()
+
+
+def test_the_timeline_wraps_its_diffs_marks_what_differs_and_is_in_view(repo, tab):
+    terms = " + order.fee" * 8
+    for field in ("total", "net"):
+        repo.commit(f"Charge {field}", {"pay.py": PAY.replace("total", f"paid{terms} + {field}")})
+    for number in range(3):
+        repo.memory.stamp(f"Reason {number}", body="Many words. " * 40, pins=["charge"])
+    tab.page.set_viewport_size({"width": 720, "height": 800})
+    tab.open("file", ref="pay.py")
+    tab.row(2).locator(".number").click()
+    differing = tab.panel.locator(".timeline li").first.locator(".differs")
+    expect(differing).to_have_text(["total", "net"])
+    expect(differing.last).to_be_in_viewport(ratio=1)

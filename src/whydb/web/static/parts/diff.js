@@ -1,5 +1,7 @@
 // Diffs, and short excerpts of code.
 
+import { useMemo } from "preact/hooks";
+import { wordsOfDiff } from "./differences.js";
 import { html } from "./html.js";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
@@ -7,6 +9,7 @@ const KINDS = { "+": "added", "-": "removed" };
 
 /** `lines` are in the unified format. Lines are numbered from the first hunk's header on. */
 export function Diff({ lines }) {
+  const words = useMemo(() => wordsOfDiff(lines), [lines.join("\n")]);
   let before = null;
   let after = null;
   const rows = lines.map((line, index) => {
@@ -23,11 +26,17 @@ export function Diff({ lines }) {
       <div class=${KINDS[sign]}>
         ${isNumbered && numbers.map((number) => html`<span class="number">${number}</span>`)}
         <span class="sign">${sign === "-" ? "−" : sign}</span>
-        <code>${line.slice(1)}</code>
+        <code style=${{ "--indent": line.slice(1).search(/\S|$/) }}>${words[index].map(drawWords)}</code>
       </div>
     `;
   });
   return html`<div class="excerpt" tabindex="0" role="group" aria-label="Diff"><div>${rows}</div></div>`;
+}
+
+/** Where a line wraps, it does so after a bracket or a dot rather than within a name. */
+function drawWords({ text, isChanged }) {
+  const parts = text.split(/(?<=[(.[])/).flatMap((part) => [html`<wbr />`, part]);
+  return isChanged ? html`<span class="differs">${parts.slice(1)}</span>` : parts.slice(1);
 }
 
 /** The diff of a pin, whose first two lines only name the two sides. */

@@ -60,7 +60,7 @@ export function More({ shown, total, limit, what }) {
 }
 
 /** With the `query` that found it, the hit opens at its match. */
-export function HitItem({ hit, query, children }) {
+export function HitItem({ hit, query, afterFacts, children }) {
   const isFile = hit.kind === "file" || hit.kind === "edge";
   const isNote = Boolean(hit.id);
   const title = hit.symbol || (isFile ? hit.ref : hit.title) || hit.ref;
@@ -86,7 +86,7 @@ export function HitItem({ hit, query, children }) {
       <${Badge} word=${hit.state} />
       <${Badge} word=${isNote && hit.status} />
       <a class=${classes("title", (isCode || isFile) && "mono")} href=${target}><${Breakable} text=${title} /></a>
-      <div class="soft">${facts}</div>
+      <div class="soft">${facts}${afterFacts}</div>
       ${hit.snippet && hit.snippet !== title && html`<div class=${classes("snippet", isCode && "mono")}>${snippet}</div>`}
       ${hit.context && html`<div class="soft">Context: ${hit.context.split("\n\n").at(-1)}</div>`}
       ${children}

@@ -3,7 +3,7 @@
 import { Breakable, Failure, PendingPart, Warnings, WebLink } from "../../parts/basics.js";
 import { Diff } from "../../parts/diff.js";
 import { html, joined } from "../../parts/html.js";
-import { Count, drawHit, List, More, useLimit } from "../../parts/lists.js";
+import { Count, drawHit, HitItem, List, More, useLimit } from "../../parts/lists.js";
 import { hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 
@@ -24,24 +24,47 @@ export function WhyPanel({ subject, label, path }) {
   const changes = story.changes.slice(0, limits.changes.value);
   const isOriginCut = story.origin && !changes.some((hit) => hit.ref === story.origin.ref);
   const drawStep = (hit) => html`<${Step} key=${hit.ref} hit=${hit} path=${path} />`;
+  const drawReason = (hit) =>
+    html`<${Reason} key="${hit.ref} ${hit.kind}" hit=${hit} path=${path} />`;
+  const hint = html`<p class="soft">Click a line’s number, or drag over several, for their story.</p>`;
+  const { totals } = story;
   return html`
     ${heading}
-    ${subject === path && html`<p class="soft">Click a line’s number, or drag over several, for their story.</p>`}
+    ${subject === path && hint}
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[story]} />
-    <${List} title="Reasons" items=${story.reasons} total=${story.totals.reasons} limit=${limits.reasons} draw=${drawReason} />
-    <${List} title="Tried and taken back" items=${story.reverted} total=${story.totals.reverted} limit=${limits.reverted} draw=${drawHit} />
-    <section class="list">
-      <h2>Timeline <${Count} shown=${changes.length} total=${story.totals.changes} /></h2>
-      ${changes.length ? html`<ol class="timeline">${changes.map(drawStep)}</ol>` : html`<p class="soft">No commit is known to have changed this.</p>`}
-      <${More} shown=${changes.length} total=${story.totals.changes} limit=${limits.changes} what="Timeline" />
-      ${isOriginCut && html`<ol class="timeline">${drawStep(story.origin)}</ol>`}
-    </section>
+    <div class="story">
+      <div>
+        <${List} title="Reasons" items=${story.reasons} total=${totals.reasons}
+          limit=${limits.reasons} draw=${drawReason} />
+        <${List} title="Tried and taken back" items=${story.reverted} total=${totals.reverted}
+          limit=${limits.reverted} draw=${drawHit} />
+      </div>
+      <section class="list">
+        <h2>Timeline <${Count} shown=${changes.length} total=${totals.changes} /></h2>
+        ${changes.length > 0 && html`<ol class="timeline">${changes.map(drawStep)}</ol>`}
+        ${!changes.length && html`<p class="soft">No commit is known to have changed this.</p>`}
+        <${More} shown=${changes.length} total=${totals.changes} limit=${limits.changes} what="Timeline" />
+        ${isOriginCut && html`<ol class="timeline">${drawStep(story.origin)}</ol>`}
+      </section>
+    </div>
   `;
 }
 
-function drawReason(hit) {
-  return drawHit({ ...hit, via: joined(!hit.id && hit.kind.replace("_", " "), hit.via) });
+/** One that stands in the open file does not repeat its path. A commit that it names is a link. */
+function Reason({ hit, path }) {
+  const [, words = hit.via, commit] = /^(.*) (commit:\w+)$/.exec(hit.via ?? "") ?? [];
+  const kind = hit.kind.replace("_", " ");
+  const isHere = !hit.id && hit.path === path;
+  const isNamedByPlace = isHere && (!hit.title || hit.title.startsWith(path));
+  const shown = {
+    ...hit,
+    ...(isHere && { path: null }),
+    ...(isNamedByPlace && { title: `Line ${hit.line}` }),
+    via: joined(!hit.id && kind, isHere && !isNamedByPlace && `line ${hit.line}`, words),
+  };
+  const link = commit && html` <a href=${hrefOfRef(commit, { path })}>this commit</a>`;
+  return html`<${HitItem} hit=${shown} afterFacts=${link} />`;
 }
 
 function Step({ hit, path }) {
@@ -51,13 +74,14 @@ function Step({ hit, path }) {
     ["+", hit.after],
   ].filter(([, text]) => text);
   const lines = sides.flatMap(([sign, text]) => text.split("\n").map((line) => sign + line));
+  const source = html`<${Breakable} text=${hit.came_from} />`;
   const isCut = lines.some((line) => line.endsWith("…"));
   return html`
     <li class=${hit.change.join(" ")}>
       <div class="soft">${joined(hit.date, hit.author, hit.change.join(", "))}</div>
       <a class="title" href=${target}>${hit.title}</a>
       ${hit.snippet && hit.snippet !== hit.title && html`<div class="snippet">${hit.snippet}</div>`}
-      ${hit.came_from && html`<div class="soft">from <span class="mono"><${Breakable} text=${hit.came_from} /></span></div>`}
+      ${hit.came_from && html`<div class="soft">from <span class="mono">${source}</span></div>`}
       ${hit.links?.map((url) => html`<div class="soft"><${WebLink} url=${url} /></div>`)}
       ${lines.length > 0 && html`<${Diff} lines=${lines} />`}
       ${isCut && html`<a class="soft" href=${target}>The whole diff</a>`}

@@ -104,3 +104,21 @@ def test_keys_straight_after_typing_act_on_the_finished_query(repo, tab):
         expect(hits.nth(position)).to_be_focused()
     page.keyboard.type("/refund\n\n")
     expect(page.locator(".row.marked").first).to_contain_text("def refund")
+
+
+def test_weak_hits_come_last_and_snippets_mark_the_words(repo, tab):
+    for number in range(2):
+        repo.memory.stamp(f"Note {number}", body="Uploads are retried on failure.")
+
+    def weaken_the_first(route):
+        found = route.fetch().json()
+        found["knowledge"][0]["weak"] = True
+        route.fulfill(json=found)
+
+    tab.page.route("**/api/search", weaken_the_first)
+    tab.open("overview")
+    tab.page.get_by_label("Search").click()
+    tab.page.keyboard.insert_text("upload on failure")
+    hits = tab.section("Knowledge").locator("li")
+    expect(hits.last).to_contain_text("weak match")
+    expect(hits.first.locator("mark")).to_have_text(["Uploads", "failure"])

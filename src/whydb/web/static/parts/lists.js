@@ -5,6 +5,7 @@ import { hrefOfRef } from "../state/address.js";
 import { useRemembered } from "../state/places.js";
 import { Badge, Breakable } from "./basics.js";
 import { classes, html, joined } from "./html.js";
+import { patternOf, withMarks } from "./marks.js";
 
 export const LONGEST_LIST = 10000; // The server gives no more.
 const LEAST_STEP = 20;
@@ -80,14 +81,19 @@ export function HitItem({ hit, query, afterFacts, children }) {
     query ? { match: isNote ? null : hit.snippet_line, words: query } : {},
   );
   const isCode = hit.symbol != null;
-  const snippet = isNote ? withoutMarkdown(hit.snippet) : hit.snippet;
+  const hasSnippet = hit.snippet && hit.snippet !== title;
+  const snippet =
+    hasSnippet &&
+    withMarks(isNote ? withoutMarkdown(hit.snippet) : hit.snippet, patternOf(query ?? ""));
   return html`
-    <li>
+    <li class=${hit.weak ? "weak" : null}>
       <${Badge} word=${hit.state} />
       <${Badge} word=${isNote && hit.status} />
-      <a class=${classes("title", (isCode || isFile) && "mono")} href=${target}><${Breakable} text=${title} /></a>
+      <a class=${classes("title", (isCode || isFile) && "mono")} href=${target}>
+        <${Breakable} text=${title} />
+      </a>
       <div class="soft">${facts}${afterFacts}</div>
-      ${hit.snippet && hit.snippet !== title && html`<div class=${classes("snippet", isCode && "mono")}>${snippet}</div>`}
+      ${hasSnippet && html`<div class=${classes("snippet", isCode && "mono")}>${snippet}</div>`}
       ${hit.context && html`<div class="soft">Context: ${hit.context.split("\n\n").at(-1)}</div>`}
       ${children}
     </li>

@@ -4,6 +4,7 @@ import { h } from "preact";
 import { hrefOfRef } from "../state/address.js";
 import { WebLink } from "./basics.js";
 import { classes, html } from "./html.js";
+import { patternOf, withMarks } from "./marks.js";
 
 const PLAIN_TAGS = new Set(
   "p em strong s code sup sub span ul ol li dl dt dd blockquote hr br caption thead tbody tr th td".split(
@@ -20,8 +21,6 @@ const OWN_TAGS = {
   table: "table",
 };
 const SCROLLING_TAGS = new Set(["pre", "table"]);
-const COMMON_WORDS =
-  /^(the|and|for|are|was|how|why|what|when|where|which|does|with|from|that|this|not)$/i;
 
 /**
  * The block that holds `line` is marked, and in it the `words` of a query. Without a line, they
@@ -103,20 +102,4 @@ function headingLevels(contents, under) {
     levels.set(element, `h${Math.min(under + open.length, 6)}`);
   }
   return levels;
-}
-
-/** It matches each word by its start, which is near enough to the index's stems. */
-function patternOf(query) {
-  const words = (query.match(/[\p{L}\p{N}_]{2,}/gu) ?? []).filter(
-    (word) => !COMMON_WORDS.test(word),
-  );
-  const starts = words
-    .slice(0, 30)
-    .map((word) => word.replace(/(?<=.{4})(ing|ed|ies|es|s|e|y)$/i, ""));
-  return starts.length ? new RegExp(`((?<![a-z])(?:${starts.join("|")})[a-z]*)`, "iu") : null;
-}
-
-function withMarks(text, pattern) {
-  if (!pattern) return text;
-  return text.split(pattern).map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part));
 }

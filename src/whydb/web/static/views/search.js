@@ -53,9 +53,10 @@ function Track({ name, title, nothing, query, first }) {
     name === "vocabulary"
       ? drawRelated({ ref: each.ref, reasons: [each.reason] })
       : html`<${HitItem} key=${each.ref} hit=${each} query=${query} />`;
+  const weakLast = found[name].toSorted((one, other) => Boolean(one.weak) - Boolean(other.weak));
+  const total = isExhausted ? found[name].length : found.totals[name];
   return html`
-    <${List} title=${title} items=${found[name]} total=${isExhausted ? found[name].length : found.totals[name]}
-      limit=${limit} nothing=${nothing} draw=${draw} />
+    <${List} title=${title} items=${weakLast} total=${total} limit=${limit} nothing=${nothing} draw=${draw} />
     <${Failure} error=${longer.error} />
   `;
 }

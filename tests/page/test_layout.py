@@ -73,3 +73,12 @@ def test_the_timeline_wraps_its_diffs_marks_what_differs_and_is_in_view(repo, ta
     differing = tab.panel.locator(".timeline li").first.locator(".differs")
     expect(differing).to_have_text(["total", "net"])
     expect(differing.last).to_be_in_viewport(ratio=1)
+
+
+def test_in_a_narrow_window_confirm_stands_below_its_diff(repo, tab):
+    repo.memory.stamp("Gross", pins=["charge"])
+    repo.write({"pay.py": PAY.replace("total", "net") + REFUND})
+    tab.page.set_viewport_size({"width": 720, "height": 800})
+    tab.open("drift")
+    diff = tab.page.get_by_label("Diff").bounding_box()
+    assert tab.button("Confirm").bounding_box()["y"] > diff["y"] + diff["height"]

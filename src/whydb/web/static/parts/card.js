@@ -40,13 +40,13 @@ export function Card({ card, isAlone = false, words = "", children }) {
             : html`<p>To make it fresh, correct the document if it needs that, and commit a change to it.</p>`
         }
         ${children}
-        ${isNote && html`<${Actions} note=${owner} onceSeen=${change.onceSeen} />`}
       </div>
       <div class="pins">
         ${change.hasHappened && html`<p class="notice">This code changed again while the note was open. The diff is the newest.</p>`}
         ${owner.pins.map((pin) => html`<${Pin} key=${pin.ref} pin=${pin} card=${card} onceSeen=${change.onceSeen} />`)}
         ${!owner.pins.length && html`<p class="soft">It is pinned to no code, so it cannot go stale.</p>`}
       </div>
+      ${isNote && html`<${Actions} note=${owner} onceSeen=${change.onceSeen} />`}
     </article>
   `;
 }

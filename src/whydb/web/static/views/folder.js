@@ -27,13 +27,15 @@ export function FolderView({ given }) {
 export function Breadcrumbs({ path }) {
   const project = workspace.value.root.split(/[\\/]/).at(-1);
   const names = path.match(/whydb:\/\/[^/]+|[^/]+/g) ?? [];
-  const folders = [project, ...names]
-    .slice(0, -1)
-    .map(
-      (name, depth) =>
-        html`<a href=${href("files", { path: names.slice(0, depth).join("/") })}>${name}</a> / `,
-    );
-  return html`<span class="folders">${folders}</span><span class="own-name">${names.at(-1) ?? project}</span>`;
+  const drawFolder = (name, depth) => {
+    const target = href("files", { path: names.slice(0, depth).join("/") });
+    return html`${depth > 0 && " / "}<a href=${target}>${name}</a>`;
+  };
+  return html`
+    <span class="folders">${[project, ...names].slice(0, -1).map(drawFolder)}</span>
+    ${names.length > 0 && html`<span class="last-slash"> / </span>`}
+    <span class="own-name">${names.at(-1) ?? project}</span>
+  `;
 }
 
 function drawEntry(entry) {

@@ -34,7 +34,7 @@ export function BlastPanel({ path }) {
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[impact.data]} />
     <section class="list">
-      <h2>Depend on this file <${Count} shown=${direct.length} total=${brief.totals.blast} /></h2>
+      <h2>Depend on this file directly <${Count} shown=${direct.length} total=${brief.totals.blast} /></h2>
       ${
         direct.length
           ? html`<p class="soft">The grey ones depend on it through another.</p><${Graph} direct=${direct} affected=${impact.data.files} />`

@@ -9,7 +9,7 @@ from whydb.query.drift.answer import drift
 from whydb.query.drift.diffs import Differ
 from whydb.query.drift.owners import Owner
 from whydb.query.drift.replacements import Replacement, replacements
-from whydb.query.page.supersession import title_of
+from whydb.query.page.titles import title_of
 from whydb.query.shared.locating import locate_note
 from whydb.query.shared.notes import load_note
 from whydb.query.shared.reader import Reader

@@ -118,6 +118,10 @@ def folder(reader: Reader, path: str = "") -> Folder:
     return Folder(path=path, entries=tuple(in_order))
 
 
+def is_function(kind: SymbolKind) -> bool:
+    return kind in CALLABLE_KINDS or kind is SymbolKind.PROPERTY
+
+
 def _part_or_file(reader: Reader, ref: str) -> Location:
     """A part that is no longer there leaves its file open."""
     try:
@@ -145,7 +149,7 @@ def _parts(reader: Reader, file: IndexedFile) -> list[Part]:
             kind=span.kind.value,
             line=span.line,
             end_line=span.end_line,
-            is_function=span.kind in CALLABLE_KINDS or span.kind is SymbolKind.PROPERTY,
+            is_function=is_function(span.kind),
         )
         for span in reader.index.symbols.inside(file.location)
     ]

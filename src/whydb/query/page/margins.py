@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from whydb.arguments import check_limit
 from whydb.caps import Totals
-from whydb.kinds import CALLABLE_KINDS, SymbolKind
+from whydb.query.page.files import is_function
 from whydb.query.shared import edges
 from whydb.query.shared.attached import attached
 from whydb.query.shared.history import behind_each, explaining
@@ -69,7 +69,7 @@ def _lines_in(reader: Reader, file: Location, hit: Hit) -> list[int]:
 def _functions(reader: Reader, file: Location) -> list[Location]:
     functions: dict[str, Location] = {}
     for span in reader.index.symbols.inside(file):
-        if span.kind in CALLABLE_KINDS or span.kind is SymbolKind.PROPERTY:
+        if is_function(span.kind):
             functions.setdefault(span.name, span.location)
     return list(functions.values())
 

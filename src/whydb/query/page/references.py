@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from whydb import refs
 from whydb.query.drift.references import checked
-from whydb.query.page.supersession import title_of
+from whydb.query.page.titles import title_of
 from whydb.query.shared.locating import locate_note
 from whydb.query.shared.reader import Reader
 from whydb.results.base import Record, Result

@@ -7,10 +7,10 @@ from whydb.results.base import Result
 
 
 @dataclass(frozen=True, kw_only=True)
-class State(Result):
+class PageState(Result):
     root: str
     stamp: str  # It changes whenever the index does.
 
 
-def state(reader: Reader) -> State:
-    return State(root=str(reader.checkout.root), stamp=reader.index.stamp())
+def state(reader: Reader) -> PageState:
+    return PageState(root=str(reader.checkout.root), stamp=reader.index.stamp())

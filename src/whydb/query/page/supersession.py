@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from whydb import refs
 from whydb.kinds import EdgeType
+from whydb.query.page.titles import title_of
 from whydb.query.shared.reader import Reader
 from whydb.results.base import Record, Result
 
@@ -40,12 +41,3 @@ def superseded(reader: Reader) -> Superseded:
         for ref, successor in sorted(successors.items())
     )
     return Superseded(older=tuple(found))
-
-
-def title_of(reader: Reader, ref: str) -> str:
-    """That of a note or a document; of anything else, its ref."""
-    if ref.startswith(refs.NOTE_PREFIX):
-        note = reader.index.notes.with_id(ref.removeprefix(refs.NOTE_PREFIX))
-        return note.title if note else ref
-    document = reader.index.documents.at(ref)
-    return document.title if document else ref

@@ -1,4 +1,4 @@
-// The keys and clicks that work in every view.
+// The keys that work in every view.
 
 import { address, go, href } from "./state/address.js";
 import { loaded } from "./state/answers.js";
@@ -8,9 +8,8 @@ const STEPS = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 };
 
 let waiting = Promise.resolve();
 
-export function listenToKeysAndClicks() {
+export function listenToKeys() {
   addEventListener("keydown", onKey);
-  addEventListener("click", dropSecondClick, { capture: true });
 }
 
 /** Whether a key is free to be a shortcut. */
@@ -66,14 +65,6 @@ function moveFocus(step) {
   const direction = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
   const ahead = stops.filter((stop) => from.compareDocumentPosition(stop) & direction);
   (step > 0 ? ahead[0] : (ahead.at(-1) ?? searchBox()))?.focus();
-}
-
-/** After the first click of a double click, another note's button may lie under the mouse. */
-function dropSecondClick(event) {
-  if (event.detail > 1 && event.target.closest("a, button")) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
 }
 
 function searchBox() {

@@ -23,6 +23,8 @@ import { NotesView } from "./views/notes.js";
 import { OverviewView } from "./views/overview.js";
 import { SearchView } from "./views/search.js";
 
+const OUT_OF_DATE = "What you see may be out of date.";
+
 const VIEWS = {
   overview: OverviewView,
   search: SearchView,
@@ -60,12 +62,13 @@ function Frame({ trouble }) {
 
   const View = Object.hasOwn(VIEWS, view) ? VIEWS[view] : OverviewView;
   return html`
-    <${Header} view=${view} waiting=${lengthOfQueue(queue.data, references.data)} isCounting=${references.isLoading} />
+    <${Header} view=${view} waiting=${lengthOfQueue(queue.data, references.data)}
+      isCounting=${references.isLoading} />
     <main id="view" ref=${main} tabindex="-1" class=${trouble ? "outdated" : null}>
       <${View} key=${visit} given=${given} isReturn=${isReturn} references=${references} />
     </main>
     <footer>
-      ${trouble && html`<p class="notice failure" role="alert">${trouble} What you see may be out of date.</p>`}
+      ${trouble && html`<p class="notice failure" role="alert">${trouble} ${OUT_OF_DATE}</p>`}
       <${Message} />
     </footer>
     <${NoteDialogs} />
@@ -80,6 +83,7 @@ function Header({ view, waiting, isCounting }) {
     else go(href("search", { q }));
     searchText.set(q);
   }
+  const count = html` <span id="stale" class="badge changed">${waiting}${isCounting && "…"}</span>`;
   const link = (name, label, badge) => html`
     <a href=${href(name)} aria-current=${view === name ? "page" : null}>${label}${badge}</a>
   `;
@@ -90,7 +94,7 @@ function Header({ view, waiting, isCounting }) {
         placeholder="Ask a question, or name a symbol  ( / )" value=${text} onInput=${onInput} />
       <nav aria-label="Views">
         ${link("overview", "Overview")} ${link("files", "Files")} ${link("notes", "Notes")}
-        ${link("drift", "Drift", waiting > 0 && html` <span id="stale" class="badge changed">${waiting}${isCounting && "…"}</span>`)}
+        ${link("drift", "Drift", waiting > 0 && count)}
         <button onClick=${newNote}>New note</button>
       </nav>
     </header>
@@ -103,11 +107,8 @@ function Message() {
     message.set(null);
     said.undo();
   }
-  return html`
-    <div role="status">
-      ${said && html`<p class="message">${said.text} ${said.undo && html`<button onClick=${undo}>Undo</button>`}</p>`}
-    </div>
-  `;
+  const button = said?.undo && html`<button onClick=${undo}>Undo</button>`;
+  return html`<div role="status">${said && html`<p class="message">${said.text} ${button}</p>`}</div>`;
 }
 
 let lastVisit = null;

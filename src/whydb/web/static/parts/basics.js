@@ -1,9 +1,10 @@
 // The smallest parts: badges, notices, and what stands in for an answer that is not there.
 
 import { useEffect } from "preact/hooks";
+import { hrefOfRef } from "../state/address.js";
 import { withoutCommands, workspace } from "../state/server.js";
 import { useStore } from "../state/store.js";
-import { html } from "./html.js";
+import { classes, html } from "./html.js";
 
 const NO_ANSWER = "A request got no answer, so this may be out of date. The page is asking again.";
 
@@ -62,6 +63,13 @@ export function WebLink({ url, children }) {
 /** A path or a ref, which breaks into lines only between its parts. */
 export function Breakable({ text }) {
   return text.split(/(?<=\/|::|\w{4}\.(?=\w{5}))/).flatMap((part) => [part, html`<wbr />`]);
+}
+
+/** A path or a ref as a link. With nothing to lead `to`, it is only its `text`. */
+export function RefLink({ to, text = to, given, isTitle = false }) {
+  const name = html`<${Breakable} text=${text} />`;
+  if (!to) return html`<span class="mono">${name}</span>`;
+  return html`<a class=${classes("mono", isTitle && "title")} href=${hrefOfRef(to, given)}>${name}</a>`;
 }
 
 export function useTitle(title) {

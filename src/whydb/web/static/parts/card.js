@@ -5,11 +5,12 @@ import { editNote } from "../form/drafts.js";
 import { hrefOfRef } from "../state/address.js";
 import { say } from "../state/messages.js";
 import * as actions from "./actions.js";
-import { Badge, Breakable } from "./basics.js";
+import { Badge, RefLink } from "./basics.js";
 import { Excerpt, PinDiff } from "./diff.js";
 import { counted, html, joined } from "./html.js";
 import { Rendered } from "./rendered.js";
 
+const CHANGED_AGAIN = "This code changed again while the note was open. The diff is the newest.";
 const CONFIRMABLE = ["changed", "uncommitted", "unknown"];
 export const TIME_TO_NOTICE_MS = 2000;
 
@@ -26,6 +27,8 @@ export function Card({ card, isAlone = false, words = "", children }) {
     owner.created?.slice(0, 10),
     owner.confirmed && `confirmed ${owner.confirmed.slice(0, 10)}`,
   );
+  const drawPin = (pin) =>
+    html`<${Pin} key=${pin.ref} pin=${pin} card=${card} onceSeen=${change.onceSeen} />`;
   const heading = isAlone
     ? html`<h1>${owner.title}</h1>`
     : html`<h2><a class="title" href=${hrefOfRef(owner.ref)}>${owner.title}</a></h2>`;
@@ -42,8 +45,8 @@ export function Card({ card, isAlone = false, words = "", children }) {
         ${children}
       </div>
       <div class="pins">
-        ${change.hasHappened && html`<p class="notice">This code changed again while the note was open. The diff is the newest.</p>`}
-        ${owner.pins.map((pin) => html`<${Pin} key=${pin.ref} pin=${pin} card=${card} onceSeen=${change.onceSeen} />`)}
+        ${change.hasHappened && html`<p class="notice">${CHANGED_AGAIN}</p>`}
+        ${owner.pins.map(drawPin)}
         ${!owner.pins.length && html`<p class="soft">It is pinned to no code, so it cannot go stale.</p>`}
       </div>
       ${isNote && html`<${Actions} note=${owner} onceSeen=${change.onceSeen} />`}
@@ -92,7 +95,9 @@ function NoteText({ card, words, under }) {
     </li>
   `;
   const drawEdge = (edge) => html`
-    <li class="soft">${edge.type.replace("_", " ")} <a href=${hrefOfRef(edge.ref)}>${card.titles[edge.ref]}</a></li>
+    <li class="soft">
+      ${edge.type.replace("_", " ")} <a href=${hrefOfRef(edge.ref)}>${card.titles[edge.ref]}</a>
+    </li>
   `;
   const edges = note.edges.filter((edge) => edge.type !== "supersedes");
   return html`
@@ -100,7 +105,7 @@ function NoteText({ card, words, under }) {
     <ul class="facts">
       ${note.checks.map(drawCheck)}
       ${edges.map(drawEdge)}
-      ${note.commit && html`<li class="soft">written in <a href=${hrefOfRef(note.commit)}>${note.commit}</a></li>`}
+      ${note.commit && html`<li class="soft">written in <${RefLink} to=${note.commit} /></li>`}
     </ul>
   `;
 }
@@ -134,25 +139,30 @@ function Actions({ note, onceSeen }) {
 function Pin({ pin, card, onceSeen }) {
   const code = card.code[pin.ref];
   const linesLeft = code && pin.end_line ? pin.end_line - code.line + 1 - code.lines.length : 0;
-  const name = html`<${Breakable} text=${pin.now ?? pin.ref} />`;
+  const rest =
+    linesLeft > 0 && html`<a href=${hrefOfRef(pin.now)}>${counted(linesLeft, "more line")}</a>`;
   const drawCommit = (commit) => html`
-    <li class="soft"><a href=${hrefOfRef(commit.ref)}>${commit.title}</a> · ${commit.date} · ${commit.author}</li>
+    <li class="soft">
+      <a href=${hrefOfRef(commit.ref)}>${commit.title}</a> · ${commit.date} · ${commit.author}
+    </li>
   `;
+  const drawOffer = (offer) =>
+    html`<${Offer} key=${offer.ref} offer=${offer} pin=${pin} owner=${card.owner} onceSeen=${onceSeen} />`;
   const offers = card.replacements[pin.ref];
   return html`
     <div class="pin">
       <p>
         <${Badge} word=${pin.state} />
-        ${pin.now ? html`<a class="mono" href=${hrefOfRef(pin.now)}>${name}</a>` : html`<span class="mono">${name}</span>`}
+        <${RefLink} to=${pin.now} text=${pin.now ?? pin.ref} />
         ${pin.now && pin.now !== pin.ref && html`<span class="soft"> was ${pin.ref}</span>`}
       </p>
       ${pin.reason && html`<p class="soft">${pin.reason}</p>`}
       ${pin.commits?.length > 0 && html`<ul class="facts">${pin.commits.map(drawCommit)}</ul>`}
-      ${offers?.map((offer) => html`<${Offer} key=${offer.ref} offer=${offer} pin=${pin} owner=${card.owner} onceSeen=${onceSeen} />`)}
+      ${offers?.map(drawOffer)}
       ${offers?.length === 0 && html`<p class="soft">Nothing in the project now is much like it.</p>`}
       ${pin.diff && !offers?.length && html`<${PinDiff} diff=${pin.diff} />`}
       ${code && html`<${Excerpt} lines=${code.lines} firstLine=${code.line} />`}
-      ${linesLeft > 0 && html`<p class="soft"><a href=${hrefOfRef(pin.now)}>${counted(linesLeft, "more line")}</a></p>`}
+      ${rest && html`<p class="soft">${rest}</p>`}
     </div>
   `;
 }
@@ -164,7 +174,7 @@ function Offer({ offer, pin, owner, onceSeen }) {
     <div class="offer">
       <p>
         <span>
-          It may now be <a class="mono" href=${hrefOfRef(offer.ref)}><${Breakable} text=${offer.ref} /></a>
+          It may now be <${RefLink} to=${offer.ref} />
           <span class="soft"> ${Math.round(100 * offer.likeness)}% alike</span>
         </span>
         ${owner.id && html`<button class="first" onClick=${movePin}>Pin to this</button>`}

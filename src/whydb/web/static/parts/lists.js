@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hrefOfRef } from "../state/address.js";
 import { useRemembered } from "../state/places.js";
-import { Badge, Breakable } from "./basics.js";
+import { Badge, Breakable, RefLink } from "./basics.js";
 import { classes, html, joined } from "./html.js";
 import { patternOf, withMarks } from "./marks.js";
 
@@ -114,7 +114,7 @@ export function RelatedItem({ related, children }) {
     <li>
       ${children}
       <${Badge} word=${related.state} />
-      <a class="title mono" href=${hrefOfRef(related.ref, { match: related.line })}><${Breakable} text=${related.ref} /></a>
+      <${RefLink} to=${related.ref} given=${{ match: related.line }} isTitle />
       <div class="soft">${related.reasons.join("; ")}</div>
     </li>
   `;

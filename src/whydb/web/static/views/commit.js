@@ -1,10 +1,10 @@
 // The page of a commit: its message, and each file with its diff.
 
 import {
-  Breakable,
   Failure,
   Loading,
   Pending,
+  RefLink,
   useTitle,
   Warnings,
   WebLink,
@@ -17,6 +17,7 @@ import { useAnswer } from "../state/answers.js";
 import { useRemembered } from "../state/places.js";
 
 const FIRST_LINES = 300;
+const OF_A_MERGE = "This is a merge. It is compared with its first parent.";
 
 /** With `given.path`, the file that the reader came from stands first. */
 export function CommitView({ given }) {
@@ -30,6 +31,9 @@ export function CommitView({ given }) {
   const shown = files
     .toSorted((one, other) => isOrigin(other) - isOrigin(one))
     .slice(0, limit.value);
+  const drawFile = (file) => html`
+    <${ChangedFile} key=${file.path} commit=${commit} first=${file} isWanted=${isOrigin(file)} />
+  `;
   const drawParent = (ref) =>
     html` <a class="mono" href=${hrefOfRef(ref)}>${ref.slice("commit:".length)}</a>`;
   return html`
@@ -44,12 +48,10 @@ export function CommitView({ given }) {
           ${commit.links.map((url) => html` · <${WebLink} url=${url} />`)}
         </p>
         ${message && html`<p class="written">${message}</p>`}
-        ${parents.length > 1 && html`<p class="soft">This is a merge. It is compared with its first parent.</p>`}
+        ${parents.length > 1 && html`<p class="soft">${OF_A_MERGE}</p>`}
       </article>
       <h2>Changed files <${Count} shown=${shown.length} total=${files.length} /></h2>
-      <div class="stack">
-        ${shown.map((file) => html`<${ChangedFile} key=${file.path} commit=${commit} first=${file} isWanted=${isOrigin(file)} />`)}
-      </div>
+      <div class="stack">${shown.map(drawFile)}</div>
       <${More} shown=${shown.length} total=${files.length} limit=${limit} what="Changed files" />
     </div>
   `;
@@ -69,7 +71,11 @@ function ChangedFile({ commit, first, isWanted }) {
   const file = alone.data?.files.find((each) => each.path === first.path) ?? first;
   const lines = isOpened ? file.lines : file.lines?.slice(0, FIRST_LINES);
   const linesLeft = (file.lines?.length ?? 0) - (lines?.length ?? 0) + file.lines_cut;
-  const name = html`<${Breakable} text=${file.path} />`;
+  const rest = counted(linesLeft, "more line");
+  const opener = html`
+    <button class="more" onClick=${() => setOpened(true)}>Show ${lines ? rest : "the diff"}</button>
+  `;
+  const isTooLong = isOpened && !alone.isLoading && linesLeft > 0;
   const facts = joined(
     file.old_path ? `renamed from ${file.old_path}` : file.change,
     file.path_now && file.path_now !== file.path && `now ${file.path_now}`,
@@ -78,19 +84,15 @@ function ChangedFile({ commit, first, isWanted }) {
   return html`
     <section class="changed-file">
       <h3>
-        ${file.path_now ? html`<a class="title mono" href=${hrefOfRef(file.path_now)}>${name}</a>` : html`<span class="mono">${name}</span>`}
+        <${RefLink} to=${file.path_now} text=${file.path} isTitle />
         <span class="soft">${facts}</span>
       </h3>
       ${lines?.length > 0 && html`<${Diff} lines=${lines} />`}
       ${file.omission && html`<p class="soft">${file.omission}</p>`}
       <${Failure} error=${alone.error} />
       ${alone.isLoading && html`<${Loading} />`}
-      ${
-        !isOpened &&
-        (lacksDiff(file) || linesLeft > 0) &&
-        html`<button class="more" onClick=${() => setOpened(true)}>Show ${lines ? counted(linesLeft, "more line") : "the diff"}</button>`
-      }
-      ${isOpened && !alone.isLoading && linesLeft > 0 && html`<p class="soft">${counted(linesLeft, "more line")} would be too much to show.</p>`}
+      ${!isOpened && (lacksDiff(file) || linesLeft > 0) && opener}
+      ${isTooLong && html`<p class="soft">${rest} would be too much to show.</p>`}
     </section>
   `;
 }

@@ -3,7 +3,16 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { editNote } from "../form/drafts.js";
 import { currentNote, writtenHere } from "../parts/actions.js";
-import { Badge, Empty, Failure, Loading, Pending, useTitle, Warnings } from "../parts/basics.js";
+import {
+  Badge,
+  Empty,
+  Failure,
+  Loading,
+  Pending,
+  RefLink,
+  useTitle,
+  Warnings,
+} from "../parts/basics.js";
 import { Card, TIME_TO_NOTICE_MS } from "../parts/card.js";
 import { html } from "../parts/html.js";
 import { Count, More, placeOfProblem, useLimit } from "../parts/lists.js";
@@ -143,7 +152,9 @@ function ProblemCard({ name, problem }) {
     <article class="card" tabindex="-1" aria-label=${problem.path} data-card=${name}>
       <div>
         <h2 class="mono">${placeOfProblem(problem)}</h2>
-        <p class="soft"><span class="badge broken">problem</span>a note’s file, to be mended in your editor</p>
+        <p class="soft">
+          <span class="badge broken">problem</span>a note’s file, to be mended in your editor
+        </p>
       </div>
       <p>${withoutCommands(problem.message)}</p>
     </article>
@@ -167,23 +178,26 @@ function ReferenceCard({ name, quoted }) {
       (note) => editNote(note, { focus: "body" }),
       (error) => say(error.message),
     );
+  const target = hrefOfRef(ref, { match: isNote ? null : line, words: text });
+  const fate = now ? html`is now <${RefLink} to=${now} />` : "is gone";
+  const cause = commit
+    ? html`since <a href=${hrefOfRef(commit)}>${quoted.commit_title ?? commit}</a>`
+    : "by an edit that is not committed";
+  const advice = html`
+    <p class="soft">
+      Correct it in your editor. If it is meant so, put a comment with <code>whydb: ignore</code> above it.
+    </p>
+  `;
   return html`
     <article class="card" tabindex="-1" aria-label="${text} in ${quoted.title}" data-card=${name}>
       <div>
-        <h2><a class="title" href=${hrefOfRef(ref, { match: isNote ? null : line, words: text })}>${quoted.title}</a></h2>
+        <h2><a class="title" href=${target}>${quoted.title}</a></h2>
         <p class="soft"><${Badge} word=${state} />dead reference · ${isNote ? "note" : `${ref}:${line}`}</p>
-        ${
-          isNote
-            ? html`<div class="actions"><button onClick=${edit}>Edit</button></div>`
-            : html`<p class="soft">Correct it in your editor. If it is meant so, put a comment with <code>whydb: ignore</code> above it.</p>`
-        }
+        ${isNote ? html`<div class="actions"><button onClick=${edit}>Edit</button></div>` : advice}
       </div>
       <div>
         <blockquote class="mono">${quote}</blockquote>
-        <p>
-          <code>${text}</code> ${now ? html`is now <a class="mono" href=${hrefOfRef(now)}>${now}</a>` : "is gone"},${" "}
-          ${commit ? html`since <a href=${hrefOfRef(commit)}>${quoted.commit_title ?? commit}</a>` : "by an edit that is not committed"}.
-        </p>
+        <p><code>${text}</code> ${fate}, ${cause}.</p>
       </div>
     </article>
   `;

@@ -18,7 +18,8 @@ export function FolderView({ given }) {
       <${Failure} error=${answer.error} />
       <${Warnings} of=${[answer.data]} />
       <h1 class="path"><${Breadcrumbs} path=${answer.data.path} /></h1>
-      <${List} title="Indexed files and folders" items=${answer.data.entries} limit=${limit} draw=${drawEntry} nothing="No file is indexed." />
+      <${List} title="Indexed files and folders" items=${answer.data.entries} limit=${limit}
+        draw=${drawEntry} nothing="No file is indexed." />
     </div>
   `;
 }
@@ -45,7 +46,9 @@ function drawEntry(entry) {
   return html`
     <li key=${entry.path} class="entry">
       <a class="title mono" href=${target}>${entry.name}${isFolder && "/"}</a>
-      <span class="soft"><${Badge} word=${entry.state} />${joined(entry.notes && counted(entry.notes, "note"), size)}</span>
+      <span class="soft">
+        <${Badge} word=${entry.state} />${joined(entry.notes && counted(entry.notes, "note"), size)}
+      </span>
     </li>
   `;
 }

@@ -28,21 +28,24 @@ export function NotesView({ given }) {
   }
 
   const draw = (note) => html`<${NoteItem} key=${note.id} note=${note} older=${older} />`;
+  const cut = `These are the newest ${notes.length} of ${totals.notes}. A search finds the rest.`;
   const drawFilter = (field) => html`
     <${Filter} field=${field} chosen=${given[field]} notes=${matching(notes, { ...given, [field]: null })} />
   `;
   return html`
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[answer.data]} />
-    ${totals.notes > notes.length && html`<p class="notice">These are the newest ${notes.length} of ${totals.notes}. A search finds the rest.</p>`}
+    ${totals.notes > notes.length && html`<p class="notice">${cut}</p>`}
     <h1>Notes</h1>
     <div class="with-filters">
       <div class="filters">
-        <input id="note-filter" type="search" aria-label="Filter the notes" placeholder="Words, a path or an author"
-          value=${given.words ?? ""} onInput=${(event) => amend({ words: event.target.value })} />
+        <input id="note-filter" type="search" aria-label="Filter the notes"
+          placeholder="Words, a path or an author" value=${given.words ?? ""}
+          onInput=${(event) => amend({ words: event.target.value })} />
         ${Object.keys(FILTERS).map(drawFilter)}
       </div>
-      <${List} title="Newest first" items=${matching(notes, given)} limit=${limit} draw=${draw} nothing="No note passes these filters." />
+      <${List} title="Newest first" items=${matching(notes, given)} limit=${limit} draw=${draw}
+        nothing="No note passes these filters." />
     </div>
   `;
 }
@@ -64,7 +67,8 @@ function Filter({ field, chosen = "", notes }) {
     const count = notes.filter((note) => !value || note[field] === value).length;
     if (value && !count && value !== chosen) return null;
     return html`
-      <button key=${value} id="${field}-${value}" aria-pressed=${value === chosen} onClick=${() => amend({ [field]: value })}>
+      <button key=${value} id="${field}-${value}" aria-pressed=${value === chosen}
+        onClick=${() => amend({ [field]: value })}>
         ${value || "any"} <span class="count">${count}</span>
       </button>
     `;
@@ -78,7 +82,9 @@ function NoteItem({ note, older }) {
     <li>
       <${Badge} word=${note.status === "active" ? note.state : note.status} />
       <a class="title" href=${hrefOfRef(note.ref)}>${note.title}</a>
-      <div class="soft">${joined(note.kind, note.private && "private", note.author, note.created?.slice(0, 10), ...places)}</div>
+      <div class="soft">
+        ${joined(note.kind, note.private && "private", note.author, note.created?.slice(0, 10), ...places)}
+      </div>
       <${Successors} older=${older} of=${note.ref} />
       <${Predecessors} older=${older} of=${note.ref} />
     </li>

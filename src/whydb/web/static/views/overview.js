@@ -35,7 +35,9 @@ export function OverviewView() {
     <${HitItem} key=${hit.ref} hit=${hit}><${Predecessors} older=${older} of=${hit.ref} /><//>
   `;
   const drawHotspot = (related) => html`
-    <${RelatedItem} key=${related.ref} related=${related}><meter value=${related.score} aria-label="Heat" /><//>
+    <${RelatedItem} key=${related.ref} related=${related}>
+      <meter value=${related.score} aria-label="Heat" />
+    <//>
   `;
   return html`
     <${Failure} error=${Object.values(answers).find((answer) => answer.error)?.error} />
@@ -44,17 +46,20 @@ export function OverviewView() {
     <p class="soft">${joined(...counts)}</p>
     <div class="columns">
       <div class="stack">
-        <${List} title="Rules" items=${brief.rules} total=${brief.totals.rules} limit=${limits.rules} draw=${drawHit} />
-        <${List} title="Decisions and lessons" items=${brief.notes} total=${brief.totals.notes} limit=${limits.notes}
-          draw=${drawDecision} nothing="None yet. Press New note, or put a Why: line in a commit message." />
+        <${List} title="Rules" items=${brief.rules} total=${brief.totals.rules}
+          limit=${limits.rules} draw=${drawHit} />
+        <${List} title="Decisions and lessons" items=${brief.notes} total=${brief.totals.notes}
+          limit=${limits.notes} draw=${drawDecision}
+          nothing="None yet. Press New note, or put a Why: line in a commit message." />
       </div>
       <div class="stack">
         <${List} title="Open tasks" items=${brief.tasks} total=${brief.totals.tasks} limit=${limits.tasks}
           draw=${drawHit} nothing="None. Task notes, unchecked boxes and TODO comments come here." />
       </div>
       <div class="stack">
-        <${List} title="Hotspots" items=${hotspots.items} total=${hotspots.totals.items} limit=${limits.hotspots}
-          draw=${drawHotspot} nothing="None. Large files that change often come here." />
+        <${List} title="Hotspots" items=${hotspots.items} total=${hotspots.totals.items}
+          limit=${limits.hotspots} draw=${drawHotspot}
+          nothing="None. Large files that change often come here." />
         <${List} title="Index problems" items=${status.problems} limit=${limits.problems}
           draw=${drawProblem} nothing="None. Every file was read." />
       </div>

@@ -20,21 +20,34 @@ export function SearchView({ given }) {
   const found = answer.data;
   if (!found) return html`<${Pending} answer=${answer} />`;
   if (!answer.isLoading && !MAIN_TRACKS.some((name) => found[name].length)) {
-    return html`<${Warnings} of=${[found]} /><${Empty} title="Nothing matched">Try other words, or fewer of them.<//>`;
+    return html`
+      <${Warnings} of=${[found]} />
+      <${Empty} title="Nothing matched">Try other words, or fewer of them.<//>
+    `;
   }
 
   const track = (name, title, nothing) => html`
-    <${Track} key="${name} ${query}" name=${name} title=${title} nothing=${nothing} query=${query} first=${found} />
+    <${Track} key="${name} ${query}" name=${name} title=${title} nothing=${nothing}
+      query=${query} first=${found} />
   `;
   return html`
     <h1 class="unseen">Hits for ${query}</h1>
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[found]} />
     <div class="columns" aria-busy=${answer.isLoading}>
-      <div class="stack">${track("vocabulary", "Did you mean")} ${track("code", "Code", "No code matched.")}</div>
-      <div class="stack">${track("knowledge", "Knowledge", "No note or document matched.")} ${track("rules", "Rules")}</div>
+      <div class="stack">
+        ${track("vocabulary", "Did you mean")}
+        ${track("code", "Code", "No code matched.")}
+      </div>
+      <div class="stack">
+        ${track("knowledge", "Knowledge", "No note or document matched.")}
+        ${track("rules", "Rules")}
+      </div>
       <div class="stack">${track("history", "History", "No commit matched.")}</div>
-      <div class="stack">${track("blast", "Blast radius", "Nothing depends on the top hits.")} ${track("tasks", "Tasks")}</div>
+      <div class="stack">
+        ${track("blast", "Blast radius", "Nothing depends on the top hits.")}
+        ${track("tasks", "Tasks")}
+      </div>
     </div>
   `;
 }

@@ -7,6 +7,7 @@ import { hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 
+const LEGEND = "The grey ones depend on it through another.";
 const FIRST_INDIRECT = 2;
 const ROW = 24; // All sizes are in the graph's own units.
 const WIDTH = 340;
@@ -28,21 +29,21 @@ export function BlastPanel({ path }) {
 
   const direct = brief.blast.slice(0, limits.blast.value);
   const list = (name, title) => html`
-    <${List} title=${title} items=${brief[name]} total=${brief.totals[name]} limit=${limits[name]} draw=${drawRelated} />
+    <${List} title=${title} items=${brief[name]} total=${brief.totals[name]}
+      limit=${limits[name]} draw=${drawRelated} />
   `;
   return html`
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[impact.data]} />
     <section class="list">
       <h2>Depend on this file directly <${Count} shown=${direct.length} total=${brief.totals.blast} /></h2>
-      ${
-        direct.length
-          ? html`<p class="soft">The grey ones depend on it through another.</p><${Graph} direct=${direct} affected=${impact.data.files} />`
-          : html`<p class="soft">Tests aside, nothing in the project is known to.</p>`
-      }
+      <p class="soft">${direct.length ? LEGEND : "Tests aside, nothing in the project is known to."}</p>
+      ${direct.length > 0 && html`<${Graph} direct=${direct} affected=${impact.data.files} />`}
       <${More} shown=${direct.length} total=${brief.totals.blast} limit=${limits.blast} what="Dependents" />
     </section>
-    ${list("tests", "Tests to run")} ${list("companions", "Usually changes with")} ${list("imports", "Leans on")}
+    ${list("tests", "Tests to run")}
+    ${list("companions", "Usually changes with")}
+    ${list("imports", "Leans on")}
   `;
 }
 
@@ -75,14 +76,17 @@ function Graph({ direct, affected }) {
         event.preventDefault();
         setOpened([...opened, parent.file.path]);
       };
-      return html`<a href="#" role="button" onClick=${open}><text x=${x + 2} y=${y + 4}>${hidden} more</text></a>`;
+      return html`
+        <a href="#" role="button" onClick=${open}><text x=${x + 2} y=${y + 4}>${hidden} more</text></a>
+      `;
     }
     const room = Math.floor((WIDTH - x - 10) / CHARACTER);
+    const label = file.path.length > room ? `…${file.path.slice(1 - room)}` : file.path;
     return html`
       <a href=${hrefOfRef(file.ref, { match: file.line })} class=${parent ? "indirect" : null}>
         <title>${`${file.path}: ${file.reasons.join("; ")}`}</title>
         <circle cx=${x} cy=${y} r=${2.5 + 3.5 * file.score} />
-        <text x=${x + 10} y=${y + 4}>${file.path.length > room ? `…${file.path.slice(1 - room)}` : file.path}</text>
+        <text x=${x + 10} y=${y + 4}>${label}</text>
       </a>
     `;
   }

@@ -102,10 +102,11 @@ function Block({ file, first, chosen, match, name }) {
   const content = useMemo(() => JSON.stringify(lines), [file.lines]);
   const drawRow = (pieces, index) => {
     const line = first + index;
+    const target = hrefOfRef(`${file.path}:${line}`);
     const isChosen = chosen && chosen.first <= line && line <= chosen.last;
     return html`
       <div class=${classes("row", isChosen && "marked", line === match && "match")} data-line=${line}>
-        <a class="number" tabindex="-1" draggable=${false} href=${hrefOfRef(`${file.path}:${line}`)}>${line}</a>
+        <a class="number" tabindex="-1" draggable=${false} href=${target}>${line}</a>
         <code>${wordsIn(pieces, file.has_code_map).map((word) => drawWord(word, name))}</code>
       </div>
     `;
@@ -118,8 +119,10 @@ function Block({ file, first, chosen, match, name }) {
 }
 
 function drawWord({ colour, text, name, nth }, chosenName) {
-  if (name)
-    return html`<span class=${classes("name", colour, name === chosenName && "same")} data-nth=${nth}>${text}</span>`;
+  if (name) {
+    const ofName = classes("name", colour, name === chosenName && "same");
+    return html`<span class=${ofName} data-nth=${nth}>${text}</span>`;
+  }
   return colour ? html`<span class=${colour}>${text}</span>` : text;
 }
 

@@ -16,7 +16,10 @@ export function Margin({ entries, file, onMore }) {
   const drawGroup = ([line, group], index) => {
     const room = (groups[index + 1]?.[0] ?? file.lines.length + ROWS_AFTER_THE_END) - line;
     const hits = group.map((entry) => entry.hit);
-    return html`<${Group} key=${line} line=${line} hits=${hits} room=${room} path=${file.path} onMore=${() => onMore(line)} />`;
+    return html`
+      <${Group} key=${line} line=${line} hits=${hits} room=${room} path=${file.path}
+        onMore=${() => onMore(line)} />
+    `;
   };
   return html`<div class="margin" role="group" aria-label="Notes and commits">${groups.map(drawGroup)}</div>`;
 }
@@ -26,14 +29,13 @@ function Group({ line, hits, room, path, onMore }) {
   const isRoomy = hits.length + notes.length * (ROWS_OF_A_NOTE - 1) <= room;
   const shown = hits.slice(0, Math.max(room, 1));
   const hidden = hits.length - shown.length;
+  const more = html`
+    <button class="chip" aria-label="${hidden} more at line ${line}" onClick=${onMore}>+${hidden}</button>
+  `;
   const draw = (hit, index) => html`
     <div class="entry-row" key=${hit.ref}>
-      ${hit.kind === "commit" ? html`<${CommitEntry} hit=${hit} path=${path} />` : html`<${NoteEntry} hit=${hit} isRoomy=${isRoomy} />`}
-      ${
-        hidden > 0 &&
-        index === shown.length - 1 &&
-        html`<button class="chip" aria-label="${hidden} more at line ${line}" onClick=${onMore}>+${hidden}</button>`
-      }
+      <${hit.kind === "commit" ? CommitEntry : NoteEntry} hit=${hit} path=${path} isRoomy=${isRoomy} />
+      ${hidden > 0 && index === shown.length - 1 && more}
     </div>
   `;
   const worst = notes.find((hit) => hit.state && hit.state !== "fresh") ?? notes[0];
@@ -41,15 +43,21 @@ function Group({ line, hits, room, path, onMore }) {
   return html`
     <div class="group" style=${{ "--line": line }}>
       ${shown.map(draw)}
-      <button class=${classes("dot", worst ? "of-note" : "of-commit", worst?.state)} aria-label=${summary} title=${summary} onClick=${onMore} />
+      <button class=${classes("dot", worst ? "of-note" : "of-commit", worst?.state)}
+        aria-label=${summary} title=${summary} onClick=${onMore} />
     </div>
   `;
 }
 
 function NoteEntry({ hit, isRoomy }) {
+  const hasBody = isRoomy && hit.id && hit.snippet;
   return html`
-    <a class=${classes("note", isRoomy && "roomy")} href=${hrefOfRef(hit.ref)} title=${joined(hit.title, hit.snippet)}>
-      <span><${Badge} word=${hit.state} /><b>${hit.title}</b>${isRoomy && hit.id && html` <span class="soft">${withoutMarkdown(hit.snippet)}</span>`}</span>
+    <a class=${classes("note", isRoomy && "roomy")} href=${hrefOfRef(hit.ref)}
+      title=${joined(hit.title, hit.snippet)}>
+      <span>
+        <${Badge} word=${hit.state} /><b>${hit.title}</b>
+        ${hasBody && html` <span class="soft">${withoutMarkdown(hit.snippet)}</span>`}
+      </span>
     </a>
   `;
 }

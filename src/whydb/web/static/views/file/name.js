@@ -1,9 +1,9 @@
 // Where the chosen name is defined, and where it is used.
 
-import { Breakable, Failure, PendingPart, Warnings } from "../../parts/basics.js";
+import { Failure, PendingPart, RefLink, Warnings } from "../../parts/basics.js";
 import { counted, html, joined } from "../../parts/html.js";
 import { List, useLimit } from "../../parts/lists.js";
-import { hrefOfRef, refInFile } from "../../state/address.js";
+import { refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 import { namesIn } from "./code.js";
@@ -12,7 +12,8 @@ import { namesIn } from "./code.js";
 export function NamePanel({ file, line, name, nth, onName }) {
   const names = line ? namesIn(file.lines[line - 1] ?? []) : [];
   const draw = (each) => html`
-    <button class="chip mono" aria-pressed=${each.name === name && each.nth === nth} onClick=${() => onName({ line, ...each })}>${each.name}</button>
+    <button class="chip mono" aria-pressed=${each.name === name && each.nth === nth}
+      onClick=${() => onName({ line, ...each })}>${each.name}</button>
   `;
   return html`
     <h2 class="subject">${name ? html`<code>${name}</code> in line ${line}` : "Definition and uses"}</h2>
@@ -37,16 +38,18 @@ function Definitions({ given }) {
   const meant = isCertain ? definitions[0] : null;
   const draw = (hit) => html`
     <li key=${hit.ref}>
-      <a class="title mono" href=${hrefOfRef(hit.ref)}><${Breakable} text=${hit.ref} /></a>
+      <${RefLink} to=${hit.ref} isTitle />
       ${hit.kind !== "file" && html`<div class="snippet mono">${hit.title}</div>`}
-      <div class="soft">${hit.kind === "local" ? "A local name. It is marked in the code." : hit.snippet}</div>
+      <div class="soft">
+        ${hit.kind === "local" ? "A local name. It is marked in the code." : hit.snippet}
+      </div>
     </li>
   `;
   return html`
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[answer.data]} />
-    <${List} title=${isCertain || !definitions.length ? "Definition" : "It may be one of these"} items=${definitions}
-      total=${totals.definitions} limit=${limit} draw=${draw}
+    <${List} title=${isCertain || !definitions.length ? "Definition" : "It may be one of these"}
+      items=${definitions} total=${totals.definitions} limit=${limit} draw=${draw}
       nothing="None was found in this project. It may be built in, or come from a library." />
     ${meant?.symbol && html`<${Uses} subject=${meant.ref} />`}
   `;
@@ -65,22 +68,31 @@ function Uses({ subject }) {
   const { uses, unlisted, totals } = answer.data;
   const drawUse = (use) => html`
     <li>
-      <a class="title mono" href=${hrefOfRef(`${use.path}:${use.line}`)}><${Breakable} text="${use.path}:${use.line}" /></a>
-      <div class="soft">${joined(use.access, use.confidence === "possible" && "possible", use.symbol && `in ${use.symbol}`)}</div>
+      <${RefLink} to="${use.path}:${use.line}" isTitle />
+      <div class="soft">
+        ${joined(use.access, use.confidence === "possible" && "possible", use.symbol && `in ${use.symbol}`)}
+      </div>
       <div class="snippet mono">${use.text}</div>
     </li>
   `;
   const drawDoubt = ({ path, line, reason, detail }) => html`
     <li>
-      ${detail ? html`<span class="mono">${path}</span>` : html`<a class="title mono" href=${hrefOfRef(line ? `${path}:${line}` : path)}>${path}</a>`}
+      <${RefLink} to=${detail ? null : line ? `${path}:${line}` : path} text=${path} isTitle />
       <div class="soft">${reason.replaceAll("_", " ")}</div>
     </li>
+  `;
+  const addGuesses = html`
+    <button class="more" onClick=${() => setGuesses(true)}>
+      Add ${counted(totals.guesses ?? 0, "place")} with only the same name
+    </button>
   `;
   return html`
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[answer.data]} />
-    <${List} title="Uses" items=${uses} total=${totals.uses} limit=${limit} draw=${drawUse} nothing="None was found." />
-    ${totals.guesses > 0 && html`<button class="more" onClick=${() => setGuesses(true)}>Add ${counted(totals.guesses, "place")} with only the same name</button>`}
-    <${List} title="Also has the name, unclear how" items=${unlisted.not_understood} total=${totals.not_understood} limit=${doubtsLimit} draw=${drawDoubt} />
+    <${List} title="Uses" items=${uses} total=${totals.uses} limit=${limit} draw=${drawUse}
+      nothing="None was found." />
+    ${totals.guesses > 0 && addGuesses}
+    <${List} title="Also has the name, unclear how" items=${unlisted.not_understood}
+      total=${totals.not_understood} limit=${doubtsLimit} draw=${drawDoubt} />
   `;
 }

@@ -35,17 +35,24 @@ export function NotesPanel({ entries, line, path }) {
   const elsewhere = entries
     .filter((entry) => entry.line !== line)
     .toSorted((one, other) => one.line - other.line);
+  const drawPlace = (entry) => html`
+    <a class="soft" href=${hrefOfRef(`${path}:${entry.line}`, { panel: "notes" })}>
+      ${entry.symbol ?? `line ${entry.line}`}
+    </a>
+  `;
   const draw = (entry) => html`
     <${HitItem} key="${entry.line} ${entry.hit.ref}" hit=${entry.hit}>
-      ${entry.line !== line && html`<a class="soft" href=${hrefOfRef(`${path}:${entry.line}`, { panel: "notes" })}>${entry.symbol ?? `line ${entry.line}`}</a>`}
+      ${entry.line !== line && drawPlace(entry)}
     <//>
   `;
+  const notes = elsewhere.filter((entry) => entry.hit.kind !== "commit");
+  const commits = elsewhere.filter((entry) => entry.hit.kind === "commit");
   const here = entries.filter((entry) => entry.line === line);
   return html`
     <${List} title="At line ${line}" items=${here} limit=${limits.here} draw=${draw} />
-    <${List} title="Notes and tasks" items=${elsewhere.filter((entry) => entry.hit.kind !== "commit")} limit=${limits.notes}
+    <${List} title="Notes and tasks" items=${notes} limit=${limits.notes}
       draw=${draw} nothing=${here.length ? null : "None yet. New note pins one to the code on the screen."} />
-    <${List} title="Commits that explain" items=${elsewhere.filter((entry) => entry.hit.kind === "commit")} limit=${limits.commits} draw=${draw} />
+    <${List} title="Commits that explain" items=${commits} limit=${limits.commits} draw=${draw} />
   `;
 }
 

@@ -73,10 +73,13 @@ function OpenFile({ file, error, given, isReturn }) {
 
   const subject = given.lines && chosen ? `${file.path}:${spellRange(chosen)}` : file.ref;
   const contentOfPanel = {
-    why: () =>
-      html`<${WhyPanel} key=${subject} subject=${subject} label=${labelOf(subject, file.path)} path=${file.path} />`,
-    name: () =>
-      html`<${NamePanel} file=${file} line=${chosen?.first} name=${given.name} nth=${Number(given.nth) || 0} onName=${chooseName} />`,
+    why: () => html`
+      <${WhyPanel} key=${subject} subject=${subject} label=${labelOf(subject, file.path)} path=${file.path} />
+    `,
+    name: () => html`
+      <${NamePanel} file=${file} line=${chosen?.first} name=${given.name} nth=${Number(given.nth) || 0}
+        onName=${chooseName} />
+    `,
     notes: () =>
       html`<${NotesPanel} entries=${margin.entries} line=${chosen?.first} path=${file.path} />`,
     blast: () => html`<${BlastPanel} path=${file.path} />`,
@@ -89,32 +92,37 @@ function OpenFile({ file, error, given, isReturn }) {
       html`<${Rendered} contents=${file.rendered} line=${line} words=${given.words} />`,
     [file.rendered, line, given.words],
   );
+  const code = html`
+    <div class="with-margin">
+      ${file.lines.length === 0 && html`<p class="loading">The file is empty.</p>`}
+      ${
+        file.lines.length > 0 &&
+        html`
+        <${Code} file=${file} chosen=${chosen} match=${match} name=${given.name}
+          onChoose=${choose} onName=${chooseName} />
+      `
+      }
+      <${Margin} entries=${margin.entries} file=${file} onMore=${chooseEntries} />
+    </div>
+  `;
+  const drawPanel = () => html`
+    <${Panel} name=${panel} subject=${subject} onClose=${() => amend({ panel: "none" })}>
+      ${contentOfPanel[panel]()}
+    <//>
+  `;
   return html`
     <div class=${classes("file", panel && "with-panel", (error || margin.error) && "outdated")}>
       <${FileBar} file=${file} offered=${offered} panel=${panel}
         isRendered=${isRendered} entries=${margin.entries} />
       <div class="reading">
-        ${
-          isRendered
-            ? html`<article class="document">${renderedDocument}</article>`
-            : html`
-              <div class="with-margin">
-                ${
-                  file.lines.length
-                    ? html`<${Code} file=${file} chosen=${chosen} match=${match} name=${given.name} onChoose=${choose} onName=${chooseName} />`
-                    : html`<p class="loading">The file is empty.</p>`
-                }
-                <${Margin} entries=${margin.entries} file=${file} onMore=${chooseEntries} />
-              </div>
-            `
-        }
+        ${isRendered ? html`<article class="document">${renderedDocument}</article>` : code}
         <div class="remarks">
           <${Failure} error=${error ?? margin.error} />
           <${Warnings} of=${[file, ...margin.answers]} />
           ${(!isRendered || panel === "notes") && margin.more}
         </div>
       </div>
-      ${panel && html`<${Panel} name=${panel} subject=${subject} onClose=${() => amend({ panel: "none" })}>${contentOfPanel[panel]()}<//>`}
+      ${panel && drawPanel()}
     </div>
   `;
 }
@@ -193,7 +201,8 @@ function FileBar({ file, offered, panel, isRendered, entries }) {
   ).size;
   const names = Object.keys(PANELS).filter((name) => name !== "name" || file.has_code_map);
   const drawTab = (name) => html`
-    <button id="panel-${name}" aria-pressed=${name === panel} onClick=${() => amend({ panel: name === panel ? "none" : name })}>
+    <button id="panel-${name}" aria-pressed=${name === panel}
+      onClick=${() => amend({ panel: name === panel ? "none" : name })}>
       ${PANELS[name]}${name === "notes" && notes > 0 && html` <span class="count">${notes}</span>`}
     </button>
   `;
@@ -202,12 +211,15 @@ function FileBar({ file, offered, panel, isRendered, entries }) {
     await nextFrame();
     showMark();
   }
+  const source = html`
+    <button id="source" aria-pressed=${!isRendered} onClick=${toggleSource}>Source</button>
+  `;
   return html`
     <div class="file-bar">
       <h1 class="path" title=${file.path}><${Breadcrumbs} path=${file.path} /></h1>
       <span class="soft on-screen">${part?.name}</span>
       <div class="tabs" role="group" aria-label="Panels">
-        ${file.rendered && html`<button id="source" aria-pressed=${!isRendered} onClick=${toggleSource}>Source</button>`}
+        ${file.rendered && source}
         ${names.map(drawTab)}
       </div>
     </div>

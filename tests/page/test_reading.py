@@ -2,6 +2,7 @@
 
 import pytest
 from browsing import PAY, REFUND, functions
+from builder import Repo
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -107,6 +108,23 @@ def test_a_name_leads_to_its_definition_and_its_uses(repo, tab):
     expect(tab.section("Uses").locator("a").first).to_have_text("app.py:3")
     tab.anchor("pay.py::charge").click()
     expect(tab.page.locator(".row.marked").first).to_contain_text("def charge(order)")
+
+
+def test_a_use_in_a_linked_repository_opens_there_with_its_notes(repo, tab):
+    with Repo(repo.root.with_name("till")) as till:
+        till.commit("Ring up", {"app.py": "import pay\n\ndef ring():\n    pay.charge(1)\n"})
+        till.memory.stamp("Ring only once", pins=["ring"])
+    repo.memory.add_repository(till.root)
+    tab.open("file", ref="pay.py")
+    tab.row(1).get_by_text("charge").first.click()
+    tab.anchor("whydb://till/app.py:4").click()
+    expect(tab.row(4)).to_contain_text("pay.charge(1)")
+    tab.open("file", ref="whydb://till/app.py::ring")
+    tab.anchor("Ring only once").first.click()
+    expect(tab.page.locator("h1")).to_contain_text("Ring only once")
+    tab.page.go_back()
+    tab.anchor("Ring up").first.click()
+    expect(tab.page.locator("h1")).to_contain_text("Ring up")
 
 
 @pytest.mark.parametrize(

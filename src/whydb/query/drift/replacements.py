@@ -36,7 +36,7 @@ def replacements(reader: Reader, differ: Differ, owner: Owner) -> dict[str, list
     differ.tree.begin(path_of(owner))
     found = {}
     for state, pin in zip(owner.pins, pins_behind(reader, owner), strict=True):
-        if state.state == State.GONE:
+        if state.state == State.GONE and not refs.is_outside(state.ref):
             was = differ.tree.resolver.parse(state.ref)
             old = differ.pinned_code(pin) if pin else None
             text = old.text if old else " ".join([was.short, *(pin.words if pin else ())])

@@ -8,7 +8,7 @@ import { listenToKeys } from "./keyboard.js";
 import { dropSecondClicks } from "./mouse.js";
 import { Empty } from "./parts/basics.js";
 import { html } from "./parts/html.js";
-import { address, amend, followHistory, go, href } from "./state/address.js";
+import { address, amend, followHistory, go, href, kindOfItem } from "./state/address.js";
 import { useAnswer } from "./state/answers.js";
 import { message } from "./state/messages.js";
 import { beginVisit, searchText } from "./state/places.js";
@@ -33,7 +33,7 @@ const VIEWS = {
   notes: NotesView,
   drift: DriftView,
   item: (properties) => {
-    const View = properties.given.ref?.startsWith("commit:") ? CommitView : NoteView;
+    const View = kindOfItem(properties.given.ref) === "commit" ? CommitView : NoteView;
     return html`<${View} ...${properties} />`;
   },
 };

@@ -1,7 +1,7 @@
 // Lists. One that is cut says so, and opens further.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { hrefOfRef } from "../state/address.js";
+import { fullPath, hrefOfRef } from "../state/address.js";
 import { useRemembered } from "../state/places.js";
 import { Badge, Breakable, RefLink } from "./basics.js";
 import { classes, html, joined } from "./html.js";
@@ -65,7 +65,8 @@ export function HitItem({ hit, query, afterFacts, children }) {
   const isFile = hit.kind === "file" || hit.kind === "edge";
   const isNote = Boolean(hit.id);
   const title = hit.symbol || (isFile ? hit.ref : hit.title) || hit.ref;
-  const place = !isNote && !isFile && hit.path && `${hit.path}:${hit.snippet_line ?? hit.line}`;
+  const place =
+    !isNote && !isFile && hit.path && `${fullPath(hit)}:${hit.snippet_line ?? hit.line}`;
   const facts = joined(
     isFile && hit.title,
     isNote && hit.kind,

@@ -11,8 +11,18 @@ export function href(view, given = {}) {
   return present.length ? `#/${view}?${new URLSearchParams(present)}` : `#/${view}`;
 }
 
+/** "note" or "commit", of this repository or another; undefined for a ref into a file. */
+export function kindOfItem(ref) {
+  return /^(?:whydb:\/\/[^/]+\/)?(note|commit):[\w-]+$/.exec(ref)?.[1];
+}
+
 export function hrefOfRef(ref, more = {}) {
-  return href(/^(note|commit):[\w-]+$/.test(ref) ? "item" : "file", { ref, ...more });
+  return href(kindOfItem(ref) ? "item" : "file", { ref, ...more });
+}
+
+/** The path of a hit or a use, with the address of its repository if that is another. */
+export function fullPath({ repository, path }) {
+  return repository ? `whydb://${repository}/${path}` : path;
 }
 
 /** A ref into a file, spelt so that the server cannot take it for a note or a commit. */

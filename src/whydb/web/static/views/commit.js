@@ -35,7 +35,7 @@ export function CommitView({ given }) {
     <${ChangedFile} key=${file.path} commit=${commit} first=${file} isWanted=${isOrigin(file)} />
   `;
   const drawParent = (ref) =>
-    html` <a class="mono" href=${hrefOfRef(ref)}>${ref.slice("commit:".length)}</a>`;
+    html` <a class="mono" href=${hrefOfRef(ref)}>${ref.split("commit:").at(-1)}</a>`;
   return html`
     <${Failure} error=${answer.error} />
     <${Warnings} of=${[answer.data]} />

@@ -16,7 +16,7 @@ import {
 import { Card, TIME_TO_NOTICE_MS } from "../parts/card.js";
 import { html } from "../parts/html.js";
 import { Count, More, placeOfProblem, useLimit } from "../parts/lists.js";
-import { hrefOfRef } from "../state/address.js";
+import { hrefOfRef, kindOfItem } from "../state/address.js";
 import { useAnswer } from "../state/answers.js";
 import { say } from "../state/messages.js";
 import { withoutCommands } from "../state/server.js";
@@ -163,7 +163,7 @@ function ProblemCard({ name, problem }) {
 
 function ReferenceCard({ name, quoted }) {
   const { ref, line, text, state, now, commit } = quoted.reference;
-  const isNote = ref.startsWith("note:");
+  const isNote = kindOfItem(ref) === "note";
   const at = quoted.quote.indexOf(text);
   const quote =
     at < 0

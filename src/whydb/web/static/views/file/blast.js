@@ -3,7 +3,7 @@
 import { Failure, PendingPart, Warnings } from "../../parts/basics.js";
 import { html } from "../../parts/html.js";
 import { Count, drawRelated, List, LONGEST_LIST, More, useLimit } from "../../parts/lists.js";
-import { hrefOfRef, refInFile } from "../../state/address.js";
+import { fullPath, hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 
@@ -27,7 +27,8 @@ export function BlastPanel({ path }) {
   const brief = answer.data;
   if (!brief || !impact.data) return html`<${PendingPart} answer=${brief ? impact : answer} />`;
 
-  const direct = brief.blast.slice(0, limits.blast.value);
+  const inFull = (file) => ({ ...file, path: fullPath(file) });
+  const direct = brief.blast.slice(0, limits.blast.value).map(inFull);
   const list = (name, title) => html`
     <${List} title=${title} items=${brief[name]} total=${brief.totals[name]}
       limit=${limits[name]} draw=${drawRelated} />
@@ -38,7 +39,7 @@ export function BlastPanel({ path }) {
     <section class="list">
       <h2>Depend on this file directly <${Count} shown=${direct.length} total=${brief.totals.blast} /></h2>
       <p class="soft">${direct.length ? LEGEND : "Tests aside, nothing in the project is known to."}</p>
-      ${direct.length > 0 && html`<${Graph} direct=${direct} affected=${impact.data.files} />`}
+      ${direct.length > 0 && html`<${Graph} direct=${direct} affected=${impact.data.files.map(inFull)} />`}
       <${More} shown=${direct.length} total=${brief.totals.blast} limit=${limits.blast} what="Dependents" />
     </section>
     ${list("tests", "Tests to run")}

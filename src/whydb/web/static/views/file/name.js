@@ -3,7 +3,7 @@
 import { Failure, PendingPart, RefLink, Warnings } from "../../parts/basics.js";
 import { counted, html, joined } from "../../parts/html.js";
 import { List, useLimit } from "../../parts/lists.js";
-import { refInFile } from "../../state/address.js";
+import { fullPath, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 import { useRemembered } from "../../state/places.js";
 import { namesIn } from "./code.js";
@@ -68,7 +68,7 @@ function Uses({ subject }) {
   const { uses, unlisted, totals } = answer.data;
   const drawUse = (use) => html`
     <li>
-      <${RefLink} to="${use.path}:${use.line}" isTitle />
+      <${RefLink} to="${fullPath(use)}:${use.line}" isTitle />
       <div class="soft">
         ${joined(use.access, use.confidence === "possible" && "possible", use.symbol && `in ${use.symbol}`)}
       </div>

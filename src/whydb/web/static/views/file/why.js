@@ -4,7 +4,7 @@ import { Breakable, Failure, PendingPart, Warnings, WebLink } from "../../parts/
 import { Diff } from "../../parts/diff.js";
 import { html, joined } from "../../parts/html.js";
 import { Count, drawHit, HitItem, List, More, useLimit } from "../../parts/lists.js";
-import { hrefOfRef, refInFile } from "../../state/address.js";
+import { fullPath, hrefOfRef, refInFile } from "../../state/address.js";
 import { useAnswer } from "../../state/answers.js";
 
 const PAUSE_MS = 150; // The reader may still be choosing.
@@ -53,9 +53,9 @@ export function WhyPanel({ subject, label, path }) {
 
 /** One that stands in the open file does not repeat its path. A commit that it names is a link. */
 function Reason({ hit, path }) {
-  const [, words = hit.via, commit] = /^(.*) (commit:\w+)$/.exec(hit.via ?? "") ?? [];
+  const [, words = hit.via, commit] = /^(.*) (\S*commit:\w+)$/.exec(hit.via ?? "") ?? [];
   const kind = hit.kind.replace("_", " ");
-  const isHere = !hit.id && hit.path === path;
+  const isHere = !hit.id && fullPath(hit) === path;
   const isNamedByPlace = isHere && (!hit.title || hit.title.startsWith(path));
   const shown = {
     ...hit,

@@ -106,7 +106,6 @@ class _Run:
 
     def _in_published(self, name: str, arguments: Arguments) -> Any:
         neighbourhood, link = self._neighbourhood, self._neighbourhood.links.get(name)
-        neighbourhood.depends_on_hub = True
         reader = None if self._operation.takes_session else neighbourhood.reader(name)
         if reader:
             return self._function(reader, **arguments)

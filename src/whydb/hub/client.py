@@ -25,6 +25,7 @@ BUSY = (429, 502, 503, 504)  # Statuses after which the same request may well su
 PAUSES = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # Seconds.
 PAGE = 5000
 _QUOTED_CHARACTERS = 200
+_NO_WORK = b'{"query": {"match_none": {}}}'
 
 
 class RefusedError(HubError):
@@ -34,11 +35,16 @@ class RefusedError(HubError):
 
 
 class Client:
-    """It waits `seconds` for each reply. One that `is_patient` backs off while the hub is busy."""
+    """It waits `seconds` for each reply, and `grace` more if the hub is only slow.
 
-    def __init__(self, address: HubAddress, *, seconds: float, is_patient: bool = False) -> None:
+    One that `is_patient` backs off while the hub is busy.
+    """
+
+    def __init__(
+        self, address: HubAddress, *, seconds: float, grace: float = 0, is_patient: bool = False
+    ) -> None:
         self.address = address
-        self.seconds = seconds
+        self._seconds, self._grace = seconds, grace
         self._is_patient = is_patient
         self._nodes = [_connection(url, address.key) for url in address.urls]
 
@@ -113,6 +119,23 @@ class Client:
     def _within_time(
         self, method: str, path: str, data: bytes | None, parameters: Mapping[str, str | int]
     ) -> Json:
+        reply, waited = self._started(method, path, data, parameters), self._seconds
+        if wait([reply], self._seconds / 2).not_done:
+            # A hub that is only slow still answers a search that takes no work.
+            sign_of_life = self._grace and self._started(
+                "POST", f"/{self.address.prefix}-*/_search", _NO_WORK, {}
+            )
+            wait([reply], self._seconds / 2)
+            if sign_of_life and sign_of_life.done() and not sign_of_life.exception():
+                waited += self._grace
+                wait([reply], self._grace)
+        if not reply.done():
+            raise HubError(f"The hub gave no reply within {waited:g} s.")
+        return reply.result()
+
+    def _started(
+        self, method: str, path: str, data: bytes | None, parameters: Mapping[str, str | int]
+    ) -> Future[Json]:
         """In a thread, since a socket's timeout covers neither a name's lookup nor a trickle."""
         outcome: Future[Json] = Future()
 
@@ -123,14 +146,14 @@ class Client:
                 outcome.set_exception(error)
 
         Thread(target=send, daemon=True).start()
-        if wait([outcome], self.seconds).not_done:
-            raise HubError(f"The hub gave no reply within {self.seconds:g} s.")
-        return outcome.result()
+        return outcome
 
     def _from_any_node(
         self, method: str, path: str, data: bytes | None, parameters: Mapping[str, str | int]
     ) -> Json:
-        timeout = urllib3.Timeout(connect=self.seconds / len(self._nodes), read=self.seconds + 1)
+        timeout = urllib3.Timeout(
+            connect=self._seconds / len(self._nodes), read=self._seconds + self._grace + 1
+        )
         kind = "x-ndjson" if path.endswith(("_bulk", "_msearch")) else "json"
         options: Json = {"timeout": timeout, "headers": {"content-type": f"application/{kind}"}}
         failures = []

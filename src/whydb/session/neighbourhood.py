@@ -25,9 +25,8 @@ else:
     clients = deferred("whydb.hub.client")
     hubs = deferred("whydb.hub.hub")
 
-# Seconds for one reply. With the start of a command, the first keeps it under two.
-_BESIDE_A_LOCAL_ANSWER = 1.2
-_WITH_NO_OTHER_ANSWER = 20.0
+_SECONDS_FOR_A_REPLY = 1.0  # With the start of a command, a hub that is down costs under two.
+_SECONDS_MORE_IF_SLOW = 9.0
 
 
 class _Opened(NamedTuple):
@@ -44,7 +43,6 @@ class Neighbourhood:
         self.warnings: list[str] = []
         self.links: Mapping[str, Link] = workspace.links()
         self.hub_failure: HubError | None = None
-        self.depends_on_hub = False  # Whether what was asked about is only there.
         self.joined: list[views.View] = []
         self._settings = workspace.settings()
         self._open = ExitStack()
@@ -106,8 +104,11 @@ class Neighbourhood:
                 found = address.of(self._settings.hub, environment)
             except InputError as error:
                 raise HubError(str(error)) from None
-            usual = _WITH_NO_OTHER_ANSWER if self.depends_on_hub else _BESIDE_A_LOCAL_ANSWER
-            client = clients.Client(found, seconds=found.seconds or usual)
+            client = clients.Client(
+                found,
+                seconds=found.seconds or _SECONDS_FOR_A_REPLY,
+                grace=0 if found.seconds else _SECONDS_MORE_IF_SLOW,
+            )
             self._hub = hubs.Hub(self._open.enter_context(closing(client)))
         return self._hub
 

@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import sys
 import threading
+import time
 
 import hooking
 import pytest
@@ -59,8 +60,17 @@ def test_a_hub_that_never_replies_is_given_up(billing, stranger):
     found = billing.json("search", "charge", "--repo", "all", **with_hub(stranger.url))
     ended.set()
     assert found["code"]
-    assert found["warnings"] == [f"The hub gave no reply within 1.2 s. {ALONE}"]
-    assert len(stranger.requests) == 1
+    assert found["warnings"] == [f"The hub gave no reply within 1 s. {ALONE}"]
+
+
+def test_a_hub_that_is_only_slow_is_waited_for(billing, stranger):
+    def slow(request):
+        time.sleep(0 if b"match_none" in request.body else 2)
+        return 200, {"hits": {"hits": []}}
+
+    stranger.answer = slow
+    found = billing.json("search", "charge", "--repo", "all", **with_hub(stranger.url))
+    assert found["warnings"] == []
 
 
 @pytest.mark.parametrize(

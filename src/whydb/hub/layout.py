@@ -107,14 +107,14 @@ def key(table: str, column: str, value: object) -> str:
 
 def create_missing(client: Client) -> None:
     """It refuses indexes of another version. Those that exist keep their shards and replicas."""
-    definitions = _definitions(Indexes(client.address.prefix))
-    found = client.request("GET", f"/{','.join(definitions)}/_mapping", ignore_unavailable="true")
+    wanted = definitions(Indexes(client.address.prefix))
+    found = client.request("GET", f"/{','.join(wanted)}/_mapping", ignore_unavailable="true")
     for name, index in found.items():
         if (version := index["mappings"].get("_meta", {}).get("whydb")) != VERSION:
             raise InputError(f"Nothing was published. {other_version(name, version)}")
-    for name in sorted(definitions.keys() - found.keys()):
+    for name in sorted(wanted.keys() - found.keys()):
         try:
-            client.request("PUT", f"/{name}", definitions[name])
+            client.request("PUT", f"/{name}", wanted[name])
         except RefusedError as refusal:
             if "already exists" not in str(refusal):  # Another publish was quicker.
                 raise
@@ -133,10 +133,10 @@ def refuse_other_version(index: str, version: Any) -> None:
         raise HubError(other_version(index, version))
 
 
-def _definitions(indexes: Indexes) -> dict[str, Json]:
+def definitions(indexes: Indexes) -> dict[str, Json]:
     of_packages = dict.fromkeys(("provides", "requires", "exports", "takes"), _ONLY_SEARCHED)
     of_a_unit = {"kind": _KEYWORD, "keys": _ONLY_SEARCHED}
-    definitions = {
+    by_name = {
         indexes.repositories: _index({"name": _KEYWORD, **of_packages}, shards=1),
         indexes.units: _index(_OF_EVERY_UNIT | of_a_unit, source={"excludes": ["keys"]}),
     }
@@ -145,8 +145,8 @@ def _definitions(indexes: Indexes) -> dict[str, Json]:
         index = _index(_OF_EVERY_UNIT | text | {"row": _NUMBER}, source={"enabled": False})
         k1 = K1 / LEAST_FIELD_WEIGHT[corpus]
         index["settings"]["similarity"] = {"default": {"type": "BM25", "k1": k1}}
-        definitions[indexes.text(corpus)] = index
-    return definitions
+        by_name[indexes.text(corpus)] = index
+    return by_name
 
 
 def _index(properties: Json, *, shards: int = _SHARDS, source: Json | None = None) -> Json:

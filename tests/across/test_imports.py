@@ -1,5 +1,7 @@
 """Imports cross from one linked repository into another, by the name of a package."""
 
+import re
+
 import pytest
 from ecosystems import PAIRS
 
@@ -17,7 +19,7 @@ def test_a_library_knows_its_callers_and_an_application_what_it_calls(clone, pai
     assert [(x.repository, x.path, x.confidence) for x in found.callers] == [
         ("shop", pair.caller, "resolved")
     ]
-    assert [(x.repository, x.version, x.places) for x in found.dependents] == [
+    assert [(x.repository, x.version, x.files) for x in found.dependents] == [
         ("shop", pair.version, 1)
     ]
     uses = library.memory.uses(pair.callee).uses
@@ -59,7 +61,7 @@ def test_a_call_through_a_library_in_between_is_found(clone, billing):
 def test_a_user_with_no_call_is_still_named_with_its_version(billing, shop, linked):
     billing.commit(files={"src/billing/refunds.py": "def refund(): ...\n"})
     said = billing.run("impact", "refund").stdout
-    assert "shop  no place found  asks for acme-billing >=1.2 in whydb://shop/pyproject" in said
+    assert "shop  nothing found  asks for acme-billing >=1.2 in whydb://shop/pyproject" in said
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,54 @@ def test_the_brief_of_a_change_names_what_it_breaks_elsewhere(billing, shop, lin
         (x.get("repository"), x["path"]) for x in found["blast"]
     ]
     assert [(x["repository"], x["version"]) for x in found["dependents"]] == [("shop", ">=1.2")]
+
+
+@pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
+def test_a_rename_names_the_line_that_it_breaks(clone, pair):
+    library = clone("billing", pair.library)
+    library.memory.add_repository(clone("shop", pair.application).root)
+    library.write({path: re.sub("(?<=[cC])harge", "ollect", x) for path, x in pair.library.items()})
+    first = library.memory.brief(diff=True).blast[0]
+    assert (first.repository, first.path) == ("shop", pair.caller)
+    assert "still names" in first.reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("ecosystem", "emptied"),
+    [("python", "src/billing/__init__.py"), ("typescript", "src/index.ts")],
+)
+def test_a_name_that_is_no_longer_passed_on_breaks_its_users(clone, ecosystem, emptied):
+    pair = PAIRS[ecosystem]
+    library = clone("billing", pair.library)
+    library.memory.add_repository(clone("shop", pair.application).root)
+    library.write({emptied: ""})
+    assert [x.ref for x in library.memory.brief(diff=True).blast] == [
+        f"whydb://shop/{pair.caller}:1",
+        f"whydb://shop/{pair.caller}::pay",
+    ]
+
+
+def test_only_what_came_from_the_library_is_broken_by_a_removal(billing, shop, linked):
+    start = "from typing import Any\nfrom billing.cards import charge\n"
+    billing.commit(files={"src/billing/__init__.py": start + "class Declined(Exception): ...\n"})
+    retry = """
+        import billing
+        from typing import Any
+        def retry(order: Any):
+            try: order.pay()
+            except billing.Declined: pass
+        """
+    shop.write({"retry.py": retry, "own.py": "import billing\nclass Declined: ...\n"})
+    billing.write({"src/billing/__init__.py": "from billing.cards import charge\n"})
+    found = billing.memory.brief(diff=True).blast
+    assert [(x.ref, x.line) for x in found] == [("whydb://shop/retry.py::retry", 5)]
+
+
+def test_a_protocol_that_the_library_happens_to_fit_is_not_affected(billing, shop, linked):
+    billing.write({"src/billing/hooks.py": "class Hook:\n    def __call__(self): ...\n"})
+    shape = "import typing\nclass Maker(typing.Protocol):\n    def __call__(self): ...\n"
+    shop.write({"shapes.py": shape})
+    assert billing.memory.impact("Hook.__call__").files == ()
 
 
 def test_an_uncommitted_call_in_the_other_clone_counts_at_once(billing, shop, linked):

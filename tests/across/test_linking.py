@@ -35,6 +35,7 @@ def test_tracked_settings_name_a_repository_that_is_missing_until_it_is_linked(b
     assert shop.memory.search("pay", repositories=["all"]).warnings == (
         "The repository money is not linked on this machine, so it is left out.",
     )
+    assert "left out: money" in shop.memory.callers("pay").warnings[0]
     billing.git("remote", "add", "origin", "https://example.com/acme/billing")
     shop.memory.add_repository(billing.root)
     assert [(name, state) for name, _, _, state in listed(shop)] == [("money", "linked")]
@@ -52,6 +53,7 @@ def test_tracked_settings_cannot_say_where_to_look(shop, settings):
     ("arguments", "said"),
     [
         (["repo", "add", "nowhere"], "nowhere"),
+        (["repo", "add", "https://example.com/acme/billing"], "whydb clones nothing"),
         (["repo", "add", "."], "this workspace itself"),
         (["repo", "add", "../billing/src"], "not the top of a git repository"),
         (["repo", "add", "../billing", "--name", "all"], "stands for every repository"),
@@ -122,6 +124,12 @@ def test_a_command_without_a_ref_runs_in_each_clone_of_a_folder(billing, shop, c
     folder = Repo(billing.root.parent, git=False)
     assert folder.run(*command.split()).stdout
     assert not [x for x in folder.json(*command.split())["warnings"] if "left out" in x]
+
+
+def test_the_status_is_that_of_what_was_asked_about(billing, shop):
+    folder = Repo(billing.root.parent, git=False)
+    assert [folder.json("status")[x] for x in ("root", "commits")] == [str(folder.root), 2]
+    assert folder.json("status", "shop/shop/checkout.py")["indexed"]
 
 
 def test_a_name_in_several_clones_of_a_folder_is_asked_back(billing, clone):

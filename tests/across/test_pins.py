@@ -33,7 +33,15 @@ def test_a_pin_follows_the_other_clone_and_is_unknown_without_it(billing, shop, 
     assert state(shop) == "unknown"
     shop.memory.remove_repository("billing")
     assert state(shop) == "unknown"
-    assert "not on this machine" in shop.run("drift", "--check").stderr
+    assert "not linked here" in shop.run("drift", "--check").stderr
+
+
+def test_a_change_here_is_not_blamed_for_one_in_the_other_clone(billing, shop, linked):
+    shop.memory.stamp("We rely on whole cents", pins=[CHARGE])
+    shop.commit()
+    billing.commit(files={CARDS: "def charge(amount):\n    return amount / 100\n"})
+    shop.write({"other.py": "x = 1\n"})
+    assert shop.memory.brief(diff=True).notes == ()
 
 
 def test_a_pin_into_what_is_not_here_is_refused(shop):

@@ -54,6 +54,20 @@ def test_a_path_counts_from_the_root_of_each_repository(billing, shop, linked):
         assert {x.repository for x in found.code} == {"billing"}
 
 
+def test_dead_references_are_marked_in_each_clone(billing, shop, linked):
+    guide = {"guide.md": "# Refunds\n\nCall `refund_in_full()` for refunds.\n"}
+    billing.commit(files={"src/billing/refunds.py": "def refund_in_full(): ...\n", **guide})
+    billing.commit(files={"src/billing/refunds.py": None})
+    for asking in (billing, shop):
+        (hit,) = asking.memory.search("refunds", repositories=["all"]).knowledge
+        assert asking.memory.get(hit.references[0].commit).items
+
+
+def test_the_pins_of_a_note_are_printed_as_they_open(billing, shop, linked):
+    note = billing.memory.stamp("Amounts are in cents", pins=[CHARGE])
+    assert f"pin: whydb://billing/{CHARGE}" in shop.run("get", f"whydb://billing/{note.ref}").stdout
+
+
 def test_files_are_listed_as_get_takes_them(billing, shop, linked):
     said = shop.run("search", "charge", "--repo", "all", "--format", "files").stdout
     assert {"whydb://billing/src/billing/cards.py", "shop/checkout.py"} <= set(said.split())

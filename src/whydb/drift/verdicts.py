@@ -22,7 +22,7 @@ class Doubt(StrEnum):
     DOES_NOT_PARSE = "The code around it does not parse."
     TOO_SLOW = "Its file takes too long to parse."
     OUTSIDE = "It lies outside the workspace."
-    ABSENT = "Its repository is not on this machine."
+    ABSENT = "Its repository is not linked here, or is missing."
     NOT_INDEXED = "Its file cannot be read, or is not indexed."
     NOT_CHECKED_OUT = "Its file is not checked out."
     AMBIGUOUS = "Several symbols have that name. Pin one of them, as path::Name."

@@ -207,6 +207,7 @@ PUBLIC = (
         text="query.status.text:status",
         command="status",
         formats=("text", "json"),
+        routed_by="path",
         in_each_clone=True,
     ),
     Operation(

@@ -1,7 +1,8 @@
 """Run an operation in a workspace that has other repositories: in those that its refs lie in."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from whydb.engine.homes import Arguments, Homes
@@ -9,6 +10,7 @@ from whydb.engine.operations import Operation
 from whydb.engine.parameters import parameters_of
 from whydb.errors import HubError, HubMovedError, InputError, UnavailableError, WhydbError
 from whydb.query.across import labels, merging
+from whydb.query.status.result import Status
 from whydb.refs import PROJECT
 from whydb.results.base import Result, with_warnings
 from whydb.session.neighbourhood import Neighbourhood
@@ -46,6 +48,16 @@ def run(operation: Operation, workspace: Session, arguments: Arguments) -> Any:
             may_ask_again = False
 
 
+@contextmanager
+def _naming_in_errors(name: str) -> Iterator[None]:
+    """Their paths count from that repository's root."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"In {name}: {error}",)
+        raise
+
+
 class _Run:
     def __init__(self, operation: Operation, neighbourhood: Neighbourhood) -> None:
         self._operation, self._neighbourhood = operation, neighbourhood
@@ -53,20 +65,34 @@ class _Run:
         self._homes = Homes(operation, neighbourhood)
 
     def answer(self, arguments: Arguments) -> Any:
+        try:
+            results = self._results(arguments)
+        except HubError:
+            raise
+        except Exception:
+            self._neighbourhood.confirm_hub()  # A publish may have deleted what was being read.
+            raise
+        self._neighbourhood.confirm_hub()
+        usual = {each.name: each.default for each in parameters_of(self._operation)}
+        result = merging.merged(results, limit=(usual | arguments).get("limit"))
+        if isinstance(result, Status) and self._homes.is_asking_all(arguments):
+            folder = self._neighbourhood.workspace.checkout
+            result = replace(
+                result, root=str(folder.clones_in), local_settings=str(folder.local_settings)
+            )
+        if isinstance(result, Result):
+            result = with_warnings(result, self._neighbourhood.gathered_warnings())
+        return labels.finished(result, self._neighbourhood.links, self._neighbourhood.published_as)
+
+    def _results(self, arguments: Arguments) -> list[Any]:
         shares = self._homes.by_spelling(arguments)
         try:
-            results = self._in_each(shares)
+            return self._in_each(shares)
         except InputError:
             by_lookup = self._homes.by_lookup(arguments)
             if by_lookup == shares:
                 raise
-            results = self._in_each(by_lookup)
-        self._neighbourhood.confirm_hub()
-        usual = {each.name: each.default for each in parameters_of(self._operation)}
-        result = merging.merged(results, limit=(usual | arguments).get("limit"))
-        if isinstance(result, Result):
-            result = with_warnings(result, self._neighbourhood.gathered_warnings())
-        return labels.finished(result, self._neighbourhood.links, self._neighbourhood.published_as)
+            return self._in_each(by_lookup)
 
     def _in_each(self, shares: dict[str, Arguments]) -> list[Any]:
         """Where every clone of a folder is asked, one that fails is only a warning."""
@@ -89,7 +115,8 @@ class _Run:
             return self._in_session(neighbourhood.session(name), arguments)
         if neighbourhood.is_here(name):
             session = neighbourhood.session(name)
-            result = self._in_session(session, arguments)
+            with _naming_in_errors(name):
+                result = self._in_session(session, arguments)
             if isinstance(result, Result):
                 result = with_warnings(result, session.notices + session.warnings)
         else:
@@ -108,7 +135,11 @@ class _Run:
         neighbourhood, link = self._neighbourhood, self._neighbourhood.links.get(name)
         reader = None if self._operation.takes_session else neighbourhood.reader(name)
         if reader:
-            return self._function(reader, **arguments)
+            with _naming_in_errors(name):
+                result = self._function(reader, **arguments)
+            if reader.publication and hasattr(result, "published"):
+                result = replace(result, published=labels.published_at(reader.publication))
+            return result
         if neighbourhood.hub_failure:
             raise UnavailableError(f"{name} is not on this machine. {neighbourhood.hub_failure}")
         if link:

@@ -26,7 +26,10 @@ class Bulk:
     def flush(self) -> None:
         waiting, self._waiting, self._bytes = self._waiting, [], 0
         pauses = iter(clients.PAUSES)
-        while waiting and (waiting := self._put_off(waiting)):
+        while waiting:
+            waiting = self._put_off(waiting)
+            if not waiting:
+                return
             if (pause := next(pauses, None)) is None:
                 raise HubError(f"The hub stayed too busy to take {len(waiting):,} document(s).")
             time.sleep(pause)

@@ -120,18 +120,20 @@ class Client:
         self, method: str, path: str, data: bytes | None, parameters: Mapping[str, str | int]
     ) -> Json:
         reply, waited = self._started(method, path, data, parameters), self._seconds
-        if wait([reply], self._seconds / 2).not_done:
-            # A hub that is only slow still answers a search that takes no work.
-            sign_of_life = self._grace and self._started(
-                "POST", f"/{self.address.prefix}-*/_search", _NO_WORK, {}
-            )
-            wait([reply], self._seconds / 2)
-            if sign_of_life and sign_of_life.done() and not sign_of_life.exception():
-                waited += self._grace
-                wait([reply], self._grace)
+        wait([reply], self._seconds / 2)
+        if not reply.done() and self._is_only_slow(reply):
+            waited += self._grace
+            wait([reply], self._grace)
         if not reply.done():
             raise HubError(f"The hub gave no reply within {waited:g} s.")
         return reply.result()
+
+    def _is_only_slow(self, reply: Future[Json]) -> bool:
+        """Whether it answers a search that takes no work, in the second half of the time."""
+        path = f"/{self.address.prefix}-*/_search"
+        trivial = self._started("POST", path, _NO_WORK, {}) if self._grace else None
+        wait([reply], self._seconds / 2)
+        return trivial is not None and trivial.done() and trivial.exception() is None
 
     def _started(
         self, method: str, path: str, data: bytes | None, parameters: Mapping[str, str | int]

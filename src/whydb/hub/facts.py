@@ -11,7 +11,7 @@ from whydb.linking.units import Unit
 from whydb.sources.code.views.choosing import Languages
 from whydb.storage import ids
 from whydb.storage.joined.mounts import Mount
-from whydb.storage.joined.tables import Row
+from whydb.storage.joined.tables import TABLES, Row
 
 
 def facts_of(
@@ -22,8 +22,9 @@ def facts_of(
     if view.language is None:
         return None
     path, code = mount.prefix + unit["name"], view.parse()
-    spans = unit["rows"].get("spans", ())
-    published = {ids.position_of(span_id): name for span_id, name, *_ in spans if name}
+    columns = TABLES["spans"].columns
+    spans = [dict(zip(columns, row, strict=True)) for row in unit["rows"].get("spans", ())]
+    published = {ids.position_of(span["id"]): span["name"] for span in spans if span["name"]}
     if published != {position: symbol.name for position, symbol in enumerate(code.symbols)}:
         warn(
             f"The calls in {path} are not followed: the whydb that published it read it otherwise."

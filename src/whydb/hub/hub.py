@@ -6,7 +6,7 @@ from functools import cached_property
 from whydb.errors import HubMovedError
 from whydb.hub import layout, publications
 from whydb.hub.client import Client, Json, RefusedError
-from whydb.hub.layout import Address, Indexes
+from whydb.hub.layout import DocumentId, Indexes
 from whydb.hub.ledger import Ledger
 from whydb.sources.packages.records import Packages
 from whydb.sources.repositories import Publication
@@ -43,7 +43,7 @@ class Hub:
 
     def packages_of(self, name: str) -> Packages:
         if name not in self._packages:
-            stored = self._unmoved([name], ["generation", *publications.PACKAGE_FIELDS])[name]
+            stored = self._unmoved([name], publications.PACKAGE_FIELDS)[name]
             self._packages[name] = publications.packages_in(stored)
         return self._packages[name]
 
@@ -51,9 +51,9 @@ class Hub:
         self._open([name])
         return self._settings[name]
 
-    def counting(self, hits: list[Json]) -> list[tuple[Address, Json]]:
+    def counting(self, hits: list[Json]) -> list[tuple[DocumentId, Json]]:
         """The hits that belong to the published commits."""
-        addresses = [Address.of_hit(hit) for hit in hits]
+        addresses = [DocumentId.of_hit(hit) for hit in hits]
         self._open({each.repository for each in addresses} & self.publications.keys())
         return [
             (address, hit)
@@ -82,14 +82,20 @@ class Hub:
             if "error" in document:
                 raise self.client.partial(document["error"])
             found[name] = document.get("_source", {})
-            if found[name].get("generation") != self._generations[name]:
-                raise HubMovedError(f"{name} was published again and again while it was read.")
+            self._refuse_if_moved(name, found[name])
         return found
 
     def _with_any(self, **values_by_field: Collection[str]) -> dict[str, Packages]:
         tests = [{"terms": {field: sorted(values)}} for field, values in values_by_field.items()]
         found = self._repositories({"bool": {"should": tests}}, publications.PACKAGE_FIELDS)
-        return {stored["name"]: publications.packages_in(stored) for stored in found}
+        listed = {each["name"]: each for each in found if each["name"] in self.publications}
+        for name, stored in listed.items():
+            self._refuse_if_moved(name, stored)
+        return {name: publications.packages_in(stored) for name, stored in listed.items()}
+
+    def _refuse_if_moved(self, name: str, stored: Json) -> None:
+        if stored.get("generation") != self._generations[name]:
+            raise HubMovedError(f"{name} was published again and again while it was read.")
 
     def _repositories(self, query: Json, fields: list[str]) -> Iterator[Json]:
         body = {"query": query, "_source": fields}

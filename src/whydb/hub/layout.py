@@ -42,7 +42,7 @@ KEYED_COLUMNS = {  # Those by which a unit can be found, beside its owner's id.
     "used_names": ("checksum",),
     "notes": ("id",),
     "pins": ("path",),
-    "edges": ("path",),
+    "edges": ("path", "target"),
     "commits": ("sha",),
     "file_changes": ("path_now",),
 }
@@ -64,7 +64,7 @@ _OF_EVERY_UNIT = {
 }
 
 
-class Address(NamedTuple):
+class DocumentId(NamedTuple):
     """What tells a document from all others. `row` is that of a row of text, or else the owner."""
 
     repository: str
@@ -76,7 +76,7 @@ class Address(NamedTuple):
         return "/".join(map(str, self))
 
     @classmethod
-    def of_hit(cls, hit: Json) -> "Address":
+    def of_hit(cls, hit: Json) -> "DocumentId":
         repository, batch, unit, row = hit["fields"]["address"][0].split("/")
         return cls(repository, batch, unit=int(unit), row=int(row))
 
@@ -107,12 +107,20 @@ def key(table: str, column: str, value: object) -> str:
 
 def create_missing(client: Client) -> None:
     """It refuses indexes of another version. Those that exist keep their shards and replicas."""
-    wanted = definitions(Indexes(client.address.prefix))
+    indexes = Indexes(client.address.prefix)
+    wanted = definitions(indexes)
+    counted = client.request("GET", f"/{indexes.repositories}/_count", ignore_unavailable="true")
     found = client.request("GET", f"/{','.join(wanted)}/_mapping", ignore_unavailable="true")
     for name, index in found.items():
         if (version := index["mappings"].get("_meta", {}).get("whydb")) != VERSION:
             raise InputError(f"Nothing was published. {other_version(name, version)}")
-    for name in sorted(wanted.keys() - found.keys()):
+    missing = sorted(wanted.keys() - found.keys())
+    if missing and counted.get("count"):
+        raise InputError(
+            f"Nothing was published. The hub has lost its index {missing[0]}. Restore it, or delete"
+            " the others and publish every repository anew."
+        )
+    for name in missing:
         try:
             client.request("PUT", f"/{name}", wanted[name])
         except RefusedError as refusal:

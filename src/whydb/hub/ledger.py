@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from whydb.hub.client import Json
-from whydb.hub.layout import Address
+from whydb.hub.layout import DocumentId
 
 _TOKEN_CHARACTERS = 8
 _NO_TOKEN = "-" * _TOKEN_CHARACTERS
@@ -39,7 +39,7 @@ class Ledger:
         end = generation * _TOKEN_CHARACTERS
         return f"{generation}.{self.tokens[end - _TOKEN_CHARACTERS : end]}"
 
-    def counts(self, address: Address) -> bool:
+    def counts(self, address: DocumentId) -> bool:
         is_of_a_winner = address.batch == self.batch_of(generation_of(address.batch))
         return is_of_a_winner and address.unit not in self.dropped
 

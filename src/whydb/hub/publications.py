@@ -9,7 +9,7 @@ from whydb.sources.packages.records import Asked, Packages
 from whydb.sources.repositories import Publication
 
 LISTED_FIELDS = ["version", "generation", "publication"]
-PACKAGE_FIELDS = ["name", "provides", "exports", "takes", "asked"]
+PACKAGE_FIELDS = ["name", "generation", "provides", "exports", "takes", "asked"]
 
 
 class Contents(NamedTuple):
@@ -22,7 +22,7 @@ class Contents(NamedTuple):
 
 def to_json(publication: Publication, contents: Contents, ledger: Ledger, recipe: str) -> Json:
     packages = contents.packages
-    return removed(publication.name, ledger) | {
+    return header(publication.name, ledger) | {
         "publication": publication._asdict(),
         "recipe": recipe,
         "settings": {"languages": contents.languages, "contexts": contents.contexts},
@@ -34,8 +34,8 @@ def to_json(publication: Publication, contents: Contents, ledger: Ledger, recipe
     }
 
 
-def removed(name: str, ledger: Ledger) -> Json:
-    """This much stays, so that a publish which began before cannot bring half of it back."""
+def header(name: str, ledger: Ledger) -> Json:
+    """It stays after a removal, so that a publish which began before cannot bring half back."""
     return {
         "version": layout.VERSION,
         "name": name,

@@ -9,7 +9,7 @@ from whydb.errors import HubError
 from whydb.hub import publications
 from whydb.hub.bulk import Bulk
 from whydb.hub.client import Client, Json, RefusedError
-from whydb.hub.layout import Address, Indexes, UnitKind
+from whydb.hub.layout import DocumentId, Indexes, UnitKind
 from whydb.hub.ledger import Ledger, generation_of
 from whydb.hub.publications import Contents
 from whydb.hub.units import Source, Unit, units_of
@@ -49,6 +49,7 @@ class Publisher:
         self._before = self._stored()
         source = self._before.get("_source", {})
         self.published = publications.publication_in(source)
+        # A digest of all that, beside the commit, decided what was published.
         self.recipe: str | None = source.get("recipe")
         self._ledger = Ledger.from_json(source["ledger"]) if source else Ledger()
 
@@ -59,26 +60,30 @@ class Publisher:
         contents: Contents,
         *,
         recipe: str,
+        is_shallow: bool,
         progress: Progress,
     ) -> Counts:
+        """A shallow clone leaves the commits that the hub has as they are."""
         held, batch = self._held(), self._ledger.new_batch()
         new_ids, bulk = count(self._ledger.next_id), Bulk(self._client)
 
         def lasting_id(kind: UnitKind, name: str) -> int:
             return held[kind, name].owner if (kind, name) in held else next(new_ids)
 
-        kept, sent, present = set(), set(), set()
+        history = {x for (kind, _), x in held.items() if is_shallow and kind is UnitKind.COMMIT}
+        kept, present = {each.unit for each in history}, {each.owner for each in history}
+        sent = set()
         total = 2 * len(source.rows("files")) + sum(
             len(source.rows(x)) for x in ("notes", "commits")
         )
         for done, unit in enumerate(units_of(source, lasting_id), 1):
             digest, before = unit.digest, held.get((unit.kind, unit.name))
             present.add(unit.owner)
-            if before and before.digest == digest:
+            if before and (before.digest == digest or before in history):
                 kept.add(before.unit)
             else:
                 sent.add(unit.owner)
-                address = Address(self._name, batch, unit=next(new_ids), row=unit.owner)
+                address = DocumentId(self._name, batch, unit=next(new_ids), row=unit.owner)
                 for index, document in self._documents(unit, address, digest):
                     bulk.add(index, document)
             progress("Publishing", done, total)
@@ -90,7 +95,7 @@ class Publisher:
 
     def remove(self) -> Counts:
         owners, ledger = {each.owner for each in self._held().values()}, self._ledger.emptied()
-        self._commit(publications.removed(self._name, ledger), ledger)
+        self._commit(publications.header(self._name, ledger), ledger)
         return Counts(removed=len(owners))
 
     def sweep(self) -> None:
@@ -124,13 +129,15 @@ class Publisher:
         }
         held = {}
         for hit in self._client.scan(self._indexes.units, body, order=("unit", "batch")):
-            address, stored = Address.of_hit(hit), hit["_source"]
+            address, stored = DocumentId.of_hit(hit), hit["_source"]
             if self._ledger.counts(address):
                 unit = _Held(unit=address.unit, owner=address.row, digest=stored["digest"])
                 held[UnitKind(stored["kind"]), stored["name"]] = unit
         return held
 
-    def _documents(self, unit: Unit, address: Address, digest: str) -> Iterator[tuple[str, Json]]:
+    def _documents(
+        self, unit: Unit, address: DocumentId, digest: str
+    ) -> Iterator[tuple[str, Json]]:
         shared = {
             "repository": self._name,
             "batch": address.batch,

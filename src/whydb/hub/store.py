@@ -25,10 +25,19 @@ Units = dict[Mount, list[Json]]
 
 
 class HubStore(HubText):
-    def __init__(self, hub: Hub, mounts: Sequence[Mount], warn: Callable[[str], None]) -> None:
+    """For a search of many repositories, it `skips_common_names` of symbols."""
+
+    def __init__(
+        self,
+        hub: Hub,
+        mounts: Sequence[Mount],
+        warn: Callable[[str], None],
+        *,
+        skips_common_names: bool = False,
+    ) -> None:
         super().__init__(hub, mounts)
         self.mounts = mounts
-        self._warn = warn
+        self._warn, self._skips_common_names = warn, skips_common_names
         self._all: dict[tuple[Mount, UnitKind], list[Json]] = {}
         self._lookups: Counter[Mount] = Counter()
         self._indexed: dict[tuple[Mount, str, str], dict[Any, list[Row]]] = {}
@@ -41,6 +50,8 @@ class HubStore(HubText):
             return self._used_names(wanted)
         if wanted.column == "retired":  # The text of retired documents is not published.
             return []
+        if wanted.column == "latest":
+            return [(mount, self._latest(mount, max(x))) for mount, x in wanted.values.items()]
         kind = _KIND_OF_TABLE[wanted.table]
         if wanted.column is None:
             units = self._every_unit(kind, wanted.values)
@@ -59,7 +70,7 @@ class HubStore(HubText):
         return None
 
     def terms_starting(self, corpus: Corpus, start: str) -> list[str]:
-        """None: the hub lists no terms."""
+        """Empty: the hub lists no terms."""
         return []
 
     def _by_key(self, kind: UnitKind, wanted: Wanted) -> list[tuple[Mount, list[Row]]]:
@@ -72,14 +83,19 @@ class HubStore(HubText):
         found = [(x, self._among_all(x, table, column, wanted.values[x])) for x in at_hand]
         asked = {mount: values for mount, values in wanted.values.items() if mount not in at_hand}
         keys = sorted({layout.key(table, column, x) for values in asked.values() for x in values})
-        most = _NAMESAKES if column == "short" and len(self.mounts) > 2 else None
+        most = _NAMESAKES + 1 if column == "short" and self._skips_common_names else None
         for start in range(0, len(keys), _MOST_VALUES):
             some = keys[start : start + _MOST_VALUES]
             tests = [{"prefix": {"keys": x}} for x in some] if column == "sha" else []
             has_key = {"bool": {"should": tests}} if tests else {"terms": {"keys": some}}
             units = self._search([_in_any(asked), has_key], has_text=False, most=most)
-            found += [(mount, _matching(own, wanted, mount)) for mount, own in units.items()]
+            if sum(map(len, units.values())) != most:
+                found += [(mount, _matching(own, wanted, mount)) for mount, own in units.items()]
         return found
+
+    def _latest(self, mount: Mount, count: int) -> list[Row]:
+        tests = [_in_any([mount]), {"term": {"kind": UnitKind.COMMIT}}]
+        return _rows_in(self._search(tests, has_text=False, most=count)[mount], "commits")
 
     def _among_all(self, mount: Mount, table: str, column: str, values: Iterable[Any]) -> list[Row]:
         by_value = self._indexed.setdefault((mount, table, column), {})
@@ -108,6 +124,7 @@ class HubStore(HubText):
         return {mount: self._noted(mount, filter(None, own)) for mount, own in units.items()}
 
     def _search(self, tests: list[Json], *, has_text: bool, most: int | None = None) -> Units:
+        """With `most`, those whose owners were published last."""
         client, index = self._hub.client, self._hub.indexes.units
         body = {
             "query": {"bool": {"filter": tests}},
@@ -117,7 +134,7 @@ class HubStore(HubText):
         if most is None:
             hits = list(client.scan(index, body, order=["address"]))
         else:
-            hits = client.search(index, body | {"size": most, "sort": ["address"]})["hits"]
+            hits = client.search(index, body | {"size": most, "sort": {"owner": "desc"}})["hits"]
         units: Units = defaultdict(list)
         for address, hit in self._hub.counting(hits):
             mount, unit = self._mounts[address.repository], hit["_source"]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from whydb.hub import layout
 from whydb.hub.client import Json
 from whydb.hub.hub import Hub
-from whydb.hub.layout import Address
+from whydb.hub.layout import DocumentId
 from whydb.storage import scoring
 from whydb.storage.fulltext import FIELDS, Corpus, Phrase, Subset
 from whydb.storage.joined.mounts import Mount
@@ -59,7 +59,7 @@ class HubText:
         rows = sorted(self._joined_row(corpus, address) for address, _ in self._hub.counting(hits))
         return rows if limit < 0 else rows[:limit]
 
-    def _best(self, query: Query, held: list[CountedTerm]) -> list[tuple[Address, Json]]:
+    def _best(self, query: Query, held: list[CountedTerm]) -> list[tuple[DocumentId, Json]]:
         clauses: Json = {"filter": self._within(query), "must": [], "should": []}
         for position, each in enumerate(held):
             named = {"bool": {"must": self._scoring(query, each), "_name": str(position)}}
@@ -121,7 +121,7 @@ class HubText:
         self._counts_in_hub.update(zip(keys, totals[: len(new)], strict=True))
         self._counts.update(zip(keys, totals[-len(new) :], strict=True))
 
-    def _joined_row(self, corpus: Corpus, address: Address) -> int:
+    def _joined_row(self, corpus: Corpus, address: DocumentId) -> int:
         return self._mounts[address.repository].joined_text_row(corpus, address.row)
 
 

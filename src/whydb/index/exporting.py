@@ -8,7 +8,7 @@ from whydb.storage.connection import Db
 
 
 def of_file(db: Db, file_id: int) -> list[TextRow]:
-    """None for a retired document, which a search leaves out."""
+    """Empty for a retired document, which a search leaves out."""
     if db.exists("FROM documents WHERE file_id = ? AND retired", file_id):
         return []
     return writer.text_rows_of(db, file_id)

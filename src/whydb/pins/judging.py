@@ -57,6 +57,12 @@ def judge_document(tree: WorkTree, file: IndexedFile) -> list[JudgedPin]:
     return judged
 
 
+def _is_in_another_repository(tree: WorkTree, pin: Pin) -> bool:
+    """A collection has an address too, and its files are in this index."""
+    address = refs.split_address(pin.ref)
+    return bool(address and not tree.index.files.has_at_or_below(refs.SCHEME + address[0]))
+
+
 def _judge_elsewhere(tree: WorkTree, pin: Pin, needs_text: bool) -> JudgedPin:
     name, own_ref = refs.split_address(pin.ref) or ("", "")
     if name not in tree.elsewhere:
@@ -71,7 +77,7 @@ def _judge_elsewhere(tree: WorkTree, pin: Pin, needs_text: bool) -> JudgedPin:
 
 
 def _judge_pin(tree: WorkTree, pin: Pin, needs_text: bool) -> JudgedPin:
-    if refs.is_outside(pin.ref):
+    if _is_in_another_repository(tree, pin):
         return _judge_elsewhere(tree, pin, needs_text)
     if not pin.fingerprint:
         sha = tree.introduced(pin.ref, tree.owner_path) if tree.owner_path else None

@@ -75,7 +75,7 @@ def headline(hit: Hit) -> str:
 
 
 def age(published: PublishedAt | None) -> str:
-    return f"(published: {published.commit[:10]}, {published.age} old)" if published else ""
+    return f"(hub: commit {published.commit[:10]}, {published.age} old)" if published else ""
 
 
 def state(word: str | None) -> str:

@@ -64,8 +64,8 @@ def dependents(found: Sequence[Dependent] | None) -> Block:
             asks = (
                 f"asks for {one_line(f'{each.package} {each.version}')} in {name(each.ref or '')}"
             )
-        places = {None: "not looked into", 0: "no place found", 1: "1 place"}.get(each.places)
-        parts = (each.repository, places or f"{each.places} places", asks, hits.age(each.published))
+        files = {None: "not looked into", 0: "nothing found", 1: "1 file"}.get(each.files)
+        parts = (each.repository, files or f"{each.files} files", asks, hits.age(each.published))
         return "  ".join(filter(None, parts))
 
     return Block(

@@ -19,7 +19,7 @@ class Dependent(Record):
     """A repository that uses this one.
 
     Its manifest at `ref` asks for `version` of `package`. An empty version is any, and all three
-    are None if it imports the code without asking for it. `places` counts those in it that the
+    are None if it imports the code without asking for it. `files` counts those in it that the
     answer found, and is None if it was not looked into.
     """
 
@@ -27,5 +27,5 @@ class Dependent(Record):
     package: str | None
     version: str | None
     ref: str | None
-    places: int | None
+    files: int | None
     published: PublishedAt | None = field(default=None, metadata=OPTIONAL)

@@ -35,6 +35,11 @@ class _Opened(NamedTuple):
     gaps: Gaps
 
 
+class _Identity(NamedTuple):
+    own_name: str  # The one that a clone would be published under.
+    remote: str | None
+
+
 class Neighbourhood:
     """The workspace is in it too, as PROJECT. Each is read in one state, until `close`."""
 
@@ -43,7 +48,7 @@ class Neighbourhood:
         self.warnings: list[str] = []
         self.links: Mapping[str, Link] = workspace.links()
         self.hub_failure: HubError | None = None
-        self.joined: list[views.View] = []
+        self.joined: list[views.JoinedView] = []
         self._settings = workspace.settings()
         self._open = ExitStack()
         self._opened: dict[str, _Opened | None] = {}
@@ -117,11 +122,18 @@ class Neighbourhood:
         hub = self.hub()
         if hub is None:
             return {}
-        return {
-            name: each
-            for name, each in hub.publications.items()
-            if name not in self._settings.collections and not self._has_clone(each)
-        }
+        found = {}
+        for name, each in hub.publications.items():
+            if self._has_clone(each):
+                continue
+            if self._is_taken(name):
+                self.warnings.append(
+                    f"The hub's {name} ({each.remote or 'no remote'}) is left out, since that is"
+                    " the name of something else here."
+                )
+            else:
+                found[name] = each
+        return found
 
     def published_as(self, name: str) -> Publication | None:
         """If the answer has taken anything of that repository from the hub."""
@@ -172,24 +184,30 @@ class Neighbourhood:
         return self._opened[name]
 
     def _has_clone(self, publication: Publication) -> bool:
-        """One that cannot be read does not count."""
-        return any(
-            self._opened.get(name, True)
-            and (
-                publication.name in (name, own_name) or remotes.are_same(remote, publication.remote)
-            )
-            for name, (own_name, remote) in self._clones.items()
-        )
+        """Where a remote is not known, the name decides."""
+        for name, (own_name, remote) in self._readable_clones().items():
+            if remotes.identity(remote) and publication.remote:
+                if remotes.are_same(remote, publication.remote):
+                    return True
+            elif publication.name in (name, own_name):
+                return True
+        return False
+
+    def _is_taken(self, name: str) -> bool:
+        return name in self._settings.collections or self.canonical(name) in self._readable_clones()
+
+    def _readable_clones(self) -> dict[str, _Identity]:
+        return {name: x for name, x in self._clones.items() if self._opened.get(name, True)}
 
     @cached_property
-    def _clones(self) -> dict[str, tuple[str, str | None]]:
-        """For each that is here, the name that it would be published under, and its remote."""
+    def _clones(self) -> dict[str, _Identity]:
         found = {}
         for name in filter(self.is_here, self.local_names()):
             folder = self.links[name].folder if name != PROJECT else None
             own = self.workspace.checkout
             checkout = checkouts.at(folder, own.environment) if folder else own
-            is_whole = checkout.root == checkout.top
-            remote = remotes.main_address(checkout) if is_whole else None
-            found[name] = (repositories.own_name(checkout, self._settings), remote)
+            found[name] = _Identity(
+                own_name=repositories.own_name(checkout, self._settings),
+                remote=remotes.main_address(checkout) if checkout.root == checkout.top else None,
+            )
         return found

@@ -216,9 +216,9 @@ class Session:
         try:
             return attempt()
         except DAMAGE:
-            if not self.rebuild_if_damaged() and self.others_of:
-                raise  # It lies in another repository's index.
-            self.notices.append("The index was damaged, and has been rebuilt.")
+            # If this one is sound, another process has rebuilt it, or it was a linked clone's.
+            if self.rebuild_if_damaged() or not self.others_of:
+                self.notices.append("The index was damaged, and has been rebuilt.")
         except VanishedError:
             pass
         return attempt()

@@ -35,7 +35,7 @@ else:
 _NOWHERE = Path("\0")  # No path that a person types lies in it.
 
 
-class View(NamedTuple):
+class JoinedView(NamedTuple):
     """A joined index, and the readers of the clones in it."""
 
     joined_index: "joined.JoinedIndex"
@@ -60,6 +60,10 @@ class Viewpoint:
     @property
     def links(self) -> Mapping[str, Link]:
         return self._neighbourhood.links
+
+    @property
+    def name_of_workspace(self) -> str:
+        return self._neighbourhood.own_name
 
     def canonical(self, name: str) -> str:
         return self._neighbourhood.canonical(name)
@@ -147,11 +151,16 @@ def _joined(
         stores.LocalStore(mount_of[name], each.index, each.content) for name, each in clones.items()
     ]
     if published and (hub := neighbourhood.hub()):
-        sources.append(hub_stores.HubStore(hub, [mount_of[name] for name in published], base.warn))
+        in_hub = [mount_of[name] for name in published]
+        sources.append(
+            hub_stores.HubStore(hub, in_hub, base.warn, skips_common_names=not follows_calls)
+        )
     index = joined.JoinedIndex(
         sources, languages=base.settings.languages, follows_calls=follows_calls
     )
-    neighbourhood.joined.append(View(index, {mount_of[name]: x for name, x in clones.items()}))
+    neighbourhood.joined.append(
+        JoinedView(index, {mount_of[name]: x for name, x in clones.items()})
+    )
     reader = readers.make(
         index,
         index.loader,

@@ -1,6 +1,7 @@
 """What a publish sends, and what readers see of one that does not end well."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -50,9 +51,12 @@ def test_a_note_is_published_with_the_state_that_it_has_now(hub, billing, shop):
 
 
 def test_nothing_private_leaves_the_machine(hub, billing):
-    billing.write({"forced.py": "zebra5 = 1", ".env": "A=zebra6", "id_rsa": "zebra7"})
+    billing.write({"forced.py": "import zebra5", ".env": "A=zebra6", "id_rsa": "zebra7"})
+    billing.write({"own-requirements.txt": "zebra10==1"})
+    billing.memory.stamp("zebra11")
     billing.commit(files={".gitignore": "ignored.py\n"})
-    billing.commit(files={".gitignore": "ignored.py\nforced.py\n", "ignored.py": "zebra1 = 1"})
+    billing.commit(files={".gitignore": "ignored.py\nforced.py\nown-*\n.whydb/notes/\n"})
+    billing.write({"ignored.py": "zebra1 = 1"})
     billing.git("remote", "add", "origin", "https://user:zebra8@example.com/acme/billing")
     billing.memory.stamp("zebra2", pins=[CHARGE], private=True)
     billing.memory.stamp("zebra9, which is not committed", pins=[CHARGE])
@@ -60,7 +64,8 @@ def test_nothing_private_leaves_the_machine(hub, billing):
     billing.git("add", "new.py")
     hub.publish(billing)
     assert "return amount" in hub.proxy.sent()
-    assert "zebra" not in hub.proxy.sent()
+    # A commit names the files that it changed, and a note's file is named after its title.
+    assert "zebra" not in re.sub(r"notes/zebra11", "", hub.proxy.sent())
 
 
 @pytest.mark.parametrize("moment", ["is_bulk", "is_commit"])
@@ -123,6 +128,39 @@ def test_a_reader_starts_again_when_a_publish_ends_in_its_middle(hub, billing, s
 
     hub.proxy.answer = publish_meanwhile
     assert symbols(hub.join(shop)) == ["charge_new", "charge_new_too"]
+
+
+@pytest.mark.parametrize("moment", range(1, 5))
+def test_a_publish_in_the_middle_of_a_read_gives_no_false_error(hub, billing, shop, moment):
+    hub.publish(billing)
+    billing.commit(files={CARDS: "RATE = 2\n\ndef charge(cents): ...\n"})
+    hub.proxy.requests.clear()
+
+    def publish_meanwhile(request):
+        if len(hub.proxy.requests) > moment:
+            hub.proxy.answer = hub.proxy.forward
+            billing.run("publish")
+        return hub.proxy.forward(request)
+
+    hub.proxy.answer = publish_meanwhile
+    assert "def charge(cents)" in hub.join(shop).run("get", f"whydb://billing/{CHARGE}").stdout
+
+
+def test_a_shallow_clone_keeps_the_history_that_the_hub_has(hub, billing, shop):
+    hub.publish(billing)
+    billing.commit("Round", {CARDS: "def charge(amount):\n    return round(amount)\n"})
+    job = Repo(billing.root.parent / "job" / "billing", git=False)
+    job.git("clone", "-q", "--depth=1", billing.root.as_uri(), ".")
+    assert hub.join(job).json("publish")["removed"] == 0
+    found = hub.join(shop).memory.search("whole cents", repositories=["billing"]).history
+    assert found[0].title == "Charge cards in whole cents"
+
+
+def test_a_hub_that_has_lost_an_index_says_so(hub, billing, shop):
+    hub.publish(billing)
+    hub.ask("DELETE", "-text-span")
+    assert "has lost its index" in billing.run("publish", status=2).stderr
+    assert hub.join(shop).memory.search("charge", repositories=["all"]).warnings
 
 
 def test_an_older_commit_replaces_a_newer_one_only_when_forced(hub, billing, shop):

@@ -33,7 +33,12 @@ def test_a_hit_says_its_commit_and_opens(hub, billing, shop, name):
             assert shop.memory.brief(hit.ref).refs[0].startswith("whydb://billing/")
             assert shop.memory.why(hit.ref).changes[0].ref.startswith("whydb://billing/commit:")
     assert "return amount" in shop.run("get", REMOTE_CHARGE).stdout
-    assert f"(published: {commit[:10]}, " in shop.run("search", "charge", "--repo", name).stdout
+    for command in (
+        f"search charge --repo {name}",
+        "get whydb://billing/pyproject.toml",
+        "brief whydb://billing/pyproject.toml",
+    ):
+        assert f"(hub: commit {commit[:10]}, " in shop.run(*command.split()).stdout
 
 
 @pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
@@ -66,7 +71,7 @@ def test_the_brief_of_a_change_names_published_callers(hub, billing, shop):
     hub.publish(shop)
     hub.join(billing).write({"src/billing/cards.py": "def bill(amount):\n    return 1\n"})
     found = billing.memory.brief(diff=True)
-    assert [x.path for x in found.blast if x.repository] == ["shop/checkout.py"]
+    assert {x.path for x in found.blast if x.repository} == {"shop/checkout.py"}
 
 
 def test_a_clone_wins_over_its_published_copy(hub, billing, shop):
@@ -78,6 +83,22 @@ def test_a_clone_wins_over_its_published_copy(hub, billing, shop):
     found = shop.memory.search("charge", repositories=["all"]).code
     assert "whydb://money/src/billing/cards.py::charge_card" in [x.ref for x in found]
     assert {(x.repository, x.published) for x in found} == {(None, None), ("money", None)}
+
+
+def test_a_published_namesake_of_the_workspace_is_left_out_with_a_warning(hub, billing, shop):
+    billing.git("remote", "add", "origin", "https://example.com/acme/billing")
+    shop.git("remote", "add", "origin", "https://example.com/rival/billing")
+    hub.publish(billing)
+    found = hub.join(shop).memory.search("charge", repositories=["all"])
+    assert "The hub's billing (example.com/acme/billing) is left out" in found.warnings[0]
+
+
+def test_the_brief_of_a_whole_repository_has_its_commits_and_tasks(hub, billing, shop):
+    billing.commit("Plan refunds", {"refunds.py": "# TODO: refund in part\ndef refund(): ...\n"})
+    hub.publish(billing)
+    said = hub.join(shop).run("brief", "whydb://billing").stdout
+    assert "Plan refunds" in said
+    assert "refund in part" in said
 
 
 def test_the_hub_ranks_as_a_clone_does(hub, billing, shop):

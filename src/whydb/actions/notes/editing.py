@@ -93,7 +93,8 @@ def confirm(reader: Reader, note: Note) -> files.Pending:
     pinner = Pinner(reader)
     pins = tuple(pinner.again(pin.now) for pin in note.pins if pin.now)
     for fresh in pins:
-        file = reader.index.files.at(reader.resolver.parse(fresh.ref).path)
+        home, ref = reader.clone_at(fresh.ref) or (reader, fresh.ref)
+        file = home.index.files.at(home.resolver.parse(ref).path)
         if file and file.blob != fresh.blob:  # An editor does not wait for the writer's lock.
             raise OutdatedError(f"{file.path} was changed meanwhile. Look at {note.ref} again.")
 

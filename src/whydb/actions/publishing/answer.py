@@ -55,13 +55,13 @@ def publish(
         client = clients.Client(hub, seconds=_SECONDS_FOR_A_REPLY, is_patient=True)
         stack.enter_context(closing(client))
         layout.create_missing(client)
-        attempt = _Attempts(session, stack, force=force)
+        attempts = _Attempts(session, stack, force=force)
         for _ in range(_ATTEMPTS - 1):
             try:
-                return attempt.run(publisher.Publisher(client, name), name, wanted)
+                return attempts.run(publisher.Publisher(client, name), name, wanted)
             except publisher.OvertakenError:
                 publisher.Publisher(client, name).sweep()
-        return attempt.run(publisher.Publisher(client, name), name, wanted)
+        return attempts.run(publisher.Publisher(client, name), name, wanted)
 
 
 class _Attempts:
@@ -71,12 +71,17 @@ class _Attempts:
         self._session, self._stack, self._force = session, stack, force
         self._indexed = cache(self._index)
 
-    def run(self, hub: "publisher.Publisher", name: str, wanted: Publication | None) -> Published:
-        if hub.published and not self._force:
-            _refuse_to_replace(self._session.checkout, hub.published, wanted)
-        counts = self._send(hub, wanted) if wanted else hub.remove()
+    def run(
+        self, attempt: "publisher.Publisher", name: str, wanted: Publication | None
+    ) -> Published:
+        if attempt.published and not self._force:
+            _refuse_to_replace(self._session.checkout, attempt.published, wanted)
+        if not (wanted or attempt.published):
+            self._session.warnings.append(f"The hub has no repository named {name}.")
+            return Published(repository=name, commit=None, sent=0, removed=0)
+        counts = self._send(attempt, wanted) if wanted else attempt.remove()
         try:
-            hub.sweep()
+            attempt.sweep()
         except HubError as error:
             self._session.warnings.append(f"Old documents stay until the next publish. {error}")
         return Published(
@@ -86,12 +91,12 @@ class _Attempts:
             removed=counts.removed,
         )
 
-    def _send(self, hub: "publisher.Publisher", wanted: Publication) -> "publisher.Counts":
+    def _send(self, attempt: "publisher.Publisher", wanted: Publication) -> "publisher.Counts":
         checkout = self._session.checkout
         ignored = frozenset(committed.ignored_though_tracked(checkout))
         if boundary := history.shallow_boundary(checkout):
             self._session.warnings.append(
-                "This clone is shallow, so the hub gets only the commits that it has."
+                "This clone is shallow, so the hub may lack commits. Fetch the whole history."
             )
         inputs = (
             edition(),
@@ -100,11 +105,18 @@ class _Attempts:
             boundary,
         )
         recipe = hashlib.sha256(ascii(inputs).encode()).hexdigest()[:16]
-        if (hub.published, hub.recipe) == (wanted, recipe):
+        if (attempt.published, attempt.recipe) == (wanted, recipe):
             return publisher.Counts()
         source = self._indexed(wanted.commit, ignored)
         progress = self._session.context.progress
-        return hub.publish(wanted, source, source.contents, recipe=recipe, progress=progress)
+        return attempt.publish(
+            wanted,
+            source,
+            source.contents,
+            recipe=recipe,
+            is_shallow=bool(boundary),
+            progress=progress,
+        )
 
     def _index(self, commit: str, ignored: frozenset[str]) -> "committed.Committed":
         return self._stack.enter_context(committed.indexed(self._session, commit, set(ignored)))

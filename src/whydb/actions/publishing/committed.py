@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from whydb.caps import some
+from whydb.config.settings import TRACKED
 from whydb.errors import UnavailableError
 from whydb.hub.layout import UnitKind
 from whydb.hub.publications import Contents
@@ -21,11 +22,11 @@ from whydb.session.session import Session
 from whydb.sources import checkout as checkouts
 from whydb.sources.checkout import Checkout
 from whydb.sources.files import roles
-from whydb.sources.git.command import entries_of
+from whydb.sources.git.command import GitError, entries_of
 from whydb.storage.connection import Db
 from whydb.storage.files import WHOLE_SOURCES
 from whydb.storage.joined import stores
-from whydb.storage.joined.tables import TABLES, Row
+from whydb.storage.joined.tables import Row
 
 _TERMS_OF = {
     UnitKind.FILE: exporting.of_file,
@@ -35,20 +36,16 @@ _TERMS_OF = {
 
 
 class Committed:
-    """A `hub.units.Source`. The `ignored` files are left out, and those that look like secrets."""
+    """A `hub.units.Source`."""
 
-    def __init__(self, db: Db, reader: Reader, ignored: set[str]) -> None:
-        self._db, self._reader, self._ignored = db, reader, ignored
+    def __init__(self, db: Db, reader: Reader) -> None:
+        self._db, self._reader = db, reader
         self.rows = cache(self._rows)
         settings = reader.settings
         self.contents = Contents(packages_of(reader), settings.languages, settings.contexts)
 
     def _rows(self, table: str) -> list[Row]:
-        rows = stores.select(self._reader.index, table, None, ())
-        if table != "files":
-            return rows
-        at = TABLES[table].columns.index("path")
-        return [row for row in rows if not (row[at] in self._ignored or roles.is_secret(row[at]))]
+        return stores.select(self._reader.index, table, None, ())
 
     def text(self, path: str) -> str:
         text = self._reader.content.text(path)
@@ -61,7 +58,8 @@ class Committed:
 
 
 def ignored_though_tracked(checkout: Checkout) -> set[str]:
-    listing = checkout.git.run("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    options = ("--cached", "--with-tree=HEAD", "--ignored", "--exclude-standard")
+    listing = checkout.git.run("ls-files", "-z", *options)
     return set(entries_of(listing))
 
 
@@ -76,6 +74,11 @@ def indexed(session: Session, commit: str, ignored: set[str]) -> Iterator[Commit
         root = top / own.root.relative_to(own.top)
         root.mkdir(parents=True, exist_ok=True)
         checkout = checkouts.at(root, environment)
+        _delete_what_must_stay_here(checkout, ignored)
+        if ignored:
+            session.warnings.append(
+                f"Left out, since git ignores them: {some(sorted(ignored), 3)}."
+            )
         checkout.private.mkdir(parents=True, exist_ok=True)
         excluded = json.dumps(session.settings().indexing["exclude"], ensure_ascii=False)
         checkout.local_settings.write_text(f"[index]\nexclude = {excluded}\n", "utf-8")
@@ -88,9 +91,7 @@ def indexed(session: Session, commit: str, ignored: set[str]) -> Iterator[Commit
             with clone.snapshot(refresh=False) as db:
                 reader = clone.reader(db)
                 _refuse_if_incomplete(reader)
-                if left_out := sorted(ignored & reader.index.files.paths()):
-                    clone.warnings.append(f"Left out, since git ignores them: {some(left_out, 3)}.")
-                committed = Committed(db, reader, ignored)
+                committed = Committed(db, reader)
                 session.warnings += clone.warnings + reader.warnings
                 yield committed
 
@@ -109,7 +110,21 @@ def _check_out(source: Checkout, commit: str, top: Path) -> None:
     if (source.common_dir / "shallow").exists():
         shutil.copyfile(source.common_dir / "shallow", git_dir / "shallow")
     git.run("update-ref", "HEAD", commit)
-    git.run("read-tree", "--reset", "-u", commit)
+    try:
+        git.run("read-tree", "--reset", "-u", commit)
+    except GitError as error:
+        raise UnavailableError(
+            f"HEAD cannot be checked out in full. A partial clone must fetch it first. {error}"
+        ) from error
+
+
+def _delete_what_must_stay_here(clone: Checkout, ignored: set[str]) -> None:
+    """The settings are read all the same, since they say what to exclude."""
+    for path in entries_of(clone.git.run("ls-files", "-z")):
+        file = clone.root / path
+        is_file = file.is_symlink() or file.is_file()
+        if is_file and path != TRACKED and (path in ignored or roles.is_secret(path)):
+            file.unlink()
 
 
 def _request_all_pins(reader: Reader) -> None:
@@ -118,5 +133,5 @@ def _request_all_pins(reader: Reader) -> None:
 
 
 def _refuse_if_incomplete(reader: Reader) -> None:
-    for problem in reader.index.files.problems(WHOLE_SOURCES):
-        raise UnavailableError(f"Nothing was published. {problem.message}")
+    if problems := reader.index.files.problems(WHOLE_SOURCES):
+        raise UnavailableError(f"Nothing was published. {problems[0].message}")

@@ -25,6 +25,8 @@ def add_repository(
 ) -> Repositories:
     """Link another clone. It keeps its own index, notes and history."""
     own, settings = session.checkout, session.settings()
+    if remotes.identity(os.fspath(folder)) and not os.path.isdir(session.context.cwd / folder):
+        raise InputError("That is a remote, and whydb clones nothing. Give the folder of a clone.")
     path = checkouts.existing_folder(folder_at(session.context.cwd, os.fspath(folder)))
     if not checkouts.is_workspace(path):
         raise InputError(f"{path} is not the top of a git repository, nor a workspace.")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from whydb import refs
-from whydb.caps import cap, only
+from whydb.caps import cap, only, some
 from whydb.linking.imports import imports_of
 from whydb.linking.project import IndexedProject
 from whydb.query.across.packages import packages_of
@@ -27,13 +27,13 @@ class Neighbour(NamedTuple):
     packages: Packages
 
 
-class User:
+class UsingRepository:
     """A repository that uses this one, and a reader of both. `found` notes where it does."""
 
     def __init__(self, reader: Reader, neighbour: Neighbour, between: Sequence[Neighbour]) -> None:
         self.name = neighbour.name
         self._reader, self._neighbour, self._between = reader, neighbour, between
-        self._places: set[tuple[str, int | None]] | None = None
+        self._paths: set[str] | None = None  # None until it is looked into.
         self._view: Reader | None = None
 
     @property
@@ -41,28 +41,29 @@ class User:
         """With the other users that this one uses, which may pass the code on to it."""
         if self._view is None:
             self._view = joined(self._reader, [self._neighbour, *self._between])
-            self._places = set()
+            self._paths = set()
         return self._view
 
     def holds(self, path: str) -> bool:
         return path.startswith(refs.address_of(self.name))
 
-    def found(self, path: str, line: int | None) -> None:
-        self._places = (self._places or set()) | {(path, line)}
+    def found(self, path: str) -> None:
+        self._paths = (self._paths or set()) | {path}
 
     def record(self) -> Dependent:
-        asked = self._asked()
+        asked, others = self._asked(), self._reader.others
+        assert others
         return Dependent(
-            repository=self.name,
+            repository=others.name_of_workspace if self.name == refs.PROJECT else self.name,
             package=asked and asked.package.partition(":")[2],
             version=asked and asked.version,
             ref=asked and refs.address_of(self.name) + asked.path,
-            places=None if self._places is None else len(self._places),
+            files=None if self._paths is None else len(self._paths),
         )
 
     def _asked(self) -> Asked | None:
         """Of several manifests, one that gives a version, and the nearest above the code found."""
-        paths = [refs.within_collection(path) for path, _ in self._places or ()]
+        paths = [refs.within_collection(path) for path in self._paths or ()]
 
         def nearness(each: Asked) -> tuple[bool, bool, int]:
             folder = each.path.rpartition("/")[0]
@@ -73,17 +74,17 @@ class User:
         return max(asked, key=nearness, default=None)
 
 
-class Users(NamedTuple):
-    traced: Sequence[User]
-    untraced: Sequence[User]
+class UsingRepositories(NamedTuple):
+    traced: Sequence[UsingRepository]
+    untraced: Sequence[UsingRepository]
 
     def records(self) -> tuple[Dependent, ...] | None:
-        """Those with most places first. None if no repository uses this one."""
+        """Those with most files first. None if no repository uses this one."""
         found = [user.record() for user in (*self.traced, *self.untraced)]
-        return tuple(sorted(found, key=lambda each: -(each.places or 0))) or None
+        return tuple(sorted(found, key=lambda each: -(each.files or 0))) or None
 
 
-def users_of(reader: Reader) -> Users:
+def users_of(reader: Reader) -> UsingRepositories:
     """Worked out once in a read."""
     return reader.once(_users)
 
@@ -92,8 +93,10 @@ def libraries_of(reader: Reader) -> list[Neighbour]:
     if reader.others is None:
         return []
     own = packages_of(reader)
-    near = _clones(reader.others) + _published(reader.others, own, users=False)
-    return [each for each in near if own.uses(each.packages)]
+    clones = [each for each in _clones(reader, reader.others) if own.uses(each.packages)]
+    published = [x for x in _published(reader.others, own, users=False) if own.uses(x.packages)]
+    report = only("published libraries that this repository uses are looked into", reader.warn)
+    return [*clones, *cap(published, _MOST_PUBLISHED, report)]
 
 
 def joined(reader: Reader, neighbours: Sequence[Neighbour]) -> Reader:
@@ -108,28 +111,35 @@ def joined(reader: Reader, neighbours: Sequence[Neighbour]) -> Reader:
     return view
 
 
-def _users(reader: Reader) -> Users:
+def _users(reader: Reader) -> UsingRepositories:
     if reader.others is None:
-        return Users((), ())
+        return UsingRepositories((), ())
     own = packages_of(reader)
-    clones = [each for each in _clones(reader.others) if each.packages.uses(own)]
+    clones = [each for each in _clones(reader, reader.others) if each.packages.uses(own)]
     published = [x for x in _published(reader.others, own, users=True) if x.packages.uses(own)]
-    every = clones + published
-    users = [
-        User(reader, each, [x for x in every if x is not each and each.packages.uses(x.packages)])
-        for each in every
-    ]
     report = only("published repositories that use this one are looked into", reader.warn)
-    count = len(clones) + len(cap(published, _MOST_PUBLISHED, report))
-    return Users(traced=users[:count], untraced=users[count:])
+    traced = [*clones, *cap(published, _MOST_PUBLISHED, report)]
+
+    def with_those_between(user: Neighbour) -> UsingRepository:
+        between = [x for x in traced if x is not user and user.packages.uses(x.packages)]
+        return UsingRepository(reader, user, between)
+
+    return UsingRepositories(
+        traced=list(map(with_those_between, traced)),
+        untraced=[UsingRepository(reader, each, ()) for each in published[_MOST_PUBLISHED:]],
+    )
 
 
-def _clones(others: Others) -> list[Neighbour]:
+def _clones(reader: Reader, others: Others) -> list[Neighbour]:
+    """It warns of the team's repositories that are neither here nor on the hub."""
+    unlinked = [name for name, link in others.links.items() if link.folder is None]
+    if missing := [x for x in unlinked if x != others.home and x not in others.publications()]:
+        reader.warn(f"Not linked on this machine, and so left out: {some(missing)}.")
     readers = {name: others.reader(name) for name in others.local_names()}
     return [
-        Neighbour(name, packages_of(reader))
-        for name, reader in readers.items()
-        if reader and not reader.publication
+        Neighbour(name, packages_of(each))
+        for name, each in readers.items()
+        if each and not each.publication
     ]
 
 

@@ -17,7 +17,7 @@ from whydb.sources.repositories import Publication
 
 T = TypeVar("T")
 
-# Fields are known by their names, so that a new result needs nothing here.
+# Fields are known by their names. A result with a ref under another name needs that name here.
 _REFS = frozenset({"ref", "refs", "now", "through", "came_from", "others", "parents", "via"})
 _NOTES_AND_COMMITS = frozenset({"successor", "reverted_by", "copies", "commit"})
 _PATHS = frozenset({"path", "path_now", "folder"})
@@ -40,6 +40,8 @@ def from_outside(result: T, name: str) -> T:
         found |= _changed(record, _SENTENCES, lambda text: _BARE_REF.sub(address, text))
         if isinstance(record, Hit):  # Its path counts from its collection, and `via` is a sentence.
             found |= {"path": record.path, "via": record.via and _BARE_REF.sub(address, record.via)}
+        if getattr(record, "summary", None) and isinstance(record, Result):
+            found["summary"] = f"{name}: {vars(record)['summary']}"
         if isinstance(record, Result):
             found["warnings"] = tuple(f"In {name}: {each}" for each in found["warnings"])
         return found

@@ -30,10 +30,18 @@ def merged(results: Sequence[Any], *, limit: int | None) -> Any:
         x.name: _joined(x.name, [getattr(each, x.name) for each in results]) for x in fields(first)
     }
     totals = Totals(values["totals"])
-    for name in totals.keys() & values.keys() if limit else ():
-        if isinstance(values[name], tuple) and limit:
+    for name in totals.keys() & values.keys():
+        if limit and isinstance(values[name], tuple):
             values[name] = totals.cut(name, values[name], limit, total=totals[name])
     return replace(first, **values | {"totals": totals})
+
+
+def _each_note_once(items: Sequence[Any]) -> tuple[Any, ...]:
+    """A note that is pinned in two clones comes with the answer of each."""
+    found: dict[object, Any] = {}
+    for position, item in enumerate(items):
+        found.setdefault(item.ref if getattr(item, "id", None) else position, item)
+    return tuple(found.values())
 
 
 def _joined(name: str, values: list[Any]) -> Any:
@@ -44,7 +52,9 @@ def _joined(name: str, values: list[Any]) -> Any:
     if isinstance(first, int):
         return sum(present)
     if isinstance(first, tuple):
-        return tuple(sum(present, ()) if name in ("items", "warnings") else in_turns(present))
+        if name in ("items", "warnings"):
+            return sum(present, ())
+        return _each_note_once(in_turns(present))
     if isinstance(first, Mapping):
         sums: Counter[str] = Counter()
         for counts in present:

@@ -86,8 +86,9 @@ def _named_in(view: Reader, code: Location) -> Iterator[int]:
 def _of_library(reader: Reader, name: str, spans: list[Span], private: bool) -> Iterator[Hit]:
     """Its notes on those symbols, and the rules that it has written as notes."""
     library = reader.others.reader(name) if reader.others else None
-    for span in spans if library else ():
-        assert library
+    if library is None:
+        return
+    for span in spans:
         symbol = span.location._replace(path=refs.within_collection(span.path))
         tied = attached(library, [symbol], edges.of_code(library, [symbol], private), private)
         via = str(Reason(Why.ON_WHAT_IT_USES, symbol=span.name))

@@ -31,10 +31,11 @@ from whydb.results.related import Related
 
 if TYPE_CHECKING:
     from whydb.query.across import dependencies, merging
-    from whydb.query.brief import across
+    from whydb.query.brief import across, lost_names
     from whydb.query.impact import across as blast_across
 else:
     across = deferred("whydb.query.brief.across")
+    lost_names = deferred("whydb.query.brief.lost_names")
     blast_across = deferred("whydb.query.impact.across")
     dependencies = deferred("whydb.query.across.dependencies")
     merging = deferred("whydb.query.across.merging")
@@ -88,16 +89,20 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
         if file.state or by_symbols.evidence[file.path].has(Signal.EDGE)
         if file.path not in listed
     ]
-    blast = [
-        *untouched.users_of_removed(reader, symbols.removed, symbols.moved),
+    broken = list(untouched.users_of_removed(reader, symbols.removed, symbols.moved))
+    at_risk = [
         *untouched.overriding(reader, [x for x in symbols.redeclared if x in followed], subjects),
         *tied_by_edges,
         *untouched.callers(reader, followed),
     ]
     if reader.others:
         tied, _ = across.about(reader, followed, tied, private=private)
-        in_users = blast_across.in_users(reader, partial(_broken_in, symbols, followed))
-        blast = merging.own_and_others(blast, in_users)
+    if reader.others and dependencies.users_of(reader).traced:
+        lost = lost_names.lost_by(reader, change, [*looked_into, *change.old_paths.values()])
+        broken_elsewhere = blast_across.in_users(reader, partial(_broken_in, symbols, lost))
+        broken = merging.own_and_others(broken, broken_elsewhere)
+        at_risk_elsewhere = blast_across.in_users(reader, partial(_at_risk_in, symbols, followed))
+        at_risk = merging.own_and_others(at_risk, at_risk_elsewhere)
     notes = stale + [hit for hit in tied.notes if all(hit.ref != each.ref for each in stale)]
     changed = [related(path, [] if path in indexed else [Reason(Why.GONE)]) for path in paths]
     outermost = _by_outermost_function(reader, symbols.touched)
@@ -116,7 +121,7 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
             _touched_hit(reader, symbol, outermost[symbol])
             for symbol in totals.cut("symbols", list(outermost), limit)
         ),
-        blast=totals.cut("blast", blast, limit),
+        blast=totals.cut("blast", broken + at_risk, limit),
         companions=totals.cut(
             "companions", [f for f in companions(by_files) if f.path not in paths], limit
         ),
@@ -127,11 +132,19 @@ def brief(reader: Reader, since: str, *, limit: int, private: bool) -> Brief:
     )
 
 
-def _broken_in(symbols: _Symbols, followed: Sequence[Location], view: Reader) -> list[Related]:
-    """What the change may break in a repository that uses this one, its tests included."""
+def _broken_in(symbols: _Symbols, lost: Sequence[Location], view: Reader) -> list[Related]:
+    """What still has a removed name, in a repository that uses this one."""
+    members = [each for each in symbols.removed if each.name != each.short]
+    return [
+        *lost_names.still_named(view, lost),
+        *untouched.users_of_removed(view, members, symbols.moved),
+    ]
+
+
+def _at_risk_in(symbols: _Symbols, followed: Sequence[Location], view: Reader) -> list[Related]:
+    """What depends on the changed symbols there, its tests included."""
     changed = [each for each in followed if each.symbol]
     found = [
-        *untouched.users_of_removed(view, symbols.removed, symbols.moved),
         *untouched.overriding(view, [x for x in symbols.redeclared if x in followed], changed),
         *untouched.callers(view, changed),
     ]

@@ -7,7 +7,7 @@ from enum import StrEnum
 from whydb.results.base import OPTIONAL, Result
 from whydb.results.hits import Hit
 from whydb.results.related import Related
-from whydb.results.repositories import Dependent
+from whydb.results.repositories import Dependent, PublishedAt
 
 
 class About(StrEnum):
@@ -57,4 +57,5 @@ class Brief(Result):
     overrides: tuple[Related, ...] = ()
     overridden_by: tuple[Related, ...] = ()
     guesses: Mapping[str, int] | None = field(default=None, metadata=OPTIONAL)
+    published: PublishedAt | None = field(default=None, metadata=OPTIONAL)  # If it is from the hub.
     dependents: tuple[Dependent, ...] | None = field(default=None, metadata=OPTIONAL)

@@ -85,6 +85,7 @@ def _blocks(found: Brief, tokens: int) -> list[Block]:
 
 def brief(found: Brief) -> Page:
     lead = one_line("  ".join([*map(name, found.refs), found.summary]), 400)
+    lead = f"{lead}  {hits.age(found.published)}".rstrip()
     if found.context:
         lead += f"\ncontext: {one_line(found.context, 400)}"
     if found.guesses:

@@ -7,7 +7,7 @@ from whydb.caps import Totals
 from whydb.deferred import deferred
 from whydb.query.calls import walk
 from whydb.query.calls.result import Callees, Callers, CallSite, Confidence, Unlisted
-from whydb.query.calls.walk import Found, Step, Walk
+from whydb.query.calls.walk import Step, Walk, WalkWithReader
 from whydb.query.shared.locating import locate_code
 from whydb.query.shared.reader import Reader
 from whydb.refs import Location
@@ -44,7 +44,7 @@ def callers(
         if reader.others
         else []
     )
-    every = [Found(reader, found), *elsewhere]
+    every = [WalkWithReader(reader, found), *elsewhere]
     steps = across.surest_first(every) if elsewhere else [(reader, x) for x in found.steps]
     sites = tuple(_site(*each) for each in totals.cut("callers", steps, limit))
     totals.update(_count_by_confidence([step for _, step in steps]))

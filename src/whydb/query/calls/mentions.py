@@ -91,6 +91,12 @@ def names_removed(reader: Reader, file_id: int, symbol: Location) -> bool:
     return False
 
 
+def is_in_facts(reader: Reader, file_id: int, symbol: Location) -> bool:
+    """They lack some kinds of use, such as the type in an `except`."""
+    opened, known = _open(reader, file_id, symbol.path), {symbol.short}
+    return bool(opened and (_imports(opened[1], known) or any(_mentions(opened[1], known))))
+
+
 def _open(reader: Reader, file_id: int, defining_path: str) -> tuple[CallResolver, Unit] | None:
     """None for a file whose language cannot use the names of the other."""
     opened, language = graph_of(reader).open(file_id), reader.index.files.language_of(defining_path)

@@ -32,7 +32,7 @@ class Walk(NamedTuple):
         return self._replace(steps=self.steps + self.guesses, guesses=[])
 
 
-class Found(NamedTuple):
+class WalkWithReader(NamedTuple):
     """A walk, and the reader whose ids and paths it has."""
 
     reader: Reader

@@ -47,7 +47,8 @@ class ChangeSince:
         if isinstance(owner, Note) and self._brought_in(owner, pins):
             return True
         suspects = [pin for pin in owner.pins if pin.state in STALE or owner.state == State.BROKEN]
-        paths = {path for pin in suspects for path in (pin.path, self._path_pinned(pin))}
+        own = [pin for pin in suspects if not self._reader.is_elsewhere(pin.ref)]
+        paths = {path for pin in own for path in (pin.path, self._path_pinned(pin))}
         if any(map(self._is_past_unknown, paths)):
             return True
         pairs = list(zip(owner.pins, pins, strict=True))

@@ -115,13 +115,13 @@ def _note(reader: Reader, location: Location) -> Hit:
         last = locate_note(reader, last.successor)
     note = load_note(reader, last.key)
     lines = [note.body, ""] if note.body else []
-    lines += [f"pin: {pin.now or pin.ref} ({pin.state})" for pin in note.pins]
+    lines += [f"pin: {reader.from_outside(x.now or x.ref)} ({x.state})" for x in note.pins]
     lines += [f"check: {c.type}:{c.text}{'' if c.passes else ' (fails)'}" for c in note.checks]
-    lines += [f"{edge.type}: {edge.ref}" for edge in note.edges]
+    lines += [f"{edge.type}: {reader.from_outside(edge.ref)}" for edge in note.edges]
     if note.anchors:
         lines.append(f"anchors: {', '.join(note.anchors)}")
     if note.commit:
-        lines.append(f"from: {note.commit}")
+        lines.append(f"from: {reader.from_outside(note.commit)}")
     if last.remark:
         reader.warn(f"{note.ref}: {last.remark}")
     via = None

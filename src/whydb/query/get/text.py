@@ -34,7 +34,7 @@ def _item(hit: Hit, room: int) -> Item:
     if hit.kind == RefKind.COMMIT:
         head = f"== {hit.ref}  {hit.date}  {one_line(hit.author or '')}"
     elif hit.kind in (RefKind.FILE, RefKind.LINES):
-        head = f"== {name(hit.ref)}"
+        head = f"== {name(hit.ref)}  {hits.age(hit.published)}".rstrip()
     elif hit.revision:
         head += f"  revision {hit.revision}"
     marks = fence(content)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from whydb.query.across.dependencies import User, users_of
+from whydb.query.across.dependencies import UsingRepository, users_of
 from whydb.query.calls import mentions, walk
 from whydb.query.calls.graph import graph_of
 from whydb.query.impact import calling, using
@@ -26,10 +26,10 @@ def in_users(reader: Reader, find: Callable[[Reader], Iterable[Related]]) -> lis
     return [_in_user(user, find) for user in users_of(reader).traced]
 
 
-def _in_user(user: User, find: Callable[[Reader], Iterable[Related]]) -> list[Related]:
+def _in_user(user: UsingRepository, find: Callable[[Reader], Iterable[Related]]) -> list[Related]:
     found = [each for each in find(user.view) if user.holds(each.path)]
     for each in found:
-        user.found(each.path, each.line)
+        user.found(each.path)
     return found
 
 
@@ -45,7 +45,12 @@ def weighed_in(view: Reader, subjects: Sequence[Location], depth: int) -> list[R
             calling.gather(view, subject, depth, gathered)
         else:
             _gather_for_file(view, subject, file.id, gathered)
-    files = (weighed(path, evidence) for path, evidence in gathered.evidence.items())
+    # That the library happens to fit one of their protocols does not make them depend on it.
+    files = (
+        weighed(path, evidence)
+        for path, evidence in gathered.evidence.items()
+        if evidence.reasons.keys() != {Signal.OVERRIDDEN_BY_IT}
+    )
     return sorted((x for x in files if x.reasons), key=lambda each: (-each.score, each.path))
 
 

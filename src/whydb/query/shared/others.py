@@ -21,6 +21,10 @@ class Others(Protocol):
     def links(self) -> "Mapping[str, Link]":
         """The workspace's."""
 
+    @property
+    def name_of_workspace(self) -> str:
+        """Its own, by which the team knows it."""
+
     def canonical(self, name: str) -> str:
         """PROJECT for the workspace's own name; else the name itself."""
 

@@ -73,6 +73,11 @@ class Reader:
             self._made[make] = make(self)
         return cast(T, self._made[make])
 
+    def from_outside(self, ref: str) -> str:
+        """One of its refs, as it is spelt in the workspace from which the question came."""
+        home = self.others.home if self.others else refs.PROJECT
+        return ref if home == refs.PROJECT or refs.is_outside(ref) else refs.address_of(home) + ref
+
     def clone_at(self, ref: str) -> "tuple[Reader, str] | None":
         """For a ref into another clone on this machine: its reader, and its own ref."""
         address = refs.split_address(ref)

@@ -53,7 +53,7 @@ class Why(Enum):
     EDGE_TO_IT = "{type} this"
     EDGE_TO_IT_FROM_PINNED = "{type} this, says {note}"
     EDGE_TO_NOTHING = "{edge}; it has vanished"
-    EDGE_TO_ABSENT = "{edge}; its repository is not on this machine"
+    EDGE_TO_ABSENT = "{edge}; its repository is not linked here"
     ON_WHAT_IT_USES = "on {symbol}, which this uses"
     # History and changes
     CHANGED_WITH_IT = "changed with it in {together} of {commits} commits"

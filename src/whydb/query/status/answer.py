@@ -34,6 +34,8 @@ class _Explanation(NamedTuple):
 
 def status(reader: Reader, path: str | None = None) -> Status:
     """Show what is indexed and what could not be read, or why a path is in or out."""
+    if reader.publication:
+        raise InputError("A published copy has no status. `whydb repo list` shows its commit.")
     index = reader.index
     warn_of_omissions(reader)
     sources = {source.name: 0 for source in SOURCES} | {"note": index.notes.count()}

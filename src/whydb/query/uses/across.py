@@ -26,11 +26,11 @@ def uses(reader: Reader, own: TracedUses, *, guesses: bool) -> list[tuple[Reader
             untraced=max(both.untraced - own.untraced, 0),
         )
         for use in theirs.listed:
-            user.found(use.path, use.line)
+            user.found(use.path)
         places = (f"{x.path}:{x.line or 1}" for x in both.doubted if user.holds(x.path))
         if doubted := list(dict.fromkeys(places)):
             name = own.subject.location.short
-            reader.warn(f"What {name} means is not understood at {some(doubted, 3)}.")
+            reader.warn(f"It is not clear whether the {name} at {some(doubted, 3)} is this one.")
         every.append((user.view, theirs))
     return every
 

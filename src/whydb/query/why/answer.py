@@ -66,9 +66,9 @@ def _of_a_published_copy(reader: Reader, location: Location, limit: int) -> Expl
         commit_hit(reader, history.get(change.commit_id), change=(_CHANGES[change.status].value,))
         for change in totals.cut("changes", changes, limit)
     ]
-    is_whole_file = location.kind is RefKind.FILE
-    first = changes[-1] if is_whole_file and changes[-1:] else None
-    origin = first and first.status is ChangeKind.ADDED and history.get(first.commit_id)
+    origin = None
+    if location.kind is RefKind.FILE and changes and changes[-1].status is ChangeKind.ADDED:
+        origin = history.get(changes[-1].commit_id)
     totals["reverted"] = 0
     return Explained(
         ref=location.ref,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from whydb.patterns import pattern
+from whydb.sources.git.remotes import without_credentials
 from whydb.sources.packages import jvm, python
 from whydb.sources.packages.records import (
     Manifest,
@@ -41,7 +42,8 @@ def read(path: str, text: str) -> Manifest:
     provides = list(found.provides)
     if path.endswith("proj") and not provides:  # A project of .NET is named after its file.
         provides = [package("nuget", path.rpartition("/")[2].rpartition(".")[0])]
-    return Manifest(provides, list(found.requires))
+    requires = [x._replace(version=without_credentials(x.version)) for x in found.requires]
+    return Manifest(provides, requires)
 
 
 def _package_json(text: str) -> Manifest:

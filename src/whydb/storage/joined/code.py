@@ -140,7 +140,7 @@ class JoinedGraph(Graph):
         return super().count_users(name, at_most)
 
     def shared_names(self, file_id: int, at_most: int) -> list[SharedName]:
-        """None, since that would load the users of every name in the file."""
+        """Empty, since that would load the users of every name in the file."""
         return []
 
     def has_facts(self, file_id: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from whydb.storage.history import Commit, FileChange, History
 from whydb.storage.joined.loader import Loader
+from whydb.storage.joined.mounts import ROOT
 from whydb.storage.kept_rows import KeptRows
 
 
@@ -11,6 +12,7 @@ class JoinedHistory(History):
     def __init__(self, db: KeptRows, loader: Loader) -> None:
         super().__init__(db)
         self._loader = loader
+        self._latest_loaded = 0
 
     def get(self, commit_id: int) -> Commit:
         self._loader.load("commits", "id", [commit_id])
@@ -29,12 +31,22 @@ class JoinedHistory(History):
         self._loader.load("commits", "sha", [start])
         return super().shas_starting(start)
 
+    def latest(self, limit: int) -> list[Commit]:
+        self._load_latest(2 * limit)  # Merges change no files, and do not count.
+        return super().latest(limit)
+
+    def time_of_head(self) -> int:
+        """That of the root; without one, that of the newest commit that was asked for."""
+        self._load_latest(1)
+        return self._db.value("SELECT max(time) FROM commits") or 0
+
     def is_empty(self) -> bool:
         return False
 
     def changes_of(self, path: str) -> list[FileChange]:
+        """By id, since the depths in a shallow clone's publish start anew."""
         self.with_ids(self.touching([path]))
-        return super().changes_of(path)
+        return sorted(super().changes_of(path), key=lambda change: -change.commit_id)
 
     def changes_in(self, commit_id: int) -> list[FileChange]:
         self.paths_by_commit([commit_id])
@@ -57,3 +69,8 @@ class JoinedHistory(History):
         """Only those of today's files, since all others would take every commit."""
         self._loader.load_all("files")
         return self._db.column("SELECT path FROM files")
+
+    def _load_latest(self, count: int) -> None:
+        if (root := self._loader.mounts.get(ROOT)) and count > self._latest_loaded:
+            self._latest_loaded = count
+            self._loader.load("commits", "latest", [count], only=root)

@@ -88,6 +88,10 @@ class JoinedPassages(Passages):
         self._loader.load("passages", "file_id", [file_id])
         return super().tasks_in(file_id)
 
+    def tasks(self) -> list[Passage]:
+        self._loader.load_root("passages")
+        return super().tasks()
+
     def has_mentions(self) -> bool:
         return True
 
@@ -136,12 +140,11 @@ class JoinedNotes(Notes):
         return super().keys(kind, status, tier)
 
     def keys_pinned_in(self, paths: Collection[str]) -> set[int]:
-        self._loader.load_all("pins")
+        self._loader.load("pins", "path", paths)
         return super().keys_pinned_in(paths)
 
     def pinned_in(self, path: str) -> list[StoredNote]:
-        self._loader.load("pins", "path", [path])
-        self._load(super().keys_pinned_in([path]))
+        self._load(self.keys_pinned_in([path]))
         rest = "key IN (SELECT note_key FROM pins WHERE path = ?) AND status = 'active'"
         return super()._where(rest, path)
 
@@ -155,6 +158,12 @@ class JoinedNotes(Notes):
         self._loader.load("edges", "path", [path])
         self._load(self._db.column("SELECT note_key FROM edges WHERE path = ?", path))
         return super().edges_into(path)
+
+    def edges_to(self, targets: Collection[str]) -> list[StoredEdge]:
+        self._loader.load("edges", "target", targets)
+        sql = f"SELECT note_key FROM edges WHERE target {among()}"
+        self._load(self._db.column(sql, list(targets)))
+        return super().edges_to(targets)
 
     def _where(self, condition: str, *parameters: object) -> list[StoredNote]:
         self._load_root()

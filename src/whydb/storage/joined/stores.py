@@ -21,7 +21,8 @@ class Wanted(NamedTuple):
     """The rows of a table that have one of some values in a column.
 
     A span's `short` counts in any case, and a commit's `sha` may be the start of one. Spans and
-    passages can be asked for by `file_id`, and documents by whether they are `retired`.
+    passages can be asked for by `file_id`, documents by whether they are `retired`, and commits by
+    how many of the `latest` are wanted.
     """
 
     table: str
@@ -72,16 +73,17 @@ class LocalStore:
     def strengths_for(self, query: Query) -> Strengths:
         mount, corpus, postings = self._mount, query.corpus, self._index.postings
         own_strengths = postings.strengths_for(query)
-        last: tuple[Subset | None, Subset | None] = (None, None)  # Most terms share their subset.
+        last_within: Subset | None = None  # Most terms share their subset.
+        own: Subset | None = None
 
         def strengths(phrase: Phrase, within: Subset | None) -> dict[int, float]:
-            nonlocal last
-            if within is not last[0]:
-                last = (within, within and own_subset(mount, corpus, within))
-            is_ruled_out = last[1] is not None and not any(last[1])
+            nonlocal last_within, own
+            if within is not last_within:
+                last_within, own = within, within and own_subset(mount, corpus, within)
+            is_ruled_out = own is not None and not any(own)
             if is_ruled_out or not postings.counts(corpus, [phrase])[0]:
                 return {}
-            return _shifted(mount, corpus, own_strengths(phrase, last[1]))
+            return _shifted(mount, corpus, own_strengths(phrase, own))
 
         return strengths
 
@@ -109,6 +111,8 @@ def select(
         found = (db.rows(f"{start} {ids.IN_FILE}", **ids.bounds_of(each)) for each in values)
     elif (table, column) == ("commits", "sha"):
         found = (db.rows(f"{start} sha >= :s AND sha < :s || 'g'", s=each) for each in values)
+    elif column == "latest":
+        return db.rows(f"{start} 1 ORDER BY id DESC LIMIT ?", max(values))
     elif column == "retired":  # Spelt so, to use the index.
         return db.rows(f"{start} retired")
     else:

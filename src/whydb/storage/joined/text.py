@@ -42,7 +42,7 @@ class JoinedText(Bm25):
         return sorted({x for store in self._stores for x in store.terms_starting(corpus, start)})
 
     def commonest_terms(self, corpus: Corpus, most: int) -> list[str]:
-        """None: a joined index lasts for one request, so nothing is loaded ahead."""
+        """Empty: a joined index lasts for one request, so nothing is loaded ahead."""
         return []
 
     def load(

@@ -1,23 +1,17 @@
 """Find the repositories that use one, or that it uses, and read the two together."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from whydb import refs
 from whydb.caps import cap, only, some
-from whydb.linking.imports import imports_of
-from whydb.linking.project import IndexedProject
+from whydb.query.across.crossings import CrossingImports
 from whydb.query.across.packages import packages_of
 from whydb.query.shared.others import Others
 from whydb.query.shared.reader import Reader
 from whydb.results.repositories import Dependent
-from whydb.sources.packages import modules
 from whydb.sources.packages.records import Asked, Packages
-from whydb.storage import ids
-from whydb.storage.fulltext import Corpus, whole_word
 from whydb.storage.joined.index import JoinedIndex
-from whydb.storage.joined.tables import Row
 
 _MOST_PUBLISHED = 20  # Each takes some tenths of a second.
 
@@ -104,10 +98,9 @@ def joined(reader: Reader, neighbours: Sequence[Neighbour]) -> Reader:
     assert reader.others
     names = [reader.others.home, *(each.name for each in neighbours)]
     view = reader.others.joined(names, follows_calls=True)
-    everyone = [packages_of(reader), *(each.packages for each in neighbours)]
-    crossing = {x for one in everyone for other in everyone for x in one.takes & other.exports}
+    packages = {refs.address_of(each.name): each.packages for each in neighbours}
     assert isinstance(view.index, JoinedIndex)
-    view.index.graph.link_later(partial(_crossing_imports, view, crossing))
+    view.index.graph.crossings = CrossingImports(view, packages | {"": packages_of(reader)})
     return view
 
 
@@ -145,19 +138,3 @@ def _clones(reader: Reader, others: Others) -> list[Neighbour]:
 
 def _published(others: Others, own: Packages, *, users: bool) -> list[Neighbour]:
     return [Neighbour(*each) for each in sorted(others.published_near(own, users=users).items())]
-
-
-def _crossing_imports(view: Reader, crossing: set[str]) -> Iterator[Row]:
-    """Rows of the table of imports. Only the files that spell one of these modules can have any."""
-    text, project = view.index.text, IndexedProject(view.index, view.content)
-    phrases = {whole_word(modules.word_of(module)) for module in crossing}
-    spans = (x for each in phrases if each.terms for x in text.rows_with(Corpus.SPANS, [each]))
-    for file in view.index.graph.needs(set(map(ids.file_of, spans))):
-        for path, dependency in imports_of(project, file).items():
-            target = view.index.files.with_id(project.file_id(path) or 0)
-            if target and _home_of(target.path) != _home_of(file.path):
-                yield file.file_id, target.id, dependency.line, dependency.is_stated
-
-
-def _home_of(path: str) -> str:
-    return path.removesuffix(refs.within_collection(path))

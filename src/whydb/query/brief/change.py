@@ -136,7 +136,7 @@ def _broken_in(symbols: _Symbols, lost: Sequence[Location], view: Reader) -> lis
     """What still has a removed name, in a repository that uses this one."""
     members = [each for each in symbols.removed if each.name != each.short]
     return [
-        *lost_names.still_named(view, lost),
+        *dict.fromkeys(lost_names.still_named(view, lost)),  # Several files may have lost one name.
         *untouched.users_of_removed(view, members, symbols.moved),
     ]
 

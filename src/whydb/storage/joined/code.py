@@ -1,6 +1,7 @@
 """The readers of files, symbols and the graph, each loading what it is asked for."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
+from typing import Protocol
 
 from whydb.kinds import Role, SymbolKind
 from whydb.refs import Location
@@ -98,17 +99,21 @@ class JoinedSymbols(Symbols):
         return super()._in_file(location, condition)
 
 
+class Crossings(Protocol):
+    """Rows for the imports from one repository into another, which no index has."""
+
+    def into(self, file_ids: Collection[int]) -> Iterable[Row]: ...
+
+    def out_of(self, file_ids: Collection[int]) -> Iterable[Row]: ...
+
+
 class JoinedGraph(Graph):
     """Unless it `follows_calls`, a mounted repository has imports but no facts."""
 
     def __init__(self, db: KeptRows, gaps: Gaps, loader: Loader, *, follows_calls: bool) -> None:
         super().__init__(db, gaps, unkept=loader.db)
         self._loader, self._follows_calls = loader, follows_calls
-        self._find_imports: Callable[[], Iterable[Row]] | None = None
-
-    def link_later(self, find_imports: Callable[[], Iterable[Row]]) -> None:
-        """It gives the imports from one repository into another, once they are needed."""
-        self._find_imports = find_imports
+        self.crossings: Crossings | None = None
 
     def importers_of(self, file_ids: Collection[int]) -> list[Importer]:
         self._load_imports("target_id", file_ids)
@@ -168,6 +173,6 @@ class JoinedGraph(Graph):
 
     def _load_imports(self, column: str, file_ids: Collection[int]) -> None:
         self._loader.load("imports", column, file_ids)
-        if find_imports := self._find_imports:
-            self._find_imports = None
-            self._loader.insert("imports", list(find_imports()))
+        if self.crossings:
+            find = self.crossings.into if column == "target_id" else self.crossings.out_of
+            self._loader.insert("imports", list(find(file_ids)))

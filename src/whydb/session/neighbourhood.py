@@ -46,7 +46,7 @@ class Neighbourhood:
     def __init__(self, workspace: Session) -> None:
         self.workspace = workspace
         self.warnings: list[str] = []
-        self.links: Mapping[str, Link] = workspace.links()
+        self.links: Mapping[str, Link] = workspace.links
         self.hub_failure: HubError | None = None
         self.joined: list[views.JoinedView] = []
         self._settings = workspace.settings()
@@ -55,13 +55,9 @@ class Neighbourhood:
         self._published_readers: dict[str, Reader] = {}
         self._hub: hubs.Hub | None = None
 
-    @cached_property
-    def own_name(self) -> str:
-        return repositories.own_name(self.workspace.checkout, self._settings)
-
     def canonical(self, name: str) -> str:
         """Others know the workspace by its own name."""
-        return PROJECT if name not in self.links and name == self.own_name else name
+        return PROJECT if name not in self.links and name == self.workspace.own_name else name
 
     def local_names(self) -> list[str]:
         """Those that are meant to be on this machine, whether they can be read or not."""
@@ -69,7 +65,7 @@ class Neighbourhood:
         return [*own, *(name for name, link in self.links.items() if link.folder)]
 
     def is_here(self, name: str) -> bool:
-        return name == PROJECT or (name in self.links and self.links[name].absence is None)
+        return name == PROJECT or name in self._present
 
     def session(self, name: str) -> Session:
         """Of a clone. Its readers know the others."""
@@ -169,6 +165,10 @@ class Neighbourhood:
             self._opened[name] = None
             if self.workspace.of_linked(name).rebuild_if_damaged():
                 self.warnings.append(f"The index of {name} was damaged, and has been rebuilt.")
+
+    @cached_property
+    def _present(self) -> set[str]:
+        return {name for name, link in self.links.items() if link.absence is None}
 
     def _clone(self, name: str) -> _Opened | None:
         if name not in self._opened:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from whydb.config.settings import Settings
@@ -190,14 +190,19 @@ class Session:
         self._keep(gaps)
         return self._settle(list(gaps.notes)[:_NOTES_SETTLED_IN_A_READ])
 
+    @cached_property
     def links(self) -> "dict[str, Link]":
         """Its own, and those of the workspace from which it was reached."""
         own = repositories.links_of(self._checkout, self.settings())
         here = {name: link for name, link in own.items() if link.folder}
         return own | self._inherited | here
 
+    @cached_property
+    def own_name(self) -> str:
+        return repositories.own_name(self._checkout, self.settings())
+
     def of_linked(self, name: str) -> "Session":
-        link = self.links().get(name)
+        link = self.links.get(name)
         if link is None or link.folder is None or link.absence:
             raise InputError(f"The repository {name} {link.absence if link else 'is not linked'}.")
         checkout = checkouts.at(link.folder, self.context.environment)
@@ -205,10 +210,8 @@ class Session:
         builds = self.context.update_seconds is None
         context = self.context._replace(cwd=link.folder, notices=(), builds=builds)
         session = Session(self._connections.of_linked(checkout), checkout, context)
-        own_name = repositories.own_name(self._checkout, self.settings())
-        session._inherited = {
-            own_name: repositories.Link(own_name, self._checkout.root)
-        } | self.links()
+        back = repositories.Link(self.own_name, self._checkout.root)
+        session._inherited = {back.name: back} | self.links
         return session
 
     def surviving_damage(self, attempt: Callable[[], T]) -> T:

@@ -63,7 +63,7 @@ class Viewpoint:
 
     @property
     def name_of_workspace(self) -> str:
-        return self._neighbourhood.own_name
+        return self._neighbourhood.workspace.own_name
 
     def canonical(self, name: str) -> str:
         return self._neighbourhood.canonical(name)
@@ -87,7 +87,7 @@ class Viewpoint:
 
     def names_of_home(self, other: Reader) -> set[str]:
         links = repositories.links_of(other.checkout, other.settings).values()
-        own = self._neighbourhood.own_name if self.home == PROJECT else self.home
+        own = self._neighbourhood.workspace.own_name if self.home == PROJECT else self.home
         return {own, *(link.name for link in links if link.folder == self._reader.checkout.root)}
 
     def published_near(self, packages: Packages, *, users: bool) -> dict[str, Packages]:

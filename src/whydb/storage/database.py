@@ -4,7 +4,7 @@ import os
 import time
 import zlib
 from contextlib import closing, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,8 +85,15 @@ def identity(db: Db, version: int) -> int:
 def blank() -> Db:
     """An empty index in memory, for a reader that will not wait for the real one."""
     db = Db(":memory:")
-    db.execute(_schema())
+    db.deserialize("main", _blank_image())
     return db
+
+
+@cache
+def _blank_image() -> bytes:
+    with closing(Db(":memory:")) as db:
+        db.execute(_schema())
+        return db.serialize("main")
 
 
 def tune_for_writing(db: Db) -> None:

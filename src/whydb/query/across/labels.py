@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Container, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from whydb import refs
@@ -24,6 +24,7 @@ _PATHS = frozenset({"path", "path_now", "folder"})
 _BY_REF = frozenset({"guesses", "titles", "code", "replacements"})  # Mappings.
 _SENTENCES = frozenset({"reasons", "warnings"})
 _BARE_REF = pattern(r"(?<![\w/])(?=(?:note|commit):[0-9a-f]{6})")
+_HOLDERS = (Record, tuple, list, dict)
 _OWN_ADDRESS = refs.address_of(PROJECT)
 _UNITS_OF_AGE = (("year", 365 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -115,12 +116,14 @@ def _changed(record: Any, names: frozenset[str], change: Callable[[str], str]) -
 def _rewritten(value: Any, changes: Callable[[Any], dict[str, Any]]) -> Any:
     """A copy in which each record, at any depth, has had its changes."""
     if isinstance(value, Record):
-        record: Any = value
         inner = {
-            each.name: _rewritten(getattr(record, each.name), changes) for each in fields(record)
+            name: _rewritten(each, changes)
+            for name, each in vars(value).items()
+            if isinstance(each, _HOLDERS) and each
         }
-        record = replace(record, **inner)
-        return replace(record, **changes(record))
+        record = replace(cast(Any, value), **inner) if inner else value
+        different = {name: x for name, x in changes(record).items() if x != getattr(record, name)}
+        return replace(cast(Any, record), **different) if different else record
     if type(value) in (tuple, list):
         return type(value)(_rewritten(each, changes) for each in value)
     if type(value) is dict:

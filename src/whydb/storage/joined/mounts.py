@@ -11,6 +11,7 @@ from whydb.storage.joined.tables import Holds, Row, Table
 
 ROOT = 0
 _ID_BITS = 31  # With a position in a file, 15 are left for the slot.
+_HOLDS_OF_CORPUS = {Corpus.FILES: Holds.FILE, Corpus.COMMITS: Holds.COMMIT}
 _FOLDER_PACKAGE = re.compile(r"(/?\w+ /)(.*)", re.DOTALL)  # Go names a package by its folder.
 
 
@@ -25,6 +26,9 @@ class Mount(NamedTuple):
     def offset(self, holds: Holds) -> int:
         first_id = self.slot << _ID_BITS
         return ids.part_id(first_id, 0) if holds is Holds.PART else first_id
+
+    def id_range(self, holds: Holds) -> range:
+        return range(self.offset(holds), self._replace(slot=self.slot + 1).offset(holds))
 
     def joined_row(self, table: Table, row: Row) -> Row:
         if self.slot == ROOT:
@@ -47,12 +51,12 @@ class Mount(NamedTuple):
     def joined_text_row(self, corpus: Corpus, row: int) -> int:
         if ids.is_note(row):
             return ids.row_of_note(ids.note_of_row(row) + self.offset(Holds.NOTE))
-        return row + self.offset(_holds_of(corpus))
+        return row + self.offset(holds_of(corpus))
 
     def own_text_row(self, corpus: Corpus, row: int) -> int:
         if ids.is_note(row):
             return ids.row_of_note(ids.note_of_row(row) - self.offset(Holds.NOTE))
-        return row - self.offset(_holds_of(corpus))
+        return row - self.offset(holds_of(corpus))
 
     def _joined(self, holds: Holds, value: Any) -> Any:
         if holds is Holds.PATH:
@@ -81,11 +85,6 @@ def slot_of(holds: Holds, joined_id: int) -> int:
     return (ids.file_of(joined_id) if holds is Holds.PART else joined_id) >> _ID_BITS
 
 
-def slot_of_text_row(corpus: Corpus, row: int) -> int:
-    if ids.is_note(row):
-        return slot_of(Holds.NOTE, ids.note_of_row(row))
-    return slot_of(_holds_of(corpus), row)
-
-
-def _holds_of(corpus: Corpus) -> Holds:
-    return {Corpus.FILES: Holds.FILE, Corpus.COMMITS: Holds.COMMIT}.get(corpus, Holds.PART)
+def holds_of(corpus: Corpus) -> Holds:
+    """What the id of one of its rows is, unless the row is a note's."""
+    return _HOLDS_OF_CORPUS.get(corpus, Holds.PART)

@@ -122,10 +122,11 @@ def select(
 
 def own_subset(mount: Mount, corpus: Corpus, within: Subset) -> Subset:
     """The part of a subset that lies in one repository, with that one's ids."""
-    files = (each for each in within.files if mounts.slot_of(Holds.FILE, each) == mount.slot)
-    rows = (each for each in within.rows if mounts.slot_of_text_row(corpus, each) == mount.slot)
+    files, parts = mount.id_range(Holds.FILE), mount.id_range(mounts.holds_of(corpus))
+    notes = mount.id_range(Holds.NOTE)
+    rows = (row for row in within.rows if row in parts or ids.note_of_row(row) in notes)
     return Subset(
-        files=[mount.own(Holds.FILE, each) for each in files],
+        files=[each - files.start for each in within.files if each in files],
         rows=[mount.own_text_row(corpus, each) for each in rows],
         all_notes=within.all_notes,
     )

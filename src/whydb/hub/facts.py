@@ -23,7 +23,8 @@ def facts_of(
         return None
     path, code = mount.prefix + unit["name"], view.parse()
     columns = TABLES["spans"].columns
-    spans = [dict(zip(columns, row, strict=True)) for row in unit["rows"].get("spans", ())]
+    rows = unit.get("rows", {}).get("spans", ())
+    spans = [dict(zip(columns, row, strict=True)) for row in rows]
     published = {ids.position_of(span["id"]): span["name"] for span in spans if span["name"]}
     if published != {position: symbol.name for position, symbol in enumerate(code.symbols)}:
         warn(

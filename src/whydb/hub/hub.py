@@ -18,7 +18,8 @@ class Hub:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.indexes = Indexes(client.address.prefix)
-        self.units: dict[tuple[str, str, int], Json | None] = {}  # By repository, kind and owner.
+        # By repository, kind, owner and the parts that were fetched. None if there is no such unit.
+        self.units: dict[tuple[str, str, int, tuple[str, ...]], Json | None] = {}
         self._generations: dict[str, int] = {}
         self._ledgers: dict[str, Ledger] = {}
         self._settings: dict[str, Json] = {}

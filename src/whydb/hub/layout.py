@@ -37,6 +37,8 @@ KEYED_COLUMNS = {  # Those by which a unit can be found, beside its owner's id.
     "files": ("path", "name"),
     "imports": ("target_id",),
     "declarations": ("key",),
+    "documents": ("tier",),
+    "instruction_files": ("is_rule",),
     "spans": ("short",),
     "mentions": ("name",),
     "used_names": ("checksum",),

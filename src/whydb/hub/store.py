@@ -1,7 +1,7 @@
 """Published repositories as a `Store` of a joined index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from whydb.hub import layout
@@ -20,6 +20,10 @@ _KIND_OF_TABLE = {table: kind for kind, tables in TABLES_OF.items() for table in
 _LOOKUPS_BEFORE_ALL = 12  # Resolving imports asks for hundreds of paths and declarations.
 _NAMESAKES = 60  # Files. A name that more of several repositories define points at none of them.
 _MOST_VALUES = 20_000  # In one query.
+
+Parts = tuple[str, ...]  # Fields of a unit. Only a file's unit is so large that some are left out.
+_ALL_ROWS, _FOR_FACTS = ("rows",), ("text", "rows.spans")
+_TEXT = ("text", "rows.sections")  # A hit in a document needs both.
 
 Units = dict[Mount, list[Json]]
 
@@ -58,14 +62,15 @@ class HubStore(HubText):
             return [(mount, _rows_in(own, wanted.table)) for mount, own in units.items()]
         if wanted.column in KEYED_COLUMNS.get(wanted.table, ()):
             return self._by_key(kind, wanted)
-        units = self._of_owners(kind, {x: _owners(wanted, x) for x in wanted.values})
+        owners = {mount: _owners(wanted, mount) for mount in wanted.values}
+        units = self._of_owners(kind, owners, _parts_for(wanted.table))
         return [(mount, _matching(own, wanted, mount)) for mount, own in units.items()]
 
     def text(self, mount: Mount, path: str) -> str | None:
         if (mount, path) not in self._file_ids:
             self.rows(Wanted("files", "path", {mount: [path]}))
         if file_id := self._file_ids.get((mount, path)):
-            for unit in self._of_owners(UnitKind.FILE, {mount: [file_id]})[mount]:
+            for unit in self._of_owners(UnitKind.FILE, {mount: [file_id]}, _TEXT)[mount]:
                 return str(unit["text"])
         return None
 
@@ -88,14 +93,14 @@ class HubStore(HubText):
             some = keys[start : start + _MOST_VALUES]
             tests = [{"prefix": {"keys": x}} for x in some] if column == "sha" else []
             has_key = {"bool": {"should": tests}} if tests else {"terms": {"keys": some}}
-            units = self._search([_in_any(asked), has_key], has_text=False, most=most)
+            units = self._search([_in_any(asked), has_key], _parts_for(table), most=most)
             if sum(map(len, units.values())) != most:
                 found += [(mount, _matching(own, wanted, mount)) for mount, own in units.items()]
         return found
 
     def _latest(self, mount: Mount, count: int) -> list[Row]:
         tests = [_in_any([mount]), {"term": {"kind": UnitKind.COMMIT}}]
-        return _rows_in(self._search(tests, has_text=False, most=count)[mount], "commits")
+        return _rows_in(self._search(tests, _ALL_ROWS, most=count)[mount], "commits")
 
     def _among_all(self, mount: Mount, table: str, column: str, values: Iterable[Any]) -> list[Row]:
         by_value = self._indexed.setdefault((mount, table, column), {})
@@ -106,29 +111,33 @@ class HubStore(HubText):
 
     def _every_unit(self, kind: UnitKind, mounts: Collection[Mount]) -> Units:
         if new := [mount for mount in mounts if (mount, kind) not in self._all]:
-            units = self._search([_in_any(new), {"term": {"kind": kind}}], has_text=False)
+            units = self._search([_in_any(new), {"term": {"kind": kind}}], _ALL_ROWS)
             self._all.update({(mount, kind): units[mount] for mount in new})
         return {mount: self._all[mount, kind] for mount in mounts}
 
-    def _of_owners(self, kind: UnitKind, owners: dict[Mount, Collection[int]]) -> Units:
+    def _of_owners(
+        self, kind: UnitKind, owners: Mapping[Mount, Collection[int]], parts: Parts
+    ) -> Units:
         known, tests = self._hub.units, []
         for mount, own in owners.items():
-            new = [x for x in own if (mount.name, kind, x) not in known]
-            known.update(dict.fromkeys((mount.name, kind, x) for x in new))
+            new = [x for x in own if (mount.name, kind, x, parts) not in known]
+            known.update(dict.fromkeys((mount.name, kind, x, parts) for x in new))
             for start in range(0, len(new), _MOST_VALUES):
                 is_owner = {"terms": {"owner": new[start : start + _MOST_VALUES]}}
                 tests.append({"bool": {"filter": [_in_any([mount]), is_owner]}})
         if tests:
-            self._search([{"term": {"kind": kind}}, {"bool": {"should": tests}}], has_text=True)
-        units = {x: [known[x.name, kind, owner] for owner in own] for x, own in owners.items()}
+            self._search([{"term": {"kind": kind}}, {"bool": {"should": tests}}], parts)
+        units = {
+            x: [known[x.name, kind, owner, parts] for owner in own] for x, own in owners.items()
+        }
         return {mount: self._noted(mount, filter(None, own)) for mount, own in units.items()}
 
-    def _search(self, tests: list[Json], *, has_text: bool, most: int | None = None) -> Units:
+    def _search(self, tests: list[Json], parts: Parts, *, most: int | None = None) -> Units:
         """With `most`, those whose owners were published last."""
         client, index = self._hub.client, self._hub.indexes.units
         body = {
             "query": {"bool": {"filter": tests}},
-            "_source": ["kind", "name", "owner", "rows", *(["text"] if has_text else [])],
+            "_source": ["kind", "name", "owner", *parts],
             "docvalue_fields": ["address"],
         }
         if most is None:
@@ -139,8 +148,7 @@ class HubStore(HubText):
         for address, hit in self._hub.counting(hits):
             mount, unit = self._mounts[address.repository], hit["_source"]
             units[mount] += self._noted(mount, [unit])
-            if has_text or unit["kind"] != UnitKind.FILE:
-                self._hub.units[mount.name, unit["kind"], unit["owner"]] = unit
+            self._hub.units[mount.name, unit["kind"], unit["owner"], parts] = unit
         return units
 
     def _noted(self, mount: Mount, units: Iterable[Json]) -> list[Json]:
@@ -163,10 +171,16 @@ class HubStore(HubText):
                 yield self._mounts[address.repository], [(address.row, checksum)]
 
     def _facts(self, wanted: Wanted) -> Iterator[tuple[Mount, list[Row]]]:
-        for mount, units in self._of_owners(UnitKind.FILE, dict(wanted.values)).items():
+        for mount, units in self._of_owners(UnitKind.FILE, dict(wanted.values), _FOR_FACTS).items():
             languages = self._hub.settings_of(mount.name)["languages"]
             rows = (facts_of(unit, mount, languages, self._warn) for unit in units)
             yield mount, list(filter(None, rows))
+
+
+def _parts_for(table: str) -> Parts:
+    if table == "sections":
+        return _TEXT
+    return (f"rows.{table}",) if _KIND_OF_TABLE[table] is UnitKind.FILE else _ALL_ROWS
 
 
 def _in_any(mounts: Iterable[Mount]) -> Json:
@@ -179,7 +193,7 @@ def _owners(wanted: Wanted, mount: Mount) -> set[int]:
 
 
 def _rows_in(units: Iterable[Json], table: str) -> list[Row]:
-    return [tuple(row) for unit in units for row in unit["rows"].get(table, ())]
+    return [tuple(row) for unit in units for row in unit.get("rows", {}).get(table, ())]
 
 
 def _matching(units: list[Json], wanted: Wanted, mount: Mount) -> list[Row]:

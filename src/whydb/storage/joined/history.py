@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from whydb.storage.history import Commit, FileChange, History
 from whydb.storage.joined.loader import Loader
-from whydb.storage.joined.mounts import ROOT
 from whydb.storage.kept_rows import KeptRows
 
 
@@ -71,6 +70,6 @@ class JoinedHistory(History):
         return self._db.column("SELECT path FROM files")
 
     def _load_latest(self, count: int) -> None:
-        if (root := self._loader.mounts.get(ROOT)) and count > self._latest_loaded:
+        if count > self._latest_loaded:
             self._latest_loaded = count
-            self._loader.load("commits", "latest", [count], only=root)
+            self._loader.load_in_root("commits", "latest", [count])

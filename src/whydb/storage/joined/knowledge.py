@@ -37,8 +37,12 @@ class JoinedDocuments(Documents):
         return super().with_ids(file_ids)
 
     def instruction_files(self) -> list[InstructionFile]:
-        self._loader.load_root("instruction_files")
+        self._loader.load_in_root("instruction_files", "is_rule", [0, 1])
         return super().instruction_files()
+
+    def rules(self) -> list[Document]:
+        self._loader.load_in_root("documents", "tier", [Tier.CONSTITUTIONAL.value])
+        return super()._where("tier = ?", Tier.CONSTITUTIONAL.value)
 
     def retired_ids(self) -> list[int]:
         self._loader.load("documents", "retired", [True])

@@ -64,6 +64,10 @@ class Loader:
         for table in tables:
             self.load_all(table, of=[self.mounts.get(ROOT)])
 
+    def load_in_root(self, table: str, column: str, values: Iterable[Any]) -> None:
+        if root := self.mounts.get(ROOT):
+            self.load(table, column, values, only=root)
+
     def insert(self, table: str, rows: Collection[Row]) -> None:
         """With the files that the rows speak of."""
         spec = TABLES[table]
@@ -72,7 +76,11 @@ class Loader:
             self._inserted.update((table, row) for row in rows)
         with self.db:
             self._write(table, rows)
-        for column, holds in spec.holds.items() if table != "files" else ():
+        if table == "files":  # Either of these finds no other row.
+            for column in ("id", "path"):
+                self._asked[table, column].update(row[spec.columns.index(column)] for row in rows)
+            return
+        for column, holds in spec.holds.items():
             values = {row[spec.columns.index(column)] for row in rows}
             if holds is Holds.FILE:
                 self.load("files", "id", values)

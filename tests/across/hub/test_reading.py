@@ -101,6 +101,16 @@ def test_the_brief_of_a_whole_repository_has_its_commits_and_tasks(hub, billing,
     assert "refund in part" in said
 
 
+def test_the_rules_of_a_published_repository_come_with_its_code(hub, billing, shop):
+    constitution = "---\nimportance_tier: constitutional\n---\n# Money is exact\n"
+    billing.commit(files={"src/AGENTS.md": "Ask first.\n", "docs/money.md": constitution})
+    hub.publish(billing)
+    here = billing.memory.brief(CHARGE).rules
+    there = hub.join(shop).memory.brief(REMOTE_CHARGE).rules
+    assert len(here) == 2
+    assert [x.ref for x in there] == [f"whydb://billing/{x.ref}" for x in here]
+
+
 def test_the_hub_ranks_as_a_clone_does(hub, billing, shop):
     words = ["refund", "invoice", "tax", "retry", "ledger"]
     files = {

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from benchmarks.corpora import show
 from benchmarks.quality import (
+    across,
     graph,
     history,
     large,
@@ -24,6 +25,8 @@ from whydb.query.search.code.signals import SIGNALS
 SUITES = {
     "code": retrieval.code,
     "hidden": large.hidden,
+    "across": across.across,
+    "ten-linked": across.ten_linked,
     "documents": retrieval.documents,
     "locate": history.locate,
     "reports": reports.reports,
@@ -55,7 +58,8 @@ parser.add_argument(
     "--without", metavar="SIGNAL", help="Give a signal of the code ranker no weight."
 )
 options = parser.parse_args()
-if options.suite in ("code", "hidden", "documents", "tokens") and not options.data:
+NEED_LABELS = ("code", "hidden", "across", "ten-linked", "documents", "tokens")
+if options.suite in NEED_LABELS and not options.data:
     parser.error(f"{options.suite} needs the folder of its labels.")
 if options.without:
     (REPORT_SIGNALS if options.suite == "reports" else SIGNALS)[options.without] = 0.0

@@ -78,6 +78,10 @@ def _scored(folder, track, asked, options):
     return {"queries": len(asked), "ndcg@10": mean(scores), "ms": 1000 * median(times)}
 
 
+def _path_of(hit):
+    return f"{hit.repository}/{hit.path}" if hit.repository else hit.path
+
+
 def ndcg(hits, labels):
     """A label is earned by the first hit that meets it; a second hit in its file earns nothing."""
     earning = set()
@@ -85,7 +89,7 @@ def ndcg(hits, labels):
         meeting = (
             n
             for n, h in enumerate(hits)
-            if h.path == path and h.line <= last and first <= h.end_line
+            if _path_of(h) == path and h.line <= last and first <= h.end_line
         )
         earning.add(next(meeting, None))
     ideal = sum(1 / math.log2(rank + 2) for rank in range(min(len(labels), 10)))

@@ -5,12 +5,13 @@ import compileall
 from pathlib import Path
 
 import whydb
-from benchmarks.speed import growth, lookups, pins, rivals, worktrees
+from benchmarks.speed import growth, hub, lookups, pins, rivals, worktrees
 
 PARTS = {
     "rivals": rivals.run,
     "lookups": lookups.run,
     "growth": growth.run,
+    "hub": hub.run,
     "pins": pins.run,
     "worktrees": worktrees.run,
 }

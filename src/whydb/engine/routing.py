@@ -15,7 +15,6 @@ from whydb.refs import PROJECT
 from whydb.results.base import Result, with_warnings
 from whydb.session.neighbourhood import Neighbourhood
 from whydb.session.session import Session
-from whydb.storage.connection import DAMAGE
 
 _RESTARTS = 3  # For a publish that ends in the middle of a read.
 
@@ -35,11 +34,10 @@ def run(operation: Operation, workspace: Session, arguments: Arguments) -> Any:
             if not (isinstance(error, HubMovedError) and restarts):
                 neighbourhood.hub_failure = error
                 neighbourhood.warnings.append(f"{error} This answer is from this machine alone.")
-        except DAMAGE:
-            if not may_repair or operation.writes:
+        except Exception as error:
+            if operation.writes or not (may_repair and neighbourhood.repair_after(error)):
                 raise
             may_repair = False
-            neighbourhood.repair()
         finally:
             is_fuller_now = neighbourhood.close()
         if result is not None:

@@ -16,6 +16,7 @@ from whydb.sources import checkout as checkouts
 from whydb.sources import repositories
 from whydb.sources.git import remotes
 from whydb.sources.repositories import Link, Publication
+from whydb.storage.connection import DAMAGE
 from whydb.storage.gaps import Gaps
 
 if TYPE_CHECKING:
@@ -158,13 +159,16 @@ class Neighbourhood:
         self._opened, self._published_readers, self.joined, self._hub = {}, {}, [], None
         return any([each.session.fill(each.gaps) for each in opened])  # noqa: C419 - all are filled.
 
-    def repair(self) -> None:
-        """After damage that may lie in any of the indexes that were read."""
+    def repair_after(self, error: Exception) -> bool:
+        """False unless the error is damage, which may lie in any of the indexes that were read."""
+        if not isinstance(error, DAMAGE):
+            return False
         for name in [name for name, opened in self._opened.items() if opened and name != PROJECT]:
             self._open.close()
             self._opened[name] = None
             if self.workspace.of_linked(name).rebuild_if_damaged():
                 self.warnings.append(f"The index of {name} was damaged, and has been rebuilt.")
+        return True
 
     @cached_property
     def _present(self) -> set[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from whydb.config.settings import Settings
 from whydb.deferred import deferred
 from whydb.errors import InputError, UnavailableError
-from whydb.query.shared.reader import Reader
+from whydb.query.shared.reader import Others, Reader
 from whydb.session import readers
 from whydb.session.connections import (
     LONG_WAIT,
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from whydb.index.changes import Changes
     from whydb.index.notes import verdicts
     from whydb.index.sharing import others
-    from whydb.query.shared.others import Others
     from whydb.session import foreign_pins, outages
     from whydb.sources import repositories
     from whydb.sources.files.plans import PlanFilter

@@ -7,8 +7,7 @@ from whydb import refs
 from whydb.caps import cap, only, some
 from whydb.query.across.crossings import CrossingImports
 from whydb.query.across.packages import packages_of
-from whydb.query.shared.others import Others
-from whydb.query.shared.reader import Reader
+from whydb.query.shared.reader import Others, Reader
 from whydb.results.repositories import Dependent
 from whydb.sources.packages.records import Asked, Packages
 from whydb.storage.joined.index import JoinedIndex

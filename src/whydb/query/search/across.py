@@ -12,8 +12,7 @@ from whydb.query.search.ranked import Track
 from whydb.query.search.result import Found
 from whydb.query.search.ruling import rules_for, with_rules, with_these
 from whydb.query.shared.hits import indexed_path
-from whydb.query.shared.others import Others
-from whydb.query.shared.reader import Reader
+from whydb.query.shared.reader import Others, Reader
 from whydb.refs import PROJECT
 from whydb.results.hits import Hit, amended
 from whydb.sources import repositories

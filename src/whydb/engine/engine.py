@@ -66,16 +66,10 @@ class Engine:
     def run(self, name: str, context: RequestContext, /, **arguments: Any) -> Any:
         """What the operation returns. A `Result` gets the warnings of the request."""
         operation, session = OPERATIONS[name], self._session(context)
-        function = operation.load()
         if operation.knows_others and _has_others(session):
             result = routing.run(operation, session, arguments)
-        elif operation.takes_session:
-            result = function(session, **arguments)
         else:
-            result = session.read(
-                lambda reader: function(reader, **arguments),
-                settles_all_notes=operation.settles_all_notes,
-            )
+            result = operation.run_in(session, arguments)
         if not hasattr(result, "warnings"):  # Testing for `Result` would cost a hook its import.
             return result
         return results.with_warnings(result, session.notices + session.warnings)

@@ -4,13 +4,14 @@ A row names its functions and does not import them, so a command pays only for i
 function's signature and docstring give the `Workspace` method, the command and the HTTP route.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whydb.deferred import load
 
 if TYPE_CHECKING:
     from whydb.render.page import Page
+    from whydb.session.session import Session
 
 ALL_FORMATS = ("text", "json", "md", "csv", "xml", "files")
 
@@ -37,6 +38,14 @@ class Operation(NamedTuple):
     def load(self) -> Callable[..., Any]:
         function: Callable[..., Any] = load(f"whydb.{self.function}")
         return function
+
+    def run_in(self, session: "Session", arguments: Mapping[str, Any]) -> Any:
+        function = self.load()
+        if self.takes_session:
+            return function(session, **arguments)
+        return session.read(
+            lambda reader: function(reader, **arguments), settles_all_notes=self.settles_all_notes
+        )
 
     def page(self, result: Any) -> "Page":
         page: Page = load(f"whydb.{self.text}")(result)

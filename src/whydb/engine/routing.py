@@ -1,6 +1,6 @@
 """Run an operation in a workspace that has other repositories: in those that its refs lie in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -59,7 +59,6 @@ def _naming_in_errors(name: str) -> Iterator[None]:
 class _Run:
     def __init__(self, operation: Operation, neighbourhood: Neighbourhood) -> None:
         self._operation, self._neighbourhood = operation, neighbourhood
-        self._function: Callable[..., Any] = operation.load()
         self._homes = Homes(operation, neighbourhood)
 
     def answer(self, arguments: Arguments) -> Any:
@@ -110,31 +109,23 @@ class _Run:
     def _in(self, name: str, arguments: Arguments) -> Any:
         neighbourhood = self._neighbourhood
         if name == PROJECT:
-            return self._in_session(neighbourhood.session(name), arguments)
+            return self._operation.run_in(neighbourhood.session(name), arguments)
         if neighbourhood.is_here(name):
             session = neighbourhood.session(name)
             with _naming_in_errors(name):
-                result = self._in_session(session, arguments)
+                result = self._operation.run_in(session, arguments)
             if isinstance(result, Result):
                 result = with_warnings(result, session.notices + session.warnings)
         else:
             result = self._in_published(name, arguments)
         return labels.from_outside(result, name)
 
-    def _in_session(self, session: Session, arguments: Arguments) -> Any:
-        if self._operation.takes_session:
-            return self._function(session, **arguments)
-        return session.read(
-            lambda reader: self._function(reader, **arguments),
-            settles_all_notes=self._operation.settles_all_notes,
-        )
-
     def _in_published(self, name: str, arguments: Arguments) -> Any:
         neighbourhood, link = self._neighbourhood, self._neighbourhood.links.get(name)
         reader = None if self._operation.takes_session else neighbourhood.reader(name)
         if reader:
             with _naming_in_errors(name):
-                result = self._function(reader, **arguments)
+                result = self._operation.load()(reader, **arguments)
             if reader.publication and hasattr(result, "published"):
                 result = replace(result, published=labels.published_at(reader.publication))
             return result

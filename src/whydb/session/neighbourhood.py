@@ -134,7 +134,8 @@ class Neighbourhood:
 
     def published_as(self, name: str) -> Publication | None:
         """If the answer has taken anything of that repository from the hub."""
-        return self.publications().get(name) if self._hub else None
+        found = self._hub.publications.get(name) if self._hub else None
+        return None if found is None or self._has_clone(found) or self._is_taken(name) else found
 
     def confirm_hub(self) -> None:
         if self._hub and not self.hub_failure:

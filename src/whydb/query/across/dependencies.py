@@ -41,7 +41,8 @@ class UsingRepository:
         return path.startswith(refs.address_of(self.name))
 
     def found(self, path: str) -> None:
-        self._paths = (self._paths or set()) | {path}
+        assert self._paths is not None
+        self._paths.add(path)
 
     def record(self) -> Dependent:
         asked, others = self._asked(), self._reader.others
@@ -125,7 +126,8 @@ def _users(reader: Reader) -> UsingRepositories:
 def _clones(reader: Reader, others: Others) -> list[Neighbour]:
     """It warns of the team's repositories that are neither here nor on the hub."""
     unlinked = [name for name, link in others.links.items() if link.folder is None]
-    if missing := [x for x in unlinked if x != others.home and x not in others.publications()]:
+    published = others.publications()
+    if missing := [name for name in unlinked if name != others.home and name not in published]:
         reader.warn(f"Not linked on this machine, and so left out: {some(missing)}.")
     readers = {name: others.reader(name) for name in others.local_names()}
     return [

@@ -52,15 +52,15 @@ def _offered(reader: Reader, source: Source | None) -> set[str]:
 def _may_mean(view: Reader, file: IndexedFile, lost: Location) -> bool:
     """Where the library still has the name elsewhere, the file must import the one that lost it."""
     index = view.index
-    imported = index.files.with_ids(index.graph.stated_imports(file.id))
-    if any(not refs.is_outside(span.path) for span in index.symbols.named(lost.short)):
+    namesakes = index.symbols.named(lost.short)
+    if any(not refs.is_outside(span.path) for span in namesakes):
+        imported = index.files.with_ids(index.graph.stated_imports(file.id))
         is_near = any(each.path == lost.path for each in imported)
     else:
         is_near = any(not refs.is_outside(x.path) for x in index.graph.imported_by(file.id))
     if not mentions.is_in_facts(view, file.id, lost):
         return is_near and not index.symbols.find(file.path, lost.short)
-    is_unique = not index.symbols.named(lost.short, limit=1)
-    return (is_near or is_unique) and mentions.names_removed(view, file.id, lost)
+    return (is_near or not namesakes) and mentions.names_removed(view, file.id, lost)
 
 
 def _places(view: Reader, path: str, lost: Location) -> Iterator[Related]:

@@ -80,12 +80,18 @@ def test_closing_a_note_can_be_undone_at_once_or_later(repo, tab, action, status
     assert state_of(repo, note).status == "active"
 
 
-def test_a_gone_note_offers_the_likely_new_symbol(repo, tab):
+def rewrite_pinned_code(repo):
+    """The note, whose code is now gone, and the text that took its place."""
     body = "    fee = order.total * RATE\n    ledger.record(order.id, fee)\n    return fee\n"
     repo.commit("Fees", {"fees.py": f"def card_fee(order):\n{body}{REFUND}"})
     note = repo.memory.stamp("Fees are recorded", pins=["card_fee"])
     rewritten = f"def surcharge(order, rate):\n{body.replace('RATE', 'rate')}"
     repo.write({"fees.py": REFUND, "billing.py": rewritten})
+    return note, rewritten
+
+
+def test_a_gone_note_offers_the_likely_new_symbol(repo, tab):
+    note, _ = rewrite_pinned_code(repo)
     tab.open("drift")
     expect(tab.page.locator(".offer a")).to_have_text(["billing.py::surcharge"])
     expect(tab.page.locator(".offer .added").last).to_contain_text("* rate")
@@ -128,11 +134,7 @@ def test_the_badge_counts_all_that_the_queue_holds(repo, tab):
 
 
 def test_an_offer_is_not_pinned_once_its_code_has_changed(repo, tab):
-    body = "    fee = order.total * RATE\n    ledger.record(order.id, fee)\n    return fee\n"
-    repo.commit("Fees", {"fees.py": f"def card_fee(order):\n{body}{REFUND}"})
-    note = repo.memory.stamp("Fees are recorded", pins=["card_fee"])
-    rewritten = f"def surcharge(order, rate):\n{body.replace('RATE', 'rate')}"
-    repo.write({"fees.py": REFUND, "billing.py": rewritten})
+    note, rewritten = rewrite_pinned_code(repo)
     tab.open("drift")
     expect(tab.button("Pin to this")).to_be_visible()
     tab.stop_following()
